@@ -1,0 +1,99 @@
+// Package analysis turns text into terms.
+//
+// Text is cut into forms, which are words exactly as written. Every later step
+// looks at one form with no context, so that it need run only once for each
+// distinct form, and can be changed without reading the text again:
+//
+//	text  "The Cafés"
+//	forms "The", "Cafés"   Split
+//	words "the", "cafes"   Normalize
+//	      Dropped, Kept    Kind
+//	term  "cafe"           Stem
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// An Analyzer applies one set of [Options]. It is safe for concurrent use.
+type Analyzer struct {
+	opts Options
+	lang *language
+
+	// Tables are built on first use, as many commands need none of them.
+	drops  func() *dropList
+	lemmas func() map[string]string
+}
+
+// New checks the options and returns their Analyzer.
+func New(o Options) (*Analyzer, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	lang, err := findLanguage("language", cmp.Or(o.Lang, english))
+	if err != nil {
+		return nil, err
+	}
+	stop, err := findLanguage("stop list", cmp.Or(o.Stop, lang.name))
+	if err != nil {
+		return nil, err
+	}
+	o.Lang, o.Stop = lang.name, stop.name
+	o.Words = cmp.Or(o.Words, Unicode)
+	o.Case = cmp.Or(o.Case, Fold)
+	if lang.name == english && !o.Literal {
+		o.Accents = cmp.Or(o.Accents, Fold)
+	}
+	o.Accents = cmp.Or(o.Accents, Keep)
+	o.Numbers = cmp.Or(o.Numbers, KeepNumbers)
+	o.Ngram = cmp.Or(o.Ngram, Range{1, 1})
+	if len(o.Lemmas) > 0 {
+		o.Stem = cmp.Or(o.Stem, Lemma)
+	}
+	o.Stem = cmp.Or(o.Stem, Snowball)
+	if o.Stem == Snowball && lang.stem == nil {
+		o.Stem = NoStem
+	}
+	if o.Stem == Lemma && lang.name != english && len(o.Lemmas) == 0 {
+		return nil, fmt.Errorf("lemmas are built in for english, not for %s: give a table with --lemmas, or use --stem snowball", lang.name)
+	}
+
+	a := &Analyzer{opts: o.clone(), lang: lang}
+	a.drops = sync.OnceValue(a.newDropList)
+	a.lemmas = sync.OnceValue(a.newLemmas)
+	return a, nil
+}
+
+func (o Options) clone() Options {
+	o.StopWords, o.Exclude, o.Phrases = slices.Clone(o.StopWords), slices.Clone(o.Exclude), slices.Clone(o.Phrases)
+	o.Lemmas = maps.Clone(o.Lemmas)
+	return o
+}
+
+// Options returns the options with every default filled in, and languages
+// under their English names. To change the language, start from the options
+// given to [New] instead, as several defaults follow it.
+func (a *Analyzer) Options() Options { return a.opts.clone() }
+
+// SameSplit reports whether a and b cut any text into the same forms.
+func (a *Analyzer) SameSplit(b *Analyzer) bool { return a.opts.Words == b.opts.Words }
+
+// SameStems reports whether a and b agree in Normalize and Stem.
+func (a *Analyzer) SameStems(b *Analyzer) bool {
+	x, y := &a.opts, &b.opts
+	return x.Lang == y.Lang && x.Case == y.Case && x.Accents == y.Accents && x.Literal == y.Literal &&
+		x.Stem == y.Stem && maps.Equal(x.Lemmas, y.Lemmas)
+}
+
+// SameTerms reports whether a and b agree in all but n-grams, phrases and pruning.
+func (a *Analyzer) SameTerms(b *Analyzer) bool {
+	x, y := &a.opts, &b.opts
+	sameStop := (x.StopWords == nil) == (y.StopWords == nil) && slices.Equal(x.StopWords, y.StopWords) &&
+		(x.StopWords != nil || x.Stop == y.Stop)
+	return a.SameSplit(b) && a.SameStems(b) && sameStop && x.Numbers == y.Numbers &&
+		max(x.MinLength, 1) == max(y.MinLength, 1) && slices.Equal(x.Exclude, y.Exclude)
+}

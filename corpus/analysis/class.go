@@ -1,0 +1,97 @@
+package analysis
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// A class is the part that a character plays under the Unicode rule.
+type class uint8
+
+const (
+	separator  class = iota
+	letter           // of a script with spaces
+	digit            //
+	mark             // combines with the character before it
+	spaceless        // a letter of a script without spaces
+	apostrophe       //
+	invisible        // a soft hyphen or a joiner
+)
+
+const softHyphen = '\u00ad'
+
+// classAt returns the class and size of the character at text[i]. The end of
+// the text and invalid UTF-8 are separators.
+func classAt(text string, i int) (class, int) {
+	if i >= len(text) {
+		return separator, 0
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	return classOf(r), size
+}
+
+// classOf answers for the commonest blocks without searching Unicode's tables.
+func classOf(r rune) class {
+	switch {
+	case r < utf8.RuneSelf:
+		switch {
+		case isASCIILetter(byte(r)):
+			return letter
+		case isASCIIDigit(byte(r)):
+			return digit
+		case r == '\'':
+			return apostrophe
+		}
+		return separator
+	case 0x400 <= r && r <= 0x481, 0xc0 <= r && r <= 0x2af && r != '×' && r != '÷', 0xac00 <= r && r <= 0xd7a3:
+		return letter // Cyrillic, Latin, Hangul
+	case 0x4e00 <= r && r <= 0x9fff, 0x3041 <= r && r <= 0x3096:
+		return spaceless // Han, Hiragana
+	case 0x2010 <= r && r <= 0x205f && r != '’', 0x3000 <= r && r <= 0x3004, 0xff01 <= r && r <= 0xff0f:
+		return separator
+	}
+	return lookUpClass(r)
+}
+
+func lookUpClass(r rune) class {
+	switch r {
+	case '\'', '’', 'ʼ':
+		return apostrophe
+	case softHyphen, '\u200c', '\u200d', '\u2060', '\ufeff':
+		return invisible
+	case 'ﾞ', 'ﾟ': // Unicode calls these half-width voicing marks letters
+		return mark
+	}
+	switch {
+	case unicode.IsLetter(r), unicode.Is(unicode.Nl, r):
+		if inSpacelessScript(r) {
+			return spaceless
+		}
+		return letter
+	case unicode.In(r, unicode.Mn, unicode.Mc):
+		return mark
+	case unicode.IsDigit(r), '₀' <= r && r <= '₉': // but a raised digit is most often a footnote's
+		return digit
+	}
+	return separator
+}
+
+func inSpacelessScript(r rune) bool {
+	if r < 0xe00 {
+		return false
+	}
+	return r == 'ー' || r == 'ｰ' || r == '〆' ||
+		unicode.In(r, unicode.Thai, unicode.Katakana, unicode.Han, unicode.Hiragana, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+func isASCIILetter(b byte) bool { return (b|0x20)-'a' < 26 }
+func isASCIIDigit(b byte) bool  { return b-'0' < 10 }
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,177 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Kind says what becomes of a word.
+type Kind uint8
+
+// The kinds of word.
+const (
+	Kept      Kind = iota // has a term: see Stem
+	Dropped               // a stop word, excluded, an unwanted number, or too short
+	Character             // of a script without spaces, to be paired with its neighbours
+	Compound              // stands for other words: see Parts
+)
+
+// Kind says what becomes of a word from [Analyzer.Normalize]. Given a pair of
+// Characters, it returns Dropped if a list names the pair.
+func (a *Analyzer) Kind(word string) Kind {
+	o := &a.opts
+	first, _ := utf8.DecodeRuneInString(word)
+	switch {
+	case a.brokenByLowering(word):
+		return Compound
+	case a.drops().has(word):
+		return Dropped
+	case o.Words == Unicode && inSpacelessScript(first) && classOf(first) != digit:
+		return Character
+	case o.Numbers == DropNumbers && isNumber(word):
+		return Dropped
+	case o.Numbers == SpellNumbers && isNumber(word):
+		return Compound
+	case o.MinLength > 1 && utf8.RuneCountInString(word) < o.MinLength,
+		o.Words == Hyphens && strings.Trim(word, "-") == "":
+		return Dropped
+	}
+	return Kept
+}
+
+// brokenByLowering reports whether scikit-learn, which lowers a text before it
+// splits it, would find two words here: İ leaves a mark, which is not in \w.
+func (a *Analyzer) brokenByLowering(word string) bool {
+	return a.opts.Literal && a.opts.Words == Simple && strings.Contains(word, dottedI)
+}
+
+// Parts returns the words that a Compound stands for, each Kept or Dropped.
+func (a *Analyzer) Parts(word string) []string {
+	var parts []string
+	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '\u0307' }) {
+		if a.opts.Numbers == SpellNumbers && isNumber(piece) {
+			parts = spellNumber(parts, piece)
+		} else {
+			parts = append(parts, piece)
+		}
+	}
+	return parts
+}
+
+// StopWords returns the stop list in use, sorted.
+func (a *Analyzer) StopWords() []string {
+	list := slices.Clone(a.stopList())
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+func (a *Analyzer) stopList() []string {
+	if a.opts.StopWords != nil {
+		return strings.Fields(strings.Join(a.opts.StopWords, " "))
+	}
+	lang, _ := findLanguage("", a.opts.Stop) // checked by New
+	list := strings.Fields(lang.stop)
+	if a.opts.Words == Simple || a.opts.Words == Hyphens {
+		// These rules cut words at an apostrophe.
+		list = append(append(list, strings.Fields(lang.clipped)...), lang.elisions...)
+	}
+	return list
+}
+
+// A dropList holds the stop words and the excluded words.
+type dropList struct {
+	a     *Analyzer
+	words map[string]reach // by key
+	reach reach            // of all the words together
+}
+
+// reach says which spellings a listed word stands for besides its own.
+type reach uint8
+
+const (
+	itself     reach = 1 << iota
+	possessive       // homer drops homer's
+	accented         // eglise drops église
+)
+
+func (a *Analyzer) newDropList() *dropList {
+	stop := a.stopList()
+	d := &dropList{a: a, words: make(map[string]reach, len(stop)+len(a.opts.Exclude))}
+
+	// The presets match a stop list as strictly as the tools that they copy.
+	// Elsewhere a list with no accent at all was probably typed without them;
+	// in one that has some, te must not take té along.
+	r := itself
+	if !a.opts.Literal {
+		r |= possessive
+		if a.opts.StopWords != nil && !slices.ContainsFunc(stop, func(s string) bool { return foldAccents(s) != s }) {
+			r |= accented
+		}
+	}
+	for _, entry := range stop {
+		if a.opts.StopWords != nil && !a.opts.Literal {
+			if forms := a.formsOf(entry); len(forms) == 1 {
+				entry = forms[0] // mr. is mr
+			}
+		}
+		d.add(entry, r)
+	}
+	for _, entry := range strings.Fields(strings.Join(a.opts.Exclude, " ")) {
+		forms := a.formsOf(entry)
+		if first, _ := utf8.DecodeRuneInString(entry); inSpacelessScript(first) {
+			forms = []string{entry}
+		}
+		for _, form := range forms {
+			d.add(form, itself|possessive|accented)
+		}
+	}
+	return d
+}
+
+func (a *Analyzer) formsOf(text string) []string {
+	var forms []string
+	for start, end := range a.Forms(text) {
+		forms = append(forms, text[start:end])
+	}
+	return forms
+}
+
+func (d *dropList) add(form string, r reach) {
+	d.words[d.key(d.a.Normalize(form))] |= r
+	d.reach |= r
+}
+
+// key takes from a word the differences that no list should depend on, where
+// the options have kept them.
+func (d *dropList) key(word string) string {
+	if d.a.opts.Case == Keep {
+		word = d.a.lang.fold(word)
+	}
+	if d.a.opts.Literal {
+		word = straighten(word)
+	}
+	return word
+}
+
+func (d *dropList) has(word string) bool {
+	if len(d.words) == 0 {
+		return false
+	}
+	word = d.key(word)
+	if d.listed(word, itself) {
+		return true
+	}
+	owner, ok := strings.CutSuffix(word, "'s")
+	return ok && d.listed(owner, possessive)
+}
+
+func (d *dropList) listed(key string, r reach) bool {
+	return d.words[key]&r != 0 ||
+		d.reach&accented != 0 && !isASCII(key) && d.words[foldAccents(key)]&(r|accented) == r|accented
+}
+
+// straighten makes every apostrophe the ASCII one.
+func straighten(word string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(word, "’", "'"), "ʼ", "'")
+}

@@ -1,0 +1,3 @@
+package analysis
+
+func lemma(word string) string { return word }

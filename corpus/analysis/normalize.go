@@ -1,0 +1,204 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	tags "golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+)
+
+// dottedI is what lowering İ gives outside Turkish: an i with a second dot.
+const dottedI = "i\u0307"
+
+// Normalize returns the word that a form stands for. It is never empty, and
+// never starts with a byte below 0x20.
+func (a *Analyzer) Normalize(form string) string {
+	word := form
+	switch plain, capitals := scanASCII(form); {
+	case plain && !capitals:
+	case a.opts.Literal:
+		if a.opts.Case == Fold {
+			word = lower(word)
+		}
+		if a.opts.Accents == Fold {
+			word = foldAccents(word)
+		}
+	case plain:
+		if a.opts.Case == Fold {
+			word = a.lang.lower(word)
+		}
+		if a.opts.Accents == Fold {
+			word = foldAccents(word) // Turkish I has become ı
+		}
+	default:
+		word = a.lang.tidy(word)
+		if a.opts.Case == Fold {
+			word = a.lang.fold(word)
+		}
+		word = a.lang.respell(word)
+		if a.opts.Accents == Fold {
+			word = foldAccents(word)
+		}
+		if isInitialism(word) && !strings.HasSuffix(word, ".") {
+			word += "."
+		}
+	}
+	return printable(word)
+}
+
+// Display returns a form as people should see it in a list of terms: in lower
+// case, with its accents, and without the traces of typesetting.
+func (a *Analyzer) Display(form string) string {
+	if a.opts.Literal {
+		return a.Normalize(form)
+	}
+	if plain, _ := scanASCII(form); !plain {
+		form = a.lang.tidy(form)
+	}
+	if a.opts.Case == Fold {
+		form = a.lang.lower(form)
+	}
+	return printable(form)
+}
+
+// printable guards against strings that are not forms, such as a lone joiner.
+func printable(word string) string {
+	if word == "" || word[0] < ' ' {
+		return string(utf8.RuneError) + word
+	}
+	return word
+}
+
+// scanASCII reports whether s is all ASCII letters and digits, and if so
+// whether some are capitals.
+func scanASCII(s string) (plain, capitals bool) {
+	for i := range len(s) {
+		switch b := s[i]; {
+		case b-'a' < 26, isASCIIDigit(b):
+		case b-'A' < 26:
+			capitals = true
+		default:
+			return false, false
+		}
+	}
+	return true, capitals
+}
+
+// tidy undoes typesetting: line-end hyphens, invisible characters, ligatures
+// and other compatibility characters, the kinds of apostrophe, and elision.
+func (l *language) tidy(form string) string {
+	broken := strings.ContainsAny(form, "\n\r")
+	form = strings.Map(func(r rune) rune {
+		switch c := classOf(r); {
+		case c == apostrophe:
+			return '\''
+		case c == invisible, c == mark && unicode.Is(unicode.Variation_Selector, r),
+			broken && (unicode.IsSpace(r) || r == '-' || r == '‐' || r == '¬'):
+			return -1
+		}
+		return r
+	}, form)
+	form = norm.NFKC.String(form)
+	for len(l.elisions) > 0 {
+		first, rest, _ := strings.Cut(form, "'")
+		if rest == "" || !slices.Contains(l.elisions, strings.ToLower(first)) {
+			break
+		}
+		form = rest
+	}
+	return form
+}
+
+// lower is Unicode's full lower-casing, as in Python and R. Unlike
+// [strings.ToLower] it knows final sigma, and keeps the dot of İ.
+func lower(s string) string {
+	if isASCII(s) || !strings.ContainsAny(s, "Σİ") {
+		return strings.ToLower(s)
+	}
+	return cases.Lower(tags.Und).String(s)
+}
+
+// lower returns s in lower case, as the language writes it.
+func (l *language) lower(s string) string {
+	if l.name == turkish {
+		s = strings.ReplaceAll(s, "I", "ı")
+	}
+	return strings.ReplaceAll(lower(s), dottedI, "i")
+}
+
+// fold goes further than lower, to make ß ss and ς σ.
+func (l *language) fold(s string) string {
+	s = l.lower(s)
+	if isASCII(s) {
+		return s
+	}
+	if strings.ContainsFunc(s, func(r rune) bool { return r == 'ß' || 0x345 <= r && r < 0x400 || r > 0x52f && unicode.IsLower(r) }) {
+		s = cases.Fold().String(s)
+	}
+	return norm.NFC.String(s)
+}
+
+// respell settles on one of the spellings that a language's writers mix freely.
+func (l *language) respell(s string) string {
+	for i := 0; i < len(l.spellings); i += 2 {
+		s = strings.ReplaceAll(s, l.spellings[i], l.spellings[i+1])
+	}
+	return s
+}
+
+// foldAccents takes the marks off Latin letters. In other scripts marks are
+// vowels, or make another letter.
+func foldAccents(s string) string {
+	if isASCII(s) || !strings.ContainsFunc(s, isLatin) {
+		return s
+	}
+	var b strings.Builder
+	latin := false
+	for _, r := range norm.NFD.String(s) {
+		if classOf(r) != mark {
+			latin = isLatin(r)
+		} else if latin {
+			continue
+		}
+		switch base := baseLetters(unicode.ToLower(r)); {
+		case base == "":
+			b.WriteRune(r)
+		case unicode.IsUpper(r):
+			b.WriteString(strings.ToUpper(base[:1]) + base[1:])
+		default:
+			b.WriteString(base)
+		}
+	}
+	return norm.NFC.String(b.String())
+}
+
+func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
+
+// baseLetters spells in ASCII the letters that Unicode does not take apart.
+func baseLetters(r rune) string {
+	switch r {
+	case 'æ':
+		return "ae"
+	case 'œ':
+		return "oe"
+	case 'ø':
+		return "o"
+	case 'ł':
+		return "l"
+	case 'đ', 'ð':
+		return "d"
+	case 'ħ':
+		return "h"
+	case 'ı':
+		return "i"
+	}
+	return ""
+}
+
+func isInitialism(word string) bool {
+	return strings.Contains(word, ".") && initialismEnd(word, 0) == len(word)
+}

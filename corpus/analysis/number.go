@@ -1,0 +1,106 @@
+package analysis
+
+import (
+	"strings"
+	"unicode"
+)
+
+// isNumber reports whether a word is digits, with at most punctuation among them.
+func isNumber(word string) bool {
+	digits := false
+	for _, r := range word {
+		if unicode.IsDigit(r) {
+			digits = true
+		} else if r != '.' && r != ',' && r != '-' {
+			return false
+		}
+	}
+	return digits
+}
+
+var (
+	units = [...]string{
+		"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+		"eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+	}
+	tens   = [...]string{2: "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
+	scales = [...]string{1: "thousand", "million", "billion", "trillion", "quadrillion"}
+)
+
+// spellNumber appends the English words for a number: 1,200.5 is one thousand
+// two hundred point five. Commas that do not mark thousands part numbers.
+func spellNumber(words []string, number string) []string {
+	number = strings.Map(asciiDigit, number)
+	for piece := range strings.SplitSeq(number, "-") {
+		whole, fractions, _ := strings.Cut(piece, ".")
+		if marksThousands(whole) {
+			whole = strings.ReplaceAll(whole, ",", "")
+		}
+		for digits := range strings.SplitSeq(whole, ",") {
+			words = spellWhole(words, digits)
+		}
+		for digits := range strings.FieldsFuncSeq(fractions, func(r rune) bool { return r == '.' }) {
+			words = spellDigits(append(words, "point"), strings.ReplaceAll(digits, ",", ""))
+		}
+	}
+	return words
+}
+
+func marksThousands(digits string) bool {
+	for i := range len(digits) {
+		if (digits[i] == ',') != ((len(digits)-i)%4 == 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// spellWhole reads a digit at a time what looks more like a code than a quantity.
+func spellWhole(words []string, digits string) []string {
+	if strings.HasPrefix(digits, "0") || len(digits) > 3*len(scales) {
+		return spellDigits(words, digits)
+	}
+	n := 0
+	for i := range len(digits) {
+		n = 10*n + int(digits[i]-'0')
+		left := len(digits) - 1 - i
+		if left%3 != 0 || n == 0 {
+			continue
+		}
+		if n >= 100 {
+			words = append(words, units[n/100], "hundred")
+			n %= 100
+		}
+		if n >= 20 {
+			words = append(words, tens[n/10])
+			n %= 10
+		}
+		if n > 0 {
+			words = append(words, units[n])
+		}
+		if left > 0 {
+			words = append(words, scales[left/3])
+		}
+		n = 0
+	}
+	return words
+}
+
+func spellDigits(words []string, digits string) []string {
+	for i := range len(digits) {
+		words = append(words, units[digits[i]-'0'])
+	}
+	return words
+}
+
+// asciiDigit relies on Unicode's promise that digits come in runs from 0 to 9.
+func asciiDigit(r rune) rune {
+	if !unicode.IsDigit(r) {
+		return r
+	}
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
+}

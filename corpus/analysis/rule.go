@@ -1,0 +1,162 @@
+package analysis
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file is the Unicode rule in full, a character at a time.
+
+// nextForm returns the first form at or after text[i], where i is not inside
+// a form. If there is none, both results are len(text).
+func nextForm(text string, i int) (start, end int) {
+	for i < len(text) {
+		c, size := classAt(text, i)
+		switch c {
+		case spaceless:
+			return i, skipMarks(text, i+size)
+		case letter:
+			if end := specialEnd(text, i, i+size); end > 0 {
+				return i, end
+			}
+			fallthrough
+		case digit:
+			return i, wordEnd(text, i+size, c)
+		}
+		i += size
+	}
+	return len(text), len(text)
+}
+
+// wordEnd returns the end of a word that has reached text[i], and whose last
+// character, marks aside, is of the given class.
+func wordEnd(text string, i int, last class) int {
+	for i < len(text) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch c := classOf(r); c {
+		case letter, digit:
+			last = c
+			i += size
+		case mark:
+			i += size
+		default:
+			if r == ' ' {
+				return i
+			}
+			next := bridge(text, i+size, r, last)
+			if next == 0 {
+				return i
+			}
+			i = next
+		}
+	}
+	return i
+}
+
+// bridge returns where a word goes on after r, which ends at text[i], or 0 if
+// r ends the word.
+func bridge(text string, i int, r rune, last class) int {
+	if last == letter && (r == '-' || r == '‐' || r == '¬' || r == softHyphen) {
+		if next := nextLine(text, i); next > 0 {
+			if r, _ := utf8.DecodeRuneInString(text[next:]); unicode.IsLower(r) && classOf(r) == letter {
+				return next
+			}
+		}
+	}
+	next, size := classAt(text, i)
+	switch c := classOf(r); {
+	case c == apostrophe && last == letter && next == letter,
+		(r == '.' || r == ',') && last == digit && next == digit:
+		return i
+	case c == invisible:
+		for next == invisible {
+			i += size
+			next, size = classAt(text, i)
+		}
+		if next == letter || next == digit || next == mark {
+			return i
+		}
+	}
+	return 0
+}
+
+// nextLine returns where the text of the next line starts, or 0 if the line
+// does not end at text[i], give or take some blanks.
+func nextLine(text string, i int) int {
+	skip := func(blanks string) {
+		for i < len(text) && strings.IndexByte(blanks, text[i]) >= 0 {
+			i++
+		}
+	}
+	skip(" \t")
+	switch {
+	case strings.HasPrefix(text[i:], "\r\n"):
+		i += 2
+	case i < len(text) && (text[i] == '\n' || text[i] == '\r'):
+		i++
+	default:
+		return 0
+	}
+	skip(" \t\f")
+	return i
+}
+
+// specialEnd returns the end of an initialism (U.S.A.) or of a name like C++
+// or C# whose first letter is text[start:i], or 0 if there is none.
+func specialEnd(text string, start, i int) int {
+	if i == len(text) {
+		return 0
+	}
+	switch text[i] {
+	case '+':
+		if next, _ := classAt(text, i+2); i == start+1 && strings.HasPrefix(text[i:], "++") && next != letter {
+			return i + 2
+		}
+	case '#':
+		if next, _ := classAt(text, i+1); i == start+1 && next != letter && next != digit {
+			return i + 1
+		}
+	case '.', 0xcc: // the first byte of the common combining accents
+		return initialismEnd(text, start)
+	}
+	return 0
+}
+
+// initialismEnd returns the end of two or more lone letters with dots between
+// them, and after them if there is one; or 0.
+func initialismEnd(text string, i int) int {
+	letters := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if classOf(r) != letter || !isCased(r) {
+			break
+		}
+		end := skipMarks(text, i+size)
+		if wordEnd(text, end, letter) > end {
+			break
+		}
+		letters++
+		i = end
+		if !strings.HasPrefix(text[i:], ".") {
+			break
+		}
+		i++
+	}
+	if letters < 2 {
+		return 0
+	}
+	return i
+}
+
+func skipMarks(text string, i int) int {
+	for {
+		c, size := classAt(text, i)
+		if c != mark {
+			return i
+		}
+		i += size
+	}
+}
+
+func isCased(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsTitle(r) }

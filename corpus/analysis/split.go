@@ -1,0 +1,87 @@
+package analysis
+
+import (
+	"iter"
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/words"
+)
+
+// A Span is where a form lies in a text, in bytes.
+type Span struct{ Start, End uint32 }
+
+// Split appends to spans the next forms of text, starting at byte from, and
+// returns where to go on: len(text) when it is done. It never grows spans, and
+// is fastest with room for 64 or more. Any bytes are safe, but the text must be
+// shorter than 4 GiB.
+func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
+	for from < len(text) && len(spans) < cap(spans) {
+		var start int
+		switch a.opts.Words {
+		case Unicode:
+			start, from = nextForm(text, from)
+		case UAX29:
+			start, from = nextSegment(text, from)
+		case Simple:
+			start, from = nextRun(text, from, inSimple)
+		case Hyphens:
+			start, from = nextRun(text, from, inHyphens)
+		}
+		if start < from {
+			spans = append(spans, Span{uint32(start), uint32(from)})
+		}
+	}
+	return spans, from
+}
+
+// Forms yields the start and end of each form of text.
+func (a *Analyzer) Forms(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		var room [64]Span
+		for from := 0; from < len(text); {
+			var spans []Span
+			spans, from = a.Split(room[:0], text, from)
+			for _, s := range spans {
+				if !yield(int(s.Start), int(s.End)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// inSimple is the \w of Python's regular expressions.
+func inSimple(r rune) bool { return r == '_' || isAlphanumeric(r) }
+
+func inHyphens(r rune) bool {
+	return r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) || classOf(r) == mark
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// nextRun is nextForm for a rule whose forms are runs of certain characters.
+func nextRun(text string, i int, in func(rune) bool) (start, end int) {
+	start = strings.IndexFunc(text[i:], in)
+	if start < 0 {
+		return len(text), len(text)
+	}
+	start += i
+	return start, len(text) - len(strings.TrimLeftFunc(text[start:], in))
+}
+
+// nextSegment is nextForm for the UAX29 rule, which cuts all of a text into
+// segments. Those of spaces, punctuation and symbols are not forms.
+func nextSegment(text string, i int) (start, end int) {
+	for segments := words.FromString(text[i:]); segments.Next(); {
+		s := segments.Value()
+		if r, _ := utf8.DecodeRuneInString(s); isAlphanumeric(r) || unicode.Is(unicode.Pc, r) && strings.ContainsFunc(s, isAlphanumeric) {
+			return i + segments.Start(), i + segments.End()
+		}
+	}
+	return len(text), len(text)
+}
+
+var _ = bits.Len

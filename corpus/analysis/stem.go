@@ -1,0 +1,107 @@
+package analysis
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/porter"
+)
+
+// maxStemmed is the length in bytes past which a word is its own term. No
+// language has such words, and some stemmers take quadratic time.
+const maxStemmed = 128
+
+// Stem returns the term of a Kept word. It is never empty.
+func (a *Analyzer) Stem(word string) string {
+	if len(a.opts.Lemmas) > 0 {
+		if lemma, ok := a.listedLemma(word); ok {
+			if a.opts.Stem == Lemma {
+				return lemma
+			}
+			word = lemma
+		}
+	}
+	if a.opts.Stem == NoStem || len(word) > maxStemmed {
+		return word
+	}
+	if a.opts.Case == Keep {
+		return restoreCase(a.stem(a.lang.lower(word)), word)
+	}
+	return a.stem(word)
+}
+
+// stem takes a word in lower case.
+func (a *Analyzer) stem(word string) string {
+	if plain, _ := scanASCII(word); !plain {
+		word = straighten(word)
+		if isInitialism(word) {
+			// U.S.A. is USA, but U.S. is not us.
+			letters := strings.ReplaceAll(word, ".", "")
+			if a.lang.isStopWord(letters) {
+				return word
+			}
+			word = letters
+		}
+		word = cmp.Or(strings.TrimSuffix(word, "'s"), word)
+	}
+	if strings.ContainsFunc(word, unicode.IsDigit) {
+		return word
+	}
+	stem := word
+	switch {
+	case a.opts.Stem == Snowball:
+		stem = a.lang.stem(word, true)
+	case a.opts.Stem == Porter && len(word) > 2:
+		stem = run(porter.Stem, word)
+	case a.opts.Stem == Lemma && a.lang.name == english:
+		stem = lemma(word)
+	}
+	return cmp.Or(stem, word)
+}
+
+// run applies a stemmer made by the Snowball compiler.
+func run(stemmer func(*snowballstem.Env) bool, word string) string {
+	env := snowballstem.NewEnv(word)
+	stemmer(env)
+	return env.Current()
+}
+
+// restoreCase gives a stem the capitals of its word.
+func restoreCase(stem, word string) string {
+	s, w := []rune(stem), []rune(word)
+	if isInitialism(word) && !isInitialism(stem) {
+		w = []rune(strings.ReplaceAll(word, ".", ""))
+	}
+	for i := range min(len(s), len(w)) {
+		if unicode.IsUpper(w[i]) {
+			s[i] = unicode.ToUpper(s[i])
+		}
+	}
+	return string(s)
+}
+
+func (a *Analyzer) listedLemma(word string) (string, bool) {
+	lemma, ok := a.lemmas()[word]
+	if owner, possessive := strings.CutSuffix(word, "'s"); !ok && possessive {
+		lemma, ok = a.lemmas()[owner]
+	}
+	return lemma, ok
+}
+
+// newLemmas normalises the user's table. A lemma that is not itself listed
+// stands for itself, lest the built-in rules part it from its forms.
+func (a *Analyzer) newLemmas() map[string]string {
+	table := make(map[string]string, len(a.opts.Lemmas))
+	for _, form := range slices.Sorted(maps.Keys(a.opts.Lemmas)) { // two forms may be one word
+		lemma := a.Normalize(a.opts.Lemmas[form])
+		table[a.Normalize(form)] = lemma
+		if table[lemma] == "" {
+			table[lemma] = lemma
+		}
+	}
+	return table
+}
