@@ -21,8 +21,9 @@ import (
 
 // An Analyzer applies one set of [Options]. It is safe for concurrent use.
 type Analyzer struct {
-	opts Options
-	lang *language
+	opts  Options
+	lang  *language
+	bytes byteTable
 
 	// Tables are built on first use, as many commands need none of them.
 	drops  func() *dropList
@@ -63,6 +64,7 @@ func New(o Options) (*Analyzer, error) {
 	}
 
 	a := &Analyzer{opts: o.clone(), lang: lang}
+	a.bytes.fill(o.Words)
 	a.drops = sync.OnceValue(a.newDropList)
 	a.lemmas = sync.OnceValue(a.newLemmas)
 	return a, nil

@@ -6,8 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	tags "golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -114,12 +112,33 @@ func (l *language) tidy(form string) string {
 }
 
 // lower is Unicode's full lower-casing, as in Python and R. Unlike
-// [strings.ToLower] it knows final sigma, and keeps the dot of İ.
+// [strings.ToLower] it knows final sigma, and keeps the dot of İ. The tests
+// hold it and fold to x/text/cases, which would slow every program's start.
 func lower(s string) string {
 	if isASCII(s) || !strings.ContainsAny(s, "Σİ") {
 		return strings.ToLower(s)
 	}
-	return cases.Lower(tags.Und).String(s)
+	pieces := strings.Split(strings.ReplaceAll(s, "İ", dottedI), "Σ")
+	var b strings.Builder
+	for i, piece := range pieces {
+		if i > 0 {
+			before, after := strings.TrimRightFunc(pieces[i-1], ignoresCase), strings.TrimLeftFunc(piece, ignoresCase)
+			prev, _ := utf8.DecodeLastRuneInString(before)
+			next, _ := utf8.DecodeRuneInString(after)
+			follows, precedes := isCased(prev) || before == "" && i > 1, isCased(next) || after == "" && i < len(pieces)-1
+			if follows && !precedes {
+				b.WriteRune('ς')
+			} else {
+				b.WriteRune('σ')
+			}
+		}
+		b.WriteString(strings.ToLower(piece))
+	}
+	return b.String()
+}
+
+func ignoresCase(r rune) bool {
+	return unicode.In(r, unicode.Mn, unicode.Cf, unicode.Lm) || strings.ContainsRune("'’.:·", r)
 }
 
 // lower returns s in lower case, as the language writes it.
@@ -136,10 +155,15 @@ func (l *language) fold(s string) string {
 	if isASCII(s) {
 		return s
 	}
-	if strings.ContainsFunc(s, func(r rune) bool { return r == 'ß' || 0x345 <= r && r < 0x400 || r > 0x52f && unicode.IsLower(r) }) {
-		s = cases.Fold().String(s)
+	if strings.ContainsFunc(s, func(r rune) bool { return 0x1f80 <= r && r <= 0x1fff }) {
+		s = norm.NFD.String(s) // sets free the iota written under a Greek vowel
 	}
-	return norm.NFC.String(s)
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if r < 0x345 || 0x400 <= r && r < 0x530 { // each Latin or Cyrillic small letter is its own
+			return r
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, strings.ReplaceAll(s, "ß", "ss")))
 }
 
 // respell settles on one of the spellings that a language's writers mix freely.

@@ -8,10 +8,13 @@ import (
 
 // This file is the Unicode rule in full, a character at a time.
 
-// nextForm returns the first form at or after text[i], where i is not inside
-// a form. If there is none, both results are len(text).
+// nextForm is [Rule.next] for the Unicode rule.
 func nextForm(text string, i int) (start, end int) {
 	for i < len(text) {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		c, size := classAt(text, i)
 		switch c {
 		case spaceless:
@@ -32,7 +35,13 @@ func nextForm(text string, i int) (start, end int) {
 // wordEnd returns the end of a word that has reached text[i], and whose last
 // character, marks aside, is of the given class.
 func wordEnd(text string, i int, last class) int {
-	for i < len(text) {
+	for {
+		if end := skipCommonLetters(text, i); end > i {
+			i, last = end, letter
+		}
+		if i == len(text) || text[i] == ' ' {
+			return i
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch c := classOf(r); c {
 		case letter, digit:
@@ -41,15 +50,22 @@ func wordEnd(text string, i int, last class) int {
 		case mark:
 			i += size
 		default:
-			if r == ' ' {
-				return i
-			}
 			next := bridge(text, i+size, r, last)
 			if next == 0 {
 				return i
 			}
 			i = next
 		}
+	}
+}
+
+// skipCommonLetters passes over ASCII and Cyrillic letters without decoding them.
+func skipCommonLetters(text string, i int) int {
+	for i+1 < len(text) && text[i]&^1 == 0xd0 && text[i+1]&0xc0 == 0x80 { // U+0400 to U+047F
+		i += 2
+	}
+	for i < len(text) && isASCIILetter(text[i]) {
+		i++
 	}
 	return i
 }
@@ -150,13 +166,14 @@ func initialismEnd(text string, i int) int {
 }
 
 func skipMarks(text string, i int) int {
-	for {
+	for i < len(text) && (text[i] < 0xe4 || text[i] > 0xe9) { // those begin Han, among which is no mark
 		c, size := classAt(text, i)
 		if c != mark {
-			return i
+			break
 		}
 		i += size
 	}
+	return i
 }
 
 func isCased(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsTitle(r) }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"iter"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,22 +18,32 @@ type Span struct{ Start, End uint32 }
 // shorter than 4 GiB.
 func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
 	for from < len(text) && len(spans) < cap(spans) {
-		var start int
-		switch a.opts.Words {
-		case Unicode:
-			start, from = nextForm(text, from)
-		case UAX29:
-			start, from = nextSegment(text, from)
-		case Simple:
-			start, from = nextRun(text, from, inSimple)
-		case Hyphens:
-			start, from = nextRun(text, from, inHyphens)
-		}
-		if start < from {
+		spans, from = a.bytes.splitPlain(spans, text, from)
+		// Where one form is not ASCII the next seldom is, so stay with the full rule.
+		for odd := true; odd && len(spans) < cap(spans); {
+			var start int
+			if start, from = a.opts.Words.next(text, from); start == from {
+				break
+			}
 			spans = append(spans, Span{uint32(start), uint32(from)})
+			odd = text[start] >= utf8.RuneSelf
 		}
 	}
 	return spans, from
+}
+
+// next returns the first form at or after text[i], where i is not inside a
+// form. If there is none, both results are len(text).
+func (r Rule) next(text string, i int) (start, end int) {
+	switch r {
+	case UAX29:
+		return nextSegment(text, i)
+	case Simple:
+		return nextRun(text, i, inSimple)
+	case Hyphens:
+		return nextRun(text, i, inHyphens)
+	}
+	return nextForm(text, i)
 }
 
 // Forms yields the start and end of each form of text.
@@ -62,7 +71,7 @@ func inHyphens(r rune) bool {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
-// nextRun is nextForm for a rule whose forms are runs of certain characters.
+// nextRun is [Rule.next] for a rule whose forms are runs of certain characters.
 func nextRun(text string, i int, in func(rune) bool) (start, end int) {
 	start = strings.IndexFunc(text[i:], in)
 	if start < 0 {
@@ -72,16 +81,15 @@ func nextRun(text string, i int, in func(rune) bool) (start, end int) {
 	return start, len(text) - len(strings.TrimLeftFunc(text[start:], in))
 }
 
-// nextSegment is nextForm for the UAX29 rule, which cuts all of a text into
+// nextSegment is [Rule.next] for the UAX29 rule, which cuts all of a text into
 // segments. Those of spaces, punctuation and symbols are not forms.
 func nextSegment(text string, i int) (start, end int) {
 	for segments := words.FromString(text[i:]); segments.Next(); {
 		s := segments.Value()
-		if r, _ := utf8.DecodeRuneInString(s); isAlphanumeric(r) || unicode.Is(unicode.Pc, r) && strings.ContainsFunc(s, isAlphanumeric) {
+		r, _ := utf8.DecodeRuneInString(s)
+		if isAlphanumeric(r) && classOf(r) != mark || unicode.Is(unicode.Pc, r) && strings.ContainsFunc(s, isAlphanumeric) {
 			return i + segments.Start(), i + segments.End()
 		}
 	}
 	return len(text), len(text)
 }
-
-var _ = bits.Len

@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"math/bits"
+	"unicode/utf8"
+)
+
+// This file is the fast path of every word rule. A loop over bytes mispredicts
+// a branch at each word's end, so instead 64 bytes are classified into bit
+// masks, and words are read off where the mask of word bytes changes. The
+// first place that needs more thought ends the run, and goes to the full rule.
+
+const blockSize = 64
+
+// The roles that a byte can have.
+const (
+	wordByte   = iota // always part of a form
+	infixByte         // may join the word bytes on both sides of it
+	hyphenByte        // may join a word to one on the next line
+	oddByte           // may be anything, as may all that is not ASCII
+	roles
+)
+
+// A byteTable holds the roles of bytes under one rule, in two layouts.
+type byteTable struct {
+	// nibbles[role][b&15] has bit b>>4 set, for vector lookups. ASCII only.
+	nibbles [roles][16]byte
+	// planes[b] has bit 16×role set, so that shifting and adding gathers the
+	// masks of 16 bytes at once.
+	planes [256]uint64
+}
+
+func (t *byteTable) fill(rule Rule) {
+	set := func(role int, bytes string) {
+		for _, b := range []byte(bytes) {
+			t.nibbles[role][b&15] |= 1 << (b >> 4)
+			t.planes[b] = 1 << (16 * role)
+		}
+	}
+	for b := utf8.RuneSelf; b < len(t.planes); b++ {
+		t.planes[b] = 1 << (16 * oddByte)
+	}
+	set(wordByte, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
+	switch rule {
+	case Unicode:
+		set(infixByte, "'.,")
+		set(hyphenByte, "-")
+		set(oddByte, "+#")
+	case UAX29:
+		set(infixByte, "'.,:;")
+		set(oddByte, "_")
+	case Simple:
+		set(wordByte, "_")
+	case Hyphens:
+		set(wordByte, "-")
+	}
+}
+
+// splitPlain appends forms until spans is full, the text ends, or the next
+// form needs the full rule.
+func (t *byteTable) splitPlain(spans []Span, text string, from int) ([]Span, int) {
+	for more := true; more && from < len(text); {
+		if spans, from, more = t.splitVector(spans, text, from); more {
+			spans, from, more = t.splitBlock(spans, text, from)
+		}
+	}
+	return spans, min(from, len(text))
+}
+
+// splitBlock appends the forms that are certain in the next block, and reports
+// whether the fast path can go on.
+func (t *byteTable) splitBlock(spans []Span, text string, from int) ([]Span, int, bool) {
+	var block [blockSize]byte // past the end of the text, zeros separate
+	copy(block[:], text[from:])
+	word, infix, hyphen, odd := t.classify(&block)
+	odd |= word << 1 & (infix&((word|odd)>>1) | hyphen&^((word|hyphen)>>1))
+
+	// The last byte is in doubt too, as what follows it is unknown.
+	sure := bits.TrailingZeros64(odd | 1<<(blockSize-1))
+	starts, ends := word&^(word<<1), word<<1&^word&(1<<sure-1)
+	n, room := bits.OnesCount64(ends), cap(spans)-len(spans)
+	found := spans[len(spans) : len(spans)+min(n, room)]
+	for i := range found {
+		found[i] = Span{uint32(from + bits.TrailingZeros64(starts)), uint32(from + bits.TrailingZeros64(ends))}
+		starts &= starts - 1
+		ends &= ends - 1
+	}
+	step := bits.TrailingZeros64(starts | 1<<sure)
+	return spans[:len(spans)+len(found)], from + step, odd == 0 && step > 0 && n < room
+}
+
+// classify returns a mask for each role, with bit i for block[i].
+func (t *byteTable) classify(block *[blockSize]byte) (word, infix, hyphen, odd uint64) {
+	a, b := t.gather((*[16]byte)(block[:])), t.gather((*[16]byte)(block[16:]))
+	c, d := t.gather((*[16]byte)(block[32:])), t.gather((*[16]byte)(block[48:]))
+	// Transpose the four by four pieces of 16 bits.
+	const even, low = 0x0000ffff0000ffff, 0xffffffff
+	ab0, ab1 := a&even|b&even<<16, a>>16&even|b&^even
+	cd0, cd1 := c&even|d&even<<16, c>>16&even|d&^even
+	return ab0&low | cd0<<32, ab1&low | cd1<<32, ab0>>32 | cd0&^low, ab1>>32 | cd1&^low
+}
+
+func (t *byteTable) gather(b *[16]byte) uint64 {
+	p := &t.planes
+	return p[b[0]] + p[b[1]]*2 + p[b[2]]*4 + p[b[3]]*8 +
+		(p[b[4]]+p[b[5]]*2+p[b[6]]*4+p[b[7]]*8)<<4 +
+		(p[b[8]]+p[b[9]]*2+p[b[10]]*4+p[b[11]]*8)<<8 +
+		(p[b[12]]+p[b[13]]*2+p[b[14]]*4+p[b[15]]*8)<<12
+}
