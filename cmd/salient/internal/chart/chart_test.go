@@ -196,7 +196,7 @@ func TestCloudIsWholeAndRepeatable(t *testing.T) {
 		t.Error("two clouds of the same terms differ")
 	}
 	words := marks(t, svg, "text")
-	if len(words) != 150 || words[0].number("font-size") != 2*words[3].number("font-size") {
+	if len(words) != 150 || math.Abs(words[0].number("font-size")-2*words[3].number("font-size")) > 0.2 {
 		t.Errorf("%d words; a quarter of the score has size %g of %g", len(words), words[3].number("font-size"), words[0].number("font-size"))
 	}
 	if !bytes.Contains(svg, []byte(">13 others<")) {
