@@ -1,0 +1,125 @@
+package corpus
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Skipped counts the files that were left out for one reason.
+type Skipped struct {
+	Reason  string // reads on from a count of files, as in "3 files of unknown type"
+	Count   int
+	Example string // the name of the first
+}
+
+const (
+	skipHidden   = "hidden"
+	skipIgnored  = "matching --ignore"
+	skipExcluded = "not matching --include"
+	skipUnknown  = "of unknown type"
+	skipTable    = "holding tables, beside texts"
+	skipFlag     = "given to another flag"
+	skipSpecial  = "being pipes or devices"
+	skipLink     = "linking to a folder already read"
+	skipNested   = "being archives inside an archive"
+)
+
+func skip(list []Skipped, reason, name string) []Skipped {
+	i := slices.IndexFunc(list, func(s Skipped) bool { return s.Reason == reason })
+	if i < 0 {
+		return append(list, Skipped{reason, 1, name})
+	}
+	list[i].Count++
+	return list
+}
+
+// fold hides the differences between names that file systems hide.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// A chooser decides which entries of a folder or archive are read.
+type chooser struct {
+	name            string // of the folder, with which a glob may start
+	include, ignore []string
+	typed           bool // --type says what unknown files are
+}
+
+func (s *source) chooser() chooser {
+	return chooser{s.name, s.include, s.ignore, s.format.kind != unknown}
+}
+
+// matches tries a glob on the entry's own name or, if it has a slash, its path.
+func (c chooser) matches(glob, rel string) bool {
+	rel = fold(rel)
+	if !strings.Contains(glob, "/") {
+		return doublestar.MatchUnvalidated(glob, path.Base(rel))
+	}
+	return doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob, join(fold(c.name), rel))
+}
+
+// barred gives the reason, if any, not even to look at a file or folder.
+func (c chooser) barred(rel string) string {
+	if slices.ContainsFunc(c.ignore, func(glob string) bool { return c.matches(glob, rel) }) {
+		return skipIgnored
+	}
+	name := path.Base(rel)
+	for _, mark := range [...]string{".", "~$", "__MACOSX"} { // Office's locks, and what macOS adds to a zip
+		if !strings.HasPrefix(name, mark) {
+			continue
+		}
+		// As in a shell, only a glob that spells out the mark takes in a hidden name.
+		for _, glob := range c.include {
+			for part := range strings.SplitSeq(glob, "/") {
+				if strings.HasPrefix(part, fold(mark)) && c.matches(part, name) {
+					return ""
+				}
+			}
+		}
+		return skipHidden
+	}
+	return ""
+}
+
+// barredAbove is barred for a path and all the folders on it.
+func (c chooser) barredAbove(rel string) string {
+	for ; rel != "." && rel != "/"; rel = path.Dir(rel) {
+		if reason := c.barred(rel); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// unwanted gives the reason, if any, not to read a file.
+func (c chooser) unwanted(rel string) string {
+	if len(c.include) == 0 {
+		if !c.typed && formatOf(rel).kind == unknown {
+			return skipUnknown
+		}
+		return ""
+	}
+	for ; rel != "." && rel != "/"; rel = path.Dir(rel) { // a glob for a folder takes in its files
+		if slices.ContainsFunc(c.include, func(glob string) bool { return c.matches(glob, rel) }) {
+			return ""
+		}
+	}
+	return skipExcluded
+}
+
+// dropTables removes the tables from files that also hold texts, since those
+// mostly describe the texts.
+func dropTables[F any](c chooser, files []F, name func(F) string, dropped func(F)) []F {
+	if len(c.include) > 0 || c.typed || !slices.ContainsFunc(files, func(f F) bool { return formatOf(name(f)).kind.isText() }) {
+		return files
+	}
+	return slices.DeleteFunc(files, func(f F) bool {
+		table := formatOf(name(f)).kind.isTable()
+		if table {
+			dropped(f)
+		}
+		return table
+	})
+}

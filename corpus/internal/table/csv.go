@@ -1,0 +1,199 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/salient-search/salient/corpus/internal/decode"
+)
+
+// CSV opens UTF-8 text separated by commas, semicolons, tabs or bars,
+// preferring sep. The wanted names help to find the header.
+//
+// It does not use encoding/csv, which either refuses a stray quote or lets it
+// swallow the rows that follow.
+func CSV(r io.Reader, sep byte, wanted []string) (*Table, error) {
+	p := &csvParser{window: window{r: r}, line: 1}
+	if err := p.more(1); err != nil {
+		return nil, err
+	}
+	if !p.declared() {
+		p.sep = p.separator(sep, wanted)
+	}
+	t := &Table{read: func(row *Row) error { return p.parse(row, p.row) }, closed: true}
+	return t, t.header(wanted)
+}
+
+// oneColumn is the separator of a table that has none.
+const oneColumn = '\n'
+
+type csvParser struct {
+	window
+	sep          byte
+	line, number int
+	scratch      []byte // the current row's cells that had doubled quotes
+}
+
+// declared consumes Excel's first line "sep=;", if there is one.
+func (p *csvParser) declared() bool {
+	end := bytes.IndexAny(p.data, "\r\n")
+	line := bytes.Trim(p.data[:max(end, 0)], `"`)
+	if len(line) < 5 || !bytes.EqualFold(line[:4], []byte("sep=")) || len(bytes.Trim(line[5:], " ,;")) > 0 {
+		return false
+	}
+	p.sep, p.data = line[4], p.data[afterBreak(p.data, end):]
+	p.line++
+	return true
+}
+
+// separator returns the one that cuts the most of the first rows to one width.
+func (p *csvParser) separator(preferred byte, wanted []string) byte {
+	best, bestScore := byte(oneColumn), 0
+	for _, sep := range []byte{preferred, '\t', ';', ',', '|'} {
+		trial := csvParser{window: window{data: p.data, eof: p.eof}, sep: sep}
+		var row Row
+		widths := map[int]int{}
+		rows, first, named := 0, 0, 0
+		for ; rows < 100 && trial.row(&row) == nil; row.Cells = row.Cells[:0] {
+			if len(row.Cells) == 0 {
+				continue
+			}
+			if rows++; rows == 1 {
+				first = row.width
+			}
+			if named == 0 && rows <= 30 && row.names(wanted) {
+				named = row.width
+			}
+			widths[row.width]++
+		}
+		score := 0
+		for width, n := range widths {
+			switch {
+			case width == 1 || named == 1:
+			case width == named:
+				score = max(score, 1000+n)
+			case width == first:
+				score = max(score, 2*n+1)
+			case n >= 2 && 2*n >= rows && (rows-n <= 5 || 10*n >= 8*rows): // under a title
+				score = max(score, 2*n)
+			}
+		}
+		if score > bestScore {
+			best, bestScore = sep, score
+		}
+	}
+	if bestScore == 0 && !p.eof && bytes.Count(p.data, []byte("\n")) < 4 {
+		return preferred // the rows are too long to tell
+	}
+	return best
+}
+
+// afterBreak returns the position after the line end at data[i].
+func afterBreak(data []byte, i int) int {
+	if bytes.HasPrefix(data[i:], []byte("\r\n")) {
+		return i + 2
+	}
+	return min(i+1, len(data))
+}
+
+func (p *csvParser) row(row *Row) error {
+	data := p.data
+	row.Line, row.Number = p.line, p.number+1
+	if p.eof && (len(data) == 0 || string(data) == "\x1A") { // DOS ends a file with Ctrl-Z
+		return io.EOF
+	}
+	p.scratch = p.scratch[:0]
+	line, i := p.line, 0
+	for column := 0; ; column++ {
+		if column == MaxColumns {
+			return errTooWide
+		}
+		value, end, breaks, err := p.cell(i, line)
+		if err != nil {
+			return err
+		}
+		if end+1 >= len(data) && !p.eof {
+			return errShort
+		}
+		row.add(column, value)
+		line += breaks
+		if end == len(data) || data[end] == '\n' || data[end] == '\r' {
+			row.width = column + 1
+			p.data, p.line, p.number = data[afterBreak(data, end):], line+1, row.Number
+			return nil
+		}
+		i = end + 1
+	}
+}
+
+// cell reads the cell at data[i], up to the separator or line end at data[end].
+func (p *csvParser) cell(i, line int) (value []byte, end, breaks int, err error) {
+	data := p.data
+	for i < len(data) && data[i] == ' ' && p.sep != ' ' {
+		i++
+	}
+	plainFrom := i
+	if i < len(data) && data[i] == '"' {
+		closing, doubled := closingQuote(data, i+1)
+		if closing+1 >= len(data) && !p.eof {
+			return nil, 0, 0, errShort
+		}
+		value = data[i+1 : closing]
+		breaks = decode.Breaks(value)
+		end = p.plainEnd(min(closing+1, len(data)))
+		switch {
+		case closing < len(data) && len(bytes.TrimSpace(data[closing+1:end])) == 0:
+			if doubled {
+				value = p.undouble(value)
+			}
+			return value, end, breaks, nil
+		case p.sep == '\t': // most programs write tabs with no quoting, so the quote is text
+		case breaks == 0 && closing < len(data): // as in: "Hi" he said
+			plainFrom = closing
+		default:
+			return nil, 0, 0, fmt.Errorf(`line %d: %w; close it, and write a quote inside a cell as ""`, line, errOpenQuote)
+		}
+	}
+	end = p.plainEnd(plainFrom)
+	return bytes.TrimRight(data[i:end], " "), end, 0, nil
+}
+
+var errOpenQuote = errors.New("a cell starts with a quote but does not end with one")
+
+func (p *csvParser) plainEnd(i int) int {
+	sep := p.sep
+	for n, c := range p.data[i:] {
+		if c == sep || c <= '\r' && (c == '\n' || c == '\r') {
+			return i + n
+		}
+	}
+	return len(p.data)
+}
+
+// closingQuote finds the first quote from i that is not doubled, or len(data).
+func closingQuote(data []byte, i int) (at int, doubled bool) {
+	for {
+		n := bytes.IndexByte(data[i:], '"')
+		if n < 0 {
+			return len(data), doubled
+		}
+		if i += n; i+1 == len(data) || data[i+1] != '"' {
+			return i, doubled
+		}
+		i, doubled = i+2, true
+	}
+}
+
+func (p *csvParser) undouble(value []byte) []byte {
+	start := len(p.scratch)
+	for {
+		n := bytes.IndexByte(value, '"')
+		if n < 0 {
+			p.scratch = append(p.scratch, value...)
+			return p.scratch[start:]
+		}
+		p.scratch, value = append(p.scratch, value[:n+1]...), value[n+2:]
+	}
+}

@@ -1,0 +1,217 @@
+// Package table reads CSV, JSON and Excel files as streams of rows.
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/corpus/internal/decode"
+)
+
+// MaxColumns is the most columns that a table may have. It is Excel's limit.
+const MaxColumns = 16384
+
+var errTooWide = fmt.Errorf("over the limit of %d columns; save it with only the columns that you need", MaxColumns)
+
+// A Cell is a value that is not blank, and the index of its column.
+type Cell struct {
+	Column int
+	Value  []byte
+}
+
+// A Row is one record, with at least one cell.
+type Row struct {
+	Number int // as a spreadsheet would show it
+	Line   int // of the file, where the row starts
+	Cells  []Cell
+	width  int // of a CSV row, with its blank cells
+}
+
+func (r *Row) add(column int, value []byte) {
+	if len(bytes.TrimSpace(value)) > 0 {
+		r.Cells = append(r.Cells, Cell{column, value})
+	}
+}
+
+// Value returns the row's cell in a column, or nil.
+func (r *Row) Value(column int) []byte {
+	for _, c := range r.Cells {
+		if c.Column == column {
+			return c.Value
+		}
+	}
+	return nil
+}
+
+// A Table is an open stream of rows.
+type Table struct {
+	Columns []string // as written, perhaps blank or repeated; grows when a later row brings a new one
+	Sample  []Row    // the rows that Next will return first
+	Notes   []string // what was left out
+	Listed  bool     // the rows are the elements of a JSON array
+
+	read   func(*Row) error // fills in the next row, perhaps with no cells
+	row    Row
+	closed bool // a cell outside the header is an error
+}
+
+// Next returns the next row, which is valid until the next call, or io.EOF.
+func (t *Table) Next() (*Row, error) {
+	if len(t.Sample) > 0 {
+		t.row, t.Sample = t.Sample[0], t.Sample[1:]
+	} else if err := t.fill(); err != nil {
+		return nil, err
+	}
+	if last := t.row.last(); last >= len(t.Columns) {
+		if t.closed {
+			return nil, fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around cells that hold the separator, or name every column",
+				t.row.Line, last+1, len(t.Columns))
+		}
+		t.widen(last + 1)
+	}
+	return &t.row, nil
+}
+
+func (r *Row) last() int { return r.Cells[len(r.Cells)-1].Column }
+
+func (t *Table) widen(n int) {
+	t.Columns = append(t.Columns, make([]string, max(0, n-len(t.Columns)))...)
+}
+
+func (t *Table) fill() error {
+	for t.row.Cells = t.row.Cells[:0]; len(t.row.Cells) == 0; {
+		if err := t.read(&t.row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sample keeps the first rows, from which the header and the text are chosen.
+func (t *Table) sample() error {
+	for size := 0; len(t.Sample) < 1000 && (size < 1<<20 || len(t.Sample) < 3); {
+		if err := t.fill(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		row := t.row
+		row.Cells = slices.Clone(row.Cells)
+		for i, c := range row.Cells {
+			row.Cells[i].Value = bytes.Clone(c.Value)
+			size += len(c.Value)
+		}
+		t.Sample = append(t.Sample, row)
+	}
+	return nil
+}
+
+// header takes the columns' names from the first row that is no title.
+// A row that holds one of the wanted names is never a title.
+func (t *Table) header(wanted []string) error {
+	if err := t.sample(); err != nil || len(t.Sample) == 0 {
+		return err
+	}
+	at := headerIndex(t.Sample, wanted)
+	head := t.Sample[at]
+	if at > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("took row %d as the header, and left out what is above it", head.Number))
+	}
+	t.Sample = t.Sample[at+1:]
+	t.widen(max(head.width, head.last()+1))
+	for _, c := range head.Cells {
+		t.Columns[c.Column] = string(c.Value)
+	}
+	if !t.closed {
+		for _, row := range t.Sample {
+			t.widen(row.last() + 1)
+		}
+	}
+	return nil
+}
+
+func headerIndex(rows []Row, wanted []string) int {
+	counts := make([]int, len(rows))
+	for i, row := range rows {
+		counts[i] = len(row.Cells)
+	}
+	slices.Sort(counts)
+	usual := counts[len(counts)*3/4]
+	for i, row := range rows[:min(len(rows)-1, 30)] {
+		n, next := len(row.Cells), rows[i+1]
+		apart := next.Number > row.Number+1
+		title := n < usual && (n == 1 || 2*n <= usual || apart && n < len(next.Cells)) ||
+			n < len(next.Cells) && next.names(wanted) ||
+			apart && next.names(wanted) ||
+			row.Cells[0].Value[0] == '#' && len(row.Cells[0].Value) > 1 && (n != usual || next.names(wanted))
+		if !title || row.names(wanted) {
+			return i
+		}
+	}
+	if last := len(rows) - 1; rows[last].names(wanted) {
+		return last
+	}
+	return 0
+}
+
+func (r *Row) names(wanted []string) bool {
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool {
+		return slices.ContainsFunc(wanted, func(name string) bool { return SameName(string(c.Value), name) })
+	})
+}
+
+// Clean returns a column's name with each run of spaces and line ends as one space.
+func Clean(name string) string { return strings.Join(strings.Fields(name), " ") }
+
+// SameName reports whether two names differ only in case and spacing.
+func SameName(a, b string) bool { return strings.EqualFold(Clean(a), Clean(b)) }
+
+// errShort is a parser's request to be run again on more of the stream.
+var errShort = errors.New("the row is cut short")
+
+// A window shows a parser the unread part of a stream, so that cells can be
+// slices of it.
+type window struct {
+	r         io.Reader
+	buf, data []byte
+	eof       bool
+}
+
+// more extends data, at least doubling it, so that parsing a long row again
+// after each extension stays linear.
+func (w *window) more(line int) error {
+	n := len(w.data)
+	if n > decode.MaxText {
+		return fmt.Errorf("the row on line %d is over the limit of 1 GB; look there for a quote that is never closed", line)
+	}
+	if 2*n >= len(w.buf) {
+		w.buf = make([]byte, min(max(64<<10, 2*n), decode.MaxText+1))
+	}
+	copy(w.buf, w.data)
+	for n < len(w.buf) && !w.eof {
+		m, err := w.r.Read(w.buf[n:])
+		n += m
+		if w.eof = errors.Is(err, io.EOF); err != nil && !w.eof {
+			return err
+		}
+	}
+	w.data = w.buf[:n]
+	return nil
+}
+
+// parse runs a parser until it has seen enough.
+func (w *window) parse(row *Row, parser func(*Row) error) error {
+	for {
+		row.Cells = row.Cells[:0]
+		if err := parser(row); !errors.Is(err, errShort) {
+			return err
+		}
+		if err := w.more(row.Line); err != nil {
+			return err
+		}
+	}
+}

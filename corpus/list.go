@@ -1,0 +1,242 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// ErrNoFiles reports a folder or archive that is empty or holds no readable type.
+var ErrNoFiles = errors.New("no files to read")
+
+// A Listing is what a source holds just now.
+type Listing struct {
+	Files   []File // in document order
+	Skipped []Skipped
+	Failed  []*FileError // entries that could not be listed
+	Notes   []string
+	// Settings is a stable hash of all that shapes a file's documents besides
+	// its path and bytes: the source's name, its options and its --meta table.
+	Settings uint64
+}
+
+// List finds the source's files, at the cost of about one stat each. The error
+// wraps fs.ErrNotExist if the path is missing, and ErrNoFiles if there is
+// nothing to read. Standard input and pipes are listed as modified just now.
+func (s Source) List(ctx context.Context) (*Listing, error) {
+	src, err := s.prepare()
+	if err != nil {
+		return nil, err
+	}
+	if src.Meta != "" {
+		if src.meta, err = readMeta(ctx, src.rules); err != nil {
+			return nil, fmt.Errorf("--meta %s: %w", src.Meta, explain(err))
+		}
+	}
+	l, err := s.list(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	if len(l.Files) == 0 && len(l.Failed) == 0 {
+		return nil, fmt.Errorf("%s: %w", s.Path, noFiles(l.Skipped))
+	}
+	if l.Notes, err = src.review(l.Files); err != nil {
+		return nil, err
+	}
+	l.Settings, err = src.settings()
+	return l, err
+}
+
+func (s Source) prepare() (*source, error) {
+	r, err := s.Options.compile()
+	if err != nil {
+		return nil, err
+	}
+	return &source{rules: r, path: s.Path, name: cmp.Or(s.Name, s.tail(1)), folder: ".", fs: s.FS}, nil
+}
+
+func (s Source) list(ctx context.Context, src *source) (*Listing, error) {
+	stream := &Listing{Files: []File{{Modified: time.Now().UnixNano(), source: src}}}
+	if s.isStdin() {
+		if s.Stdin == nil {
+			return nil, errors.New("-: standard input is not available here; name a file or folder")
+		}
+		src.stdin, src.stream = s.Stdin, true
+		return stream, nil
+	}
+	info, err := src.stat("")
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", s.Path, explain(err))
+	case info.Mode().IsRegular():
+		src.folder = path.Dir(s.tail(2))
+		return &Listing{Files: []File{src.file("", info)}}, nil
+	case !info.IsDir():
+		src.stream = s.onDisk()
+		return stream, nil
+	}
+	w := walker{source: src, chooser: src.chooser(), except: map[string]bool{}}
+	if s.onDisk() {
+		w.roots = []string{resolved(s.Path)}
+		for _, name := range append([]string{src.Meta}, s.Except...) {
+			if rel, ok := within(w.roots[0], resolved(name)); ok && name != "" {
+				w.except[rel] = !slices.Contains(src.include, fold(rel))
+			}
+		}
+	}
+	if err := w.walk(ctx, ""); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Path, explain(err))
+	}
+	w.Files = dropTables(w.chooser, w.Files, func(f File) string { return f.Path }, func(f File) { w.skip(skipTable, f.Path) })
+	return &w.Listing, nil
+}
+
+// reads reports whether the source takes the file at rel, or any below it.
+func (s Source) reads(rel string) bool {
+	src, err := s.prepare()
+	if err != nil {
+		return false
+	}
+	l, err := s.list(context.Background(), src)
+	return err == nil && slices.ContainsFunc(l.Files, func(f File) bool { return f.Path == rel || strings.HasPrefix(f.Path, rel+"/") })
+}
+
+func noFiles(skipped []Skipped) error {
+	if len(skipped) == 0 {
+		return fmt.Errorf("%w: it is empty; name a folder with files of type %s", ErrNoFiles, knownTypes)
+	}
+	var found []string
+	for _, s := range skipped {
+		found = append(found, fmt.Sprintf("%d %s (such as %s)", s.Count, s.Reason, s.Example))
+	}
+	return fmt.Errorf("%w: looked for %s, and skipped %s; --include '*' reads every file, unknown types as text",
+		ErrNoFiles, knownTypes, strings.Join(found, ", "))
+}
+
+func (s *source) settings() (uint64, error) {
+	o := s.Options
+	if s.meta != nil {
+		o.Meta = fmt.Sprint(s.meta.sum) // its content counts, not where it lies
+	}
+	b, err := json.Marshal(o)
+	return xxhash.Sum64(fmt.Appendf(b, "%q%q", s.name, s.folder)), err
+}
+
+func (s *source) stat(rel string) (fs.FileInfo, error) {
+	if s.fs != nil {
+		return fs.Stat(s.fs, path.Join(s.path, rel))
+	}
+	return os.Stat(s.diskPath(rel))
+}
+
+func (s *source) readDir(rel string) ([]fs.DirEntry, error) {
+	if s.fs != nil {
+		return fs.ReadDir(s.fs, path.Join(s.path, rel))
+	}
+	dir, err := os.Open(s.diskPath(rel))
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.ReadDir(-1) // unlike os.ReadDir, it does not sort
+}
+
+func (s *source) file(rel string, info fs.FileInfo) File {
+	f := File{Path: rel, Size: info.Size(), Changed: changeTime(info), source: s}
+	if t := info.ModTime(); !t.IsZero() {
+		f.Modified = t.UnixNano()
+	}
+	return f
+}
+
+type walker struct {
+	Listing
+	source  *source
+	chooser chooser
+	except  map[string]bool
+	roots   []string // the real paths of the source and of the folders that links led to
+}
+
+func (w *walker) skip(reason, rel string) { w.Skipped = skip(w.Skipped, reason, w.source.nameOf(rel)) }
+
+func (w *walker) walk(ctx context.Context, dir string) error {
+	entries, err := w.source.readDir(dir)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return Compare(a.Name(), b.Name()) })
+	w.Files = slices.Grow(w.Files, len(entries))
+	for _, entry := range entries {
+		rel := join(dir, entry.Name())
+		reason, err := w.visit(ctx, rel, entry.Type())
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			w.Failed = append(w.Failed, w.source.failure(rel, err))
+		case reason != "":
+			w.skip(reason, rel)
+		}
+	}
+	return nil
+}
+
+// visit lists one entry, or says why not.
+func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode) (skipped string, err error) {
+	if reason := w.chooser.barred(rel); reason != "" {
+		return reason, nil
+	}
+	if w.except[rel] {
+		return skipFlag, nil
+	}
+	if mode.IsDir() {
+		return "", w.walk(ctx, rel)
+	}
+	unwanted := w.chooser.unwanted(rel)
+	if unwanted != "" && mode.IsRegular() {
+		return unwanted, nil
+	}
+	info, err := w.source.stat(rel)
+	switch {
+	case err != nil && mode&fs.ModeSymlink != 0 && !errors.Is(err, fs.ErrPermission):
+		return "", errors.New("the link leads nowhere; repair it, or leave it out with --ignore")
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		if !w.follow(rel) {
+			return skipLink, nil
+		}
+		return "", w.walk(ctx, rel)
+	case !info.Mode().IsRegular():
+		return skipSpecial, nil
+	case unwanted == "":
+		w.Files = append(w.Files, w.source.file(rel, info))
+	}
+	return unwanted, nil
+}
+
+// follow reports whether a link leads to a folder that no other path reaches.
+func (w *walker) follow(rel string) bool {
+	if w.source.fs != nil {
+		return false
+	}
+	target := resolved(w.source.diskPath(rel))
+	for _, root := range w.roots {
+		_, inside := within(root, target)
+		if _, above := within(target, root); inside || above {
+			return false
+		}
+	}
+	w.roots = append(w.roots, target)
+	return true
+}

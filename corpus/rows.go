@@ -1,0 +1,252 @@
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/salient-search/salient/corpus/internal/decode"
+	"github.com/salient-search/salient/corpus/internal/table"
+)
+
+// openTable takes anything of another kind for CSV.
+func (r *reader) openTable(in input, k kind, wanted []string) (*table.Table, error) {
+	text, err := decode.NewReader(in, r.encoding)
+	switch {
+	case err != nil:
+		return nil, err
+	case k == jsonTable || k == jsonLines:
+		return table.JSON(text)
+	case k == tsvTable:
+		return table.CSV(text, '\t', wanted)
+	}
+	return table.CSV(text, ',', wanted)
+}
+
+// readTable adds a document for each row.
+func (r *reader) readTable(in input, k kind) error {
+	wanted := r.Text
+	if len(wanted) == 0 {
+		wanted = []string{"text"}
+	}
+	t, err := r.openTable(in, k, wanted)
+	if err != nil {
+		return err
+	}
+	for _, note := range t.Notes {
+		r.note(in.name, "%s", note)
+	}
+	if len(t.Sample) == 0 {
+		r.note(in.name, "has no rows")
+		return nil
+	}
+	l := layout{name: in.name, fileFields: r.fileFields(in.name)}
+	if err := r.plan(&l, t, k); err != nil {
+		return err
+	}
+	for {
+		row, err := t.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		l.names.extend(t.Columns)
+		if err := r.addRow(&l, row); err != nil {
+			return err
+		}
+	}
+}
+
+// A layout says what the columns of a table are for.
+type layout struct {
+	name       string
+	fileFields []Field
+	names      columnNames
+	text       []int
+	id, title  int // or -1
+}
+
+func (r *reader) plan(l *layout, t *table.Table, k kind) error {
+	l.names.extend(t.Columns)
+	var missing error
+	find := func(flag, name string) int {
+		if name == "" {
+			return -1
+		}
+		i := columnIndex(t.Columns, name)
+		if i < 0 {
+			i = columnIndex(l.names.list, name)
+		}
+		if i < 0 && missing == nil && (flag != "--title" || name != firstLine && columnIndex(r.fileColumns(), name) < 0) {
+			missing = fmt.Errorf("has no column %q; give %s one of %s", name, flag, l.names.String())
+		}
+		return i
+	}
+	l.id, l.title = find("--id", r.ID), find("--title", r.Title)
+	for _, name := range r.Text {
+		if i := find("--text", name); !slices.Contains(l.text, i) {
+			l.text = append(l.text, i)
+		}
+	}
+	if missing != nil {
+		return missing
+	}
+	if len(l.text) == 0 {
+		i := columnIndex(t.Columns, "text")
+		if i < 0 && k == jsonTable && len(t.Sample) == 1 && !t.Listed {
+			return fmt.Errorf("holds one object, not an array of them; save the array alone or, if it is one document, give --text one of %s", l.names.String())
+		}
+		if i < 0 {
+			i = l.wordiest(t.Sample)
+			r.note(l.name, "took the column %q as the text; --text names another", l.names.list[i])
+		}
+		l.text = []int{i}
+	}
+	for i, name := range t.Columns {
+		if name = table.Clean(name); name != "" && name != l.names.list[i] && l.isField(i) {
+			r.note(l.name, "the column %q is the field %q, as its name was taken", name, l.names.list[i])
+		}
+	}
+	return nil
+}
+
+func (l *layout) isField(column int) bool {
+	return column != l.id && column != l.title && !slices.Contains(l.text, column)
+}
+
+// wordiest returns the column with most words, if possible one with no other job.
+func (l *layout) wordiest(rows []table.Row) int {
+	words := make([]int, len(l.names.list))
+	for _, row := range rows {
+		for _, c := range row.Cells {
+			if l.isField(c.Column) && c.Column < len(words) {
+				words[c.Column] += countWords(c.Value)
+			}
+		}
+	}
+	return slices.Index(words, slices.Max(words))
+}
+
+// countWords counts runs of letters, and each letter of a script without spaces.
+func countWords(text []byte) int {
+	n := 0
+	for chunk := range bytes.FieldsSeq(text) {
+		inWord := false
+		for _, r := range string(chunk) {
+			if unicode.IsLetter(r) && (!inWord || r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai)) {
+				n, inWord = n+1, true
+			}
+		}
+	}
+	return n
+}
+
+func (r *reader) addRow(l *layout, row *table.Row) error {
+	d := Document{Place: Place{Line: row.Line, Row: true}, Fields: l.fileFields}
+	if l.id < 0 {
+		d.ID = r.ids.numbered(l.name, row.Number)
+	} else if d.ID = r.ids.copy(bytes.TrimSpace(row.Value(l.id))); d.ID == "" {
+		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out --id", row.Line, r.ID)
+	}
+	d.Text = r.rowText(l, row)
+	shared := true
+	for _, c := range row.Cells {
+		if !l.isField(c.Column) {
+			continue
+		}
+		if shared {
+			d.Fields, shared = append(r.newFields(len(l.fileFields)+len(row.Cells)-1), l.fileFields...), false
+		}
+		f := Field{l.names.list[c.Column], r.texts.copy(bytes.TrimSpace(c.Value))}
+		if i := fieldIndex(l.fileFields[2:], f.Name); i >= 0 { // the row overrules its file
+			d.Fields[2+i] = f
+		} else {
+			d.Fields = append(d.Fields, f)
+		}
+	}
+	if l.title >= 0 {
+		d.Title = r.texts.copy(bytes.TrimSpace(row.Value(l.title)))
+	} else if r.Title != "" {
+		r.titleFromField(&d)
+	}
+	if r.split == nil {
+		r.addWhole(&d)
+	} else {
+		r.cutRow(d)
+	}
+	return nil
+}
+
+// cutRow takes a copy, so that a row that is not cut stays off the heap.
+func (r *reader) cutRow(d Document) {
+	c := cutter{reader: r, rest: d.Place, shareTitle: d.Title != ""}
+	c.cut(&d, true)
+}
+
+// rowText joins the text columns as paragraphs.
+func (r *reader) rowText(l *layout, row *table.Row) string {
+	const gap = "\n\n"
+	size := 0
+	for _, column := range l.text {
+		size += len(row.Value(column)) + len(gap)
+	}
+	start := r.texts.begin(size)
+	for _, column := range l.text {
+		value := row.Value(column)
+		if len(value) > 0 && r.texts.Len() > start {
+			r.texts.WriteString(gap)
+		}
+		r.texts.Write(value)
+	}
+	return r.texts.String()[start:]
+}
+
+// columnIndex prefers an exact match to one that differs in case or spacing.
+func columnIndex(columns []string, name string) int {
+	if i := slices.Index(columns, name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(columns, func(c string) bool { return table.SameName(c, name) })
+}
+
+// columnNames makes distinct names for fields from a table's header.
+type columnNames struct {
+	list []string
+	uses map[string]int
+}
+
+func (c *columnNames) extend(header []string) {
+	for _, name := range header[len(c.list):] {
+		if c.uses == nil {
+			c.uses = map[string]int{"file": 1, "folder": 1}
+		}
+		if name = table.Clean(name); name == "" {
+			name = "column_" + strconv.Itoa(len(c.list)+1)
+		}
+		for key := strings.ToLower(name); ; key = strings.ToLower(name) {
+			if c.uses[key]++; c.uses[key] == 1 {
+				break
+			}
+			name += "_" + strconv.Itoa(c.uses[key])
+		}
+		c.list = append(c.list, name)
+	}
+}
+
+// String lists the names for a message.
+func (c *columnNames) String() string {
+	var quoted []string
+	for _, name := range c.list {
+		if len(quoted) == 30 {
+			return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(c.list)-len(quoted))
+		}
+		quoted = append(quoted, fmt.Sprintf("%.60q", name))
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,126 @@
+package corpus
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Sentences yields the byte ranges of text's sentences, without the space
+// around them. A blank line always ends one, a single line end never does, and
+// neither does the point after "Mrs." or an initial.
+func Sentences(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start, end := range paragraphs(text) {
+			end = start + len(strings.TrimRightFunc(text[start:end], unicode.IsSpace))
+			for start < end {
+				start = end - len(strings.TrimLeftFunc(text[start:end], unicode.IsSpace))
+				stop := start + sentenceLength(text[start:end])
+				if !yield(start, stop) {
+					return
+				}
+				start = stop
+			}
+		}
+	}
+}
+
+// The word lists are model-written. Each word has a space on both sides.
+const (
+	// titles come before a name, or otherwise never end a sentence.
+	titles = " Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Revd Hon Fr Gen Col Capt Cmdr Lt Lieut Maj Sgt Cpl Pvt Adm Brig Gov Sen Rep Pres Supt" +
+		" Mt Ft Wm Thos Chas Geo Jas Sra Srta Dra Hr Sig MR MRS DR e.g i.e cf viz vs v z.B bzw vgl "
+	// shortForms end a sentence only if a common opener follows.
+	shortForms = " St Jr Sr Esq Co Corp Inc Ltd Bros Dept Univ Ave Rd Blvd etc al approx Calif Mass Conn Fla Ill Mich Pa Va "
+	// counters do not end a sentence if a number follows.
+	counters = " No no Nos Nr Vol vol vols Ch ch Chap chap Fig fig Figs Art art Sec sec Eq pp ca Op" +
+		" Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
+	openers = " The A An This That These Those There It He She They We I You His Her Their Our But And Yet In On At If When Then What As "
+)
+
+func listed(list, word string) bool {
+	return word != "" && len(word) < 8 && strings.Contains(list, " "+word+" ")
+}
+
+func isStop(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == '.' || r == '!' || r == '?'
+	}
+	return r == '…' || r >= 0x500 && unicode.Is(unicode.Sentence_Terminal, r)
+}
+
+func isCloser(r rune) bool {
+	return strings.ContainsRune(`"'_*`, r) || unicode.In(r, unicode.Pe, unicode.Pf)
+}
+
+// sentenceLength finds the end of a paragraph's first sentence.
+func sentenceLength(text string) int {
+	for end := 0; ; {
+		at := strings.IndexFunc(text[end:], isStop)
+		if at < 0 {
+			return len(text)
+		}
+		at += end
+		stop, _ := utf8.DecodeRuneInString(text[at:])
+		wide := stop >= 0x3000 // Chinese and Japanese put no space after a stop
+		rest := strings.TrimLeftFunc(text[at:], func(r rune) bool {
+			return isStop(r) || isCloser(r) || !wide && (r == '“' || r == '«') // German closes with these
+		})
+		end = len(text) - len(rest)
+		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
+		if after, ok := strings.CutPrefix(next, "»"); ok && (after == "" || unicode.IsSpace(firstRune(after))) { // French
+			rest, end = after, len(text)-len(after)
+			next = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		}
+		if wide || rest == "" {
+			return end
+		}
+		if len(next) == len(rest) || isStop(firstRune(next)) {
+			continue
+		}
+		next = strings.TrimLeftFunc(next[:min(len(next), 32)], func(r rune) bool { return !isWordRune(r) })
+		if !unicode.IsLower(firstRune(next)) && (text[at:end] != "." || pointEnds(text[:at], next)) {
+			return end
+		}
+	}
+}
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// lastWord cuts text before its last word, which may hold points and apostrophes.
+func lastWord(text string) (before, word string) {
+	before = strings.TrimRightFunc(text, func(r rune) bool { return isWordRune(r) || r == '.' || r == '\'' || r == '’' })
+	return before, strings.TrimLeft(text[len(before):], ".'’")
+}
+
+// pointEnds reports whether a point between sentence and next is a full stop.
+func pointEnds(sentence, next string) bool {
+	before, word := lastWord(sentence)
+	afterNext := strings.TrimLeftFunc(next, isWordRune)
+	nextWord, nextIsShort := next[:len(next)-len(afterNext)], strings.HasPrefix(afterNext, ".")
+	lastPart := word[strings.LastIndexByte(word, '.')+1:]
+	oneLetter := utf8.RuneCountInString(lastPart) == 1 && unicode.IsLetter(firstRune(lastPart))
+	switch {
+	case listed(titles, word):
+		return false
+	case digits(nextWord) > 0 && (oneLetter || listed(counters, word)):
+		return false
+	case before == "" && len(word) <= 3 && digits(word) == len(word): // the number of an item
+		return false
+	case word == "I": // an initial beside a name, else the pronoun
+		_, previous := lastWord(strings.TrimRightFunc(before, unicode.IsSpace))
+		if before != "" && !unicode.IsUpper(firstRune(previous)) && (!nextIsShort || len(nextWord) > 1) {
+			return true
+		}
+		fallthrough
+	case oneLetter && (word != lastPart || unicode.IsUpper(firstRune(word))), listed(shortForms, word):
+		return listed(openers, nextWord) && !nextIsShort
+	}
+	return true
+}

@@ -1,0 +1,111 @@
+package corpus
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+	"unsafe"
+
+	"github.com/salient-search/salient/corpus/internal/decode"
+)
+
+// readText adds a text file as one document, or as its parts.
+func (r *reader) readText(in input, k kind) error {
+	d := Document{ID: in.name, Fields: r.fileFields(in.name), Place: Place{Line: 1}}
+	if k == pdfText {
+		d.Place.Page = 1
+	}
+	stream := k == plainText && r.split != nil && (in.size == 0 || in.size > chunkSize)
+	var err error
+	if !stream {
+		if d.Title, d.Text, err = r.extract(in, k); err != nil {
+			return err
+		}
+	}
+	c := cutter{reader: r, rest: d.Place}
+	c.shareTitle = r.titleFromField(&d)
+	switch {
+	case r.split == nil:
+		r.addWhole(&d)
+		return nil
+	case stream:
+		err = c.cutStream(&d, in)
+	default:
+		c.cut(&d, true)
+	}
+	if r.split.heading != nil && c.number == 0 && err == nil {
+		r.note(in.name, "no line matches --split, so it was left whole")
+	}
+	return err
+}
+
+func (r *reader) extract(in input, _ kind) (title, text string, err error) {
+	b, err := in.all()
+	if err != nil {
+		return "", "", err
+	}
+	text, err = decode.String(b, r.encoding)
+	return "", text, err
+}
+
+// titleFromField makes the field that --title names the title, if there is one.
+func (r *reader) titleFromField(d *Document) bool {
+	i := fieldIndex(d.Fields, r.Title)
+	if i >= 0 {
+		d.Title = d.Fields[i].Value
+	}
+	return i >= 0
+}
+
+// addWhole adds a document that is cut no further.
+func (r *reader) addWhole(d *Document) {
+	if r.Title == firstLine && d.Heading == 0 {
+		start := len(d.Text) - len(strings.TrimLeftFunc(d.Text, unicode.IsSpace))
+		for _, end := range lines(d.Text[start:]) {
+			d.setHeading(start + end)
+			break
+		}
+	}
+	r.add(d)
+}
+
+// maxHeading keeps a file that is all one line from being all title.
+const maxHeading = 500
+
+// setHeading makes the text up to end, or its first words, the title.
+func (d *Document) setHeading(end int) {
+	start := end - len(strings.TrimLeftFunc(d.Text[:end], unicode.IsSpace))
+	if end-start > maxHeading {
+		end = start + strings.LastIndexFunc(d.Text[start:start+maxHeading], unicode.IsSpace)
+	}
+	if end > start {
+		d.Heading, d.Title = end, strings.TrimSpace(d.Text[:end])
+	}
+}
+
+const chunkSize = 1 << 20
+
+// cutStream cuts a text of any length, holding little more than one part.
+func (c *cutter) cutStream(d *Document, in input) error {
+	text, err := decode.NewReader(in, c.encoding)
+	if err != nil {
+		return err
+	}
+	for rest := ""; ; {
+		if len(rest) > decode.MaxText {
+			return decode.ErrTooLong
+		}
+		b := append(make([]byte, 0, min(2*len(rest), decode.MaxText)+chunkSize), rest...)
+		if b, err = fill(text, b); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		chunk := unsafe.String(unsafe.SliceData(b), len(b))
+		if d.Text = chunk; err != nil {
+			c.cut(d, true)
+			return nil
+		}
+		d.Text = chunk[:strings.LastIndexAny(chunk, "\r\n")+1] // half a line might pass for a heading
+		rest = chunk[c.cut(d, false):]
+	}
+}
