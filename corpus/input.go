@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
+	"strings"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 )
@@ -19,6 +19,9 @@ type input struct {
 
 // read adds the documents of one input.
 func (r *reader) read(in input, f format) error {
+	if name := strings.TrimSuffix(in.name, ".gz"); strings.HasSuffix(name, ".tar") || strings.HasSuffix(name, ".tgz") {
+		return errors.New("tar archives are not read; unpack it and name the folder")
+	}
 	if f.gzipped {
 		var err error
 		if in, err = r.gunzip(in); err != nil {
@@ -49,7 +52,7 @@ func (in input) all() ([]byte, error) {
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return slices.Clip(b), err
+	return b, err
 }
 
 // fill reads until b is full or there is an error, which may be io.EOF.

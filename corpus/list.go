@@ -38,11 +38,6 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	if src.Meta != "" {
-		if src.meta, err = readMeta(ctx, src.rules); err != nil {
-			return nil, fmt.Errorf("--meta %s: %w", src.Meta, explain(err))
-		}
-	}
 	l, err := s.list(ctx, src)
 	if err != nil {
 		return nil, err
@@ -50,9 +45,16 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	if len(l.Files) == 0 && len(l.Failed) == 0 {
 		return nil, fmt.Errorf("%s: %w", s.Path, noFiles(l.Skipped))
 	}
-	if l.Notes, err = src.review(l.Files); err != nil {
+	if src.Meta != "" {
+		if src.meta, l.Notes, err = readMeta(ctx, src.rules, l.Files); err != nil {
+			return nil, fmt.Errorf("--meta %s: %w", src.Meta, explain(err))
+		}
+	}
+	notes, err := src.review(l.Files)
+	if err != nil {
 		return nil, err
 	}
+	l.Notes = append(l.Notes, notes...)
 	l.Settings, err = src.settings()
 	return l, err
 }
@@ -126,7 +128,7 @@ func noFiles(skipped []Skipped) error {
 func (s *source) settings() (uint64, error) {
 	o := s.Options
 	if s.meta != nil {
-		o.Meta = fmt.Sprint(s.meta.sum) // its content counts, not where it lies
+		o.Meta = fmt.Sprint(s.meta.sum, s.meta.key) // its content counts, not where it lies
 	}
 	b, err := json.Marshal(o)
 	return xxhash.Sum64(fmt.Appendf(b, "%q%q", s.name, s.folder)), err

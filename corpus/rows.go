@@ -16,6 +16,13 @@ import (
 
 // openTable takes anything of another kind for CSV.
 func (r *reader) openTable(in input, k kind, wanted []string) (*table.Table, error) {
+	if k == xlsxTable {
+		z, err := r.openZip(in)
+		if err != nil {
+			return nil, err
+		}
+		return table.XLSX(z, r.Sheet, wanted)
+	}
 	text, err := decode.NewReader(in, r.encoding)
 	switch {
 	case err != nil:
@@ -38,9 +45,11 @@ func (r *reader) readTable(in input, k kind) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range t.Notes {
-		r.note(in.name, "%s", note)
-	}
+	defer func() {
+		for _, note := range t.Notes {
+			r.note(in.name, "%s", note)
+		}
+	}()
 	if len(t.Sample) == 0 {
 		r.note(in.name, "has no rows")
 		return nil

@@ -53,6 +53,9 @@ func lines(text string) iter.Seq2[int, int] {
 				lf = indexFrom(text, start, '\n')
 			}
 			end := indexFrom(text[:lf], start, '\r')
+			for start < end && text[start] == '\f' { // the line is on the next page
+				start++
+			}
 			if strings.TrimSpace(text[start:end]) != "" && !yield(start, end) {
 				return
 			}
@@ -99,7 +102,7 @@ func (s *splitter) sections(text string) iter.Seq2[int, int] {
 	return runs(text, func(_, line string) bool { return s.isHeading(line) })
 }
 
-// isHeading also tries the line without its indent or form feed.
+// isHeading also tries the line without its indent.
 func (s *splitter) isHeading(line string) bool {
 	trimmed := strings.TrimFunc(line, unicode.IsSpace)
 	return s.heading.MatchString(line) || trimmed != line && s.heading.MatchString(trimmed)

@@ -5,9 +5,11 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
+	"github.com/salient-search/salient/corpus/internal/extract"
 )
 
 // readText adds a text file as one document, or as its parts.
@@ -40,13 +42,48 @@ func (r *reader) readText(in input, k kind) error {
 	return err
 }
 
-func (r *reader) extract(in input, _ kind) (title, text string, err error) {
+func (r *reader) extract(in input, k kind) (title, text string, err error) {
+	if k == docxText {
+		z, err := r.openZip(in)
+		if err != nil {
+			return "", "", err
+		}
+		text, err = extract.DOCX(z)
+		return "", text, err
+	}
 	b, err := in.all()
 	if err != nil {
 		return "", "", err
 	}
-	text, err = decode.String(b, r.encoding)
-	return "", text, err
+	if k == pdfText {
+		text, err = extract.PDF(r.ctx, b)
+		r.noteBlankPages(in.name, text)
+		return "", text, err
+	}
+	enc := r.encoding
+	if enc == nil && k != plainText && !utf8.Valid(b) {
+		enc, _ = decode.Lookup(extract.Charset(b)) // an unknown name is as good as none
+	}
+	text, err = decode.String(b, enc)
+	switch {
+	case err != nil || k == plainText:
+		return "", text, err
+	case k == htmlText:
+		return extract.HTML(text)
+	}
+	return extract.XML(text)
+}
+
+func (r *reader) noteBlankPages(name, text string) {
+	pages, blank := 0, 0
+	for page := range strings.SplitSeq(text, "\f") {
+		if pages++; strings.TrimSpace(page) == "" {
+			blank++
+		}
+	}
+	if 0 < blank && blank < pages {
+		r.note(name, "no text on %d of its %d pages; if they are scans, run OCR on it first", blank, pages)
+	}
 }
 
 // titleFromField makes the field that --title names the title, if there is one.

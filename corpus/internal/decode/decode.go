@@ -96,8 +96,6 @@ func choose(b []byte, named encoding.Encoding) (encoding.Encoding, error) {
 		return nil, errors.New("not plain text but .doc, .xls or .rtf; save it as .docx, .xlsx or text")
 	case starts("\x89PNG"), starts("\xFF\xD8\xFF"):
 		return nil, errors.New("not text but an image; leave it out with --ignore")
-	case len(head) > 263 && string(head[257:262]) == "ustar" && head[99] == 0:
-		return nil, errors.New("not text but a tar archive; unpack it and name the folder")
 	case named == japanese.ISO2022JP && utf8.RuneCount(b) == len(b): // all ASCII, so also valid UTF-8
 		return named, nil
 	}
