@@ -62,8 +62,13 @@ func (c *Cell) value() float64 {
 func (c *Cell) appendNumber(buf []byte) []byte {
 	switch c.typ {
 	case intCell:
-		if c.bits < 10 { // most ranks and counts
-			return append(buf, '0'+byte(c.bits))
+		switch n := c.bits; { // most ranks and counts are small, and strconv copies twice
+		case n < 10:
+			return append(buf, '0'+byte(n))
+		case n < 100:
+			return append(buf, '0'+byte(n/10), '0'+byte(n%10))
+		case n < 1000:
+			return append(buf, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
 		}
 		return strconv.AppendInt(buf, int64(c.bits), 10)
 	case floatCell:

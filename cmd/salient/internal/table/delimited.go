@@ -51,19 +51,22 @@ func (*delimited) end(buf []byte, _ []string) []byte { return buf }
 
 // ordinary reports whether appendText is sure to leave s as it is.
 func ordinary(s string) bool {
+	const special uint64 = (1<<' ' - 1) | 1<<'"' | 1<<',' | 1<<';' // a bit for each byte
 	for i := range len(s) {
-		if b := s[i]; b-'-' > '~'-'-' && b != ' ' || b == ';' {
+		if b := s[i]; b > '~' || b <= ';' && special>>b&1 != 0 {
 			return false
 		}
 	}
-	return s == "" || s[0] > '@' || s[0]-'0' <= 9
+	return s == "" || s[0] > '@' || '0' <= s[0] && s[0] <= '9'
 }
 
 func (d *delimited) appendText(buf []byte, s string) []byte {
 	tsv := d.separator == '\t'
-	// Spreadsheets may split CSV at semicolons and tabs too. They, pandas and R
-	// all heed quotes in TSV, where a lone one would swallow the next rows.
-	quoted := strings.Contains(s, `"`) || !tsv && strings.ContainsAny(s, ",;\t\r\n")
+	// Spreadsheets, pandas and R heed quotes in TSV too, where a lone one would
+	// swallow the next rows. A spreadsheet may also split at every separator it
+	// knows, which must not lay bare a formula.
+	quoted := strings.Contains(s, `"`) ||
+		strings.ContainsAny(s, ",;\t\r\n") && (!tsv || strings.Contains(s, "="))
 	if quoted {
 		buf = append(buf, '"')
 	}

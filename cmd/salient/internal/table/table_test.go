@@ -81,6 +81,7 @@ func TestNoFormulas(t *testing.T) {
 	} {
 		same(t, render(t, CSV, []Column{{Name: text}}, Options{}, [][]Cell{{Text(text)}}), want+"\n"+want+"\n")
 	}
+	same(t, render(t, TSV, []Column{{Name: "a,b"}, {Name: "a,=1"}}, Options{}, nil), "a,b\t\"a,=1\"\n")
 }
 
 func TestOrdinaryTextNeedsNoEscaping(t *testing.T) {
@@ -94,7 +95,11 @@ func TestOrdinaryTextNeedsNoEscaping(t *testing.T) {
 	}
 }
 
-func TestFloatsRoundTrip(t *testing.T) {
+func TestNumbersRoundTrip(t *testing.T) {
+	for n := -20; n < 1100; n++ {
+		c := Int(n)
+		same(t, string(c.appendNumber(nil)), strconv.Itoa(n))
+	}
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 10_000 {
 		x := math.Float64frombits(r.Uint64())
