@@ -1,0 +1,250 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salient-search/salient/bench/internal/driver"
+)
+
+const (
+	salient = "salient"
+	lucene  = "lucene"
+	fts5    = "fts5"
+	bleve   = "bleve"
+	sklearn = "sklearn"
+	tidy    = "tidytext"
+)
+
+// slowSample is how many queries of each kind FTS5 and bleve run.
+const slowSample = 100
+
+func (b *bench) uses(engine string) bool { return slices.Contains(b.engines, engine) }
+
+// using returns those of the engines that were asked for.
+func (b *bench) using(engines ...string) []string {
+	return slices.DeleteFunc(engines, func(e string) bool { return !b.uses(e) })
+}
+
+// tool builds a program into the work folder, once a run.
+func (b *bench) tool(name string, build func(path string) []string) string {
+	path := filepath.Join(b.work, "bin", name)
+	if !b.built[path] {
+		if _, err := output("", build(path)...); err != nil {
+			log.Fatalf("%v\nrun from the bench folder, with the peers installed as README.md says", err)
+		}
+		b.built[path] = true
+	}
+	return path
+}
+
+func (b *bench) goTool(name string) string {
+	return b.tool(name, func(path string) []string { return []string{"go", "build", "-o", path, "./cmd/" + name} })
+}
+
+func (b *bench) salient(args ...string) []string {
+	program := b.program
+	if program == "" {
+		program = b.tool("salient", func(path string) []string { return []string{"go", "build", "-C", "..", "-o", path, "./cmd/salient"} })
+	}
+	return append([]string{program}, args...)
+}
+
+func (b *bench) lucene(args ...string) []string {
+	bin, jars := filepath.Join(b.peers, "opensearch/bin"), filepath.Join(b.peers, "opensearch/libexec/opensearch/lib/*")
+	classes := b.tool("lucene", func(path string) []string {
+		return []string{filepath.Join(bin, "javac"), "-proc:none", "-cp", jars, "-d", path, "peers/Lucene.java"}
+	})
+	return append([]string{filepath.Join(bin, "java"), "--add-modules", "jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED",
+		"-XX:+UseParallelGC", "-Dfile.encoding=UTF-8", "-cp", classes + string(os.PathListSeparator) + jars, "Lucene"}, args...)
+}
+
+func (b *bench) sklearn(args ...string) []string {
+	return append([]string{filepath.Join(b.peers, "python/bin/python"), "-X", "utf8", "peers/scikit.py"}, args...)
+}
+
+func sqlite(db string, statements ...string) []string {
+	return append([]string{"sqlite3", "-bail", "-init", os.DevNull, "-batch", db}, statements...)
+}
+
+func sqlString(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+
+// ftsQuery turns a query of the main kinds into FTS5's syntax, as an SQL string.
+func ftsQuery(q string) string {
+	switch q[0] {
+	case '"':
+		return sqlString(q)
+	case '+':
+		return sqlString(strings.ReplaceAll(q, "+", ""))
+	}
+	return sqlString(strings.ReplaceAll(q, " ", " OR "))
+}
+
+func (b *bench) version(engine string) (string, error) {
+	switch engine {
+	case salient:
+		revision, _ := output("", "git", "describe", "--always", "--dirty") // empty outside a checkout
+		return strings.TrimSpace("salient " + revision), nil
+	case lucene:
+		return output("", b.lucene("version")...)
+	case fts5:
+		return output("", sqlite(":memory:", "select 'SQLite ' || sqlite_version()")...)
+	case bleve:
+		return output("", "go", "list", "-m", "-f", "bleve {{.Version}}", "github.com/blevesearch/bleve/v2")
+	case sklearn:
+		return output("", b.sklearn("version")...)
+	case tidy:
+		return output("", "Rscript", "-e", `cat("tidytext", format(packageVersion("tidytext")))`)
+	}
+	return "", errors.New("unknown engine; choose from " + allEngines)
+}
+
+func (b *bench) indexCommand(engine, path, workload string) []string {
+	source := b.workload(workload)
+	switch engine {
+	case lucene:
+		return b.lucene("index", path, b.lang, source)
+	case bleve:
+		return []string{b.goTool("bleve-peer"), "index", path, b.lang, source}
+	case fts5:
+		load := "insert into docs select name, cast(data as text) from fsdir(" + sqlString(source) + ") where name like '%.txt'"
+		if workload == "passages" { // the sqlite3 command reads CSV faster than JSON
+			load = fmt.Sprintf(".import --csv --skip 1 %q docs", b.workload("passages.csv"))
+		}
+		return sqlite(path, "create virtual table docs using fts5(id unindexed, text, tokenize='porter unicode61')", "begin", load, "commit")
+	}
+	args := b.salient("index", source, "-i", path, "--lang", b.lang)
+	if ext := filepath.Ext(source); ext != ".zip" && tableWriters[strings.TrimPrefix(ext, ".")] != nil {
+		args = append(args, "--id", "id", "--text", "text")
+	}
+	return args
+}
+
+// built is an index, with what it cost if it was built in this run.
+type built struct {
+	path         string
+	time, memory figure
+	raced        bool // timed as the best of several builds
+}
+
+// index returns an engine's index of a workload, ready for queries. With a budget it times the
+// build. Without, a peer's index may come from an earlier run; salient's never does.
+func (b *bench) index(engine, workload string, budget time.Duration) built {
+	name := workload + "." + engine
+	if ix, ok := b.indexes[name]; ok && (budget == 0 || ix.raced) {
+		return ix
+	}
+	recipe := fmt.Sprint(b.corpus, " ", b.lang, " ", b.large)
+	if budget > 0 || engine == salient {
+		_ = os.Truncate(filepath.Join(b.work, "recipes", name), 0) // absent in a new work folder
+	}
+	ix := built{raced: budget > 0}
+	path, err := b.cached(name, recipe, func(path string) error {
+		args := b.indexCommand(engine, path, workload)
+		ix.time = best(max(budget, time.Millisecond), func() (float64, error) {
+			if err := os.RemoveAll(path); err != nil {
+				return 0, err
+			}
+			seconds, peak, err := timedWithMemory(command(args...))
+			ix.memory.value = max(ix.memory.value, peak)
+			return seconds, err
+		})
+		if ix.time.err != nil {
+			return ix.time.err
+		}
+		return b.merge(engine, path)
+	})
+	ix.path, ix.time.err, ix.memory.err = path, err, err
+	b.indexes[name] = ix
+	return ix
+}
+
+// merge brings a peer's index to its best shape for queries. It is not timed.
+func (b *bench) merge(engine, path string) (err error) {
+	switch engine {
+	case lucene:
+		_, err = output("", b.lucene("merge", path)...)
+	case bleve:
+		_, err = output("", b.goTool("bleve-peer"), "merge", path)
+	case fts5:
+		_, err = output("", sqlite(path, "insert into docs(docs) values('optimize')", "vacuum")...)
+	}
+	return err
+}
+
+// timeQueries returns the seconds per query of each task.
+func (b *bench) timeQueries(engine, workload string, tasks []driver.Task) []figure {
+	ix := b.index(engine, workload, 0)
+	out, err := "", ix.time.err
+	if err == nil {
+		out, err = b.serve(engine, ix.path, tasks)
+	}
+	figures, answers := make([]figure, len(tasks)), strings.NewReader(out)
+	for i := range figures {
+		f := &figures[i]
+		if f.err = err; err == nil {
+			_, f.err = fmt.Fscan(answers, &f.value, &f.hits)
+		}
+		f.counted = true
+	}
+	return figures
+}
+
+// serve answers tasks in the protocol of package driver.
+func (b *bench) serve(engine, index string, tasks []driver.Task) (string, error) {
+	lines := ""
+	for _, t := range tasks {
+		lines += t.String()
+	}
+	switch engine {
+	case lucene:
+		return output(lines, b.lucene("query", index, b.lang)...)
+	case bleve:
+		return output(lines, b.goTool("bleve-peer"), "query", index, b.lang)
+	case fts5:
+		return serveFTS5(index, tasks)
+	}
+	args := []string{b.goTool("salient-api"), index}
+	if b.profile != "" {
+		args = append(args, b.profile)
+	}
+	return output(lines, args...)
+}
+
+// serveFTS5 runs a task as one statement, timed by sqlite3 itself, so that neither the start of the
+// process nor the parsing of SQL is counted.
+func serveFTS5(index string, tasks []driver.Task) (answers string, err error) {
+	for _, t := range tasks {
+		queries, err := t.Queries()
+		if err != nil {
+			return "", err
+		}
+		script := "pragma mmap_size=2000000000; create temp table queries(q);\n"
+		for _, q := range queries {
+			script += "insert into queries values(" + ftsQuery(q) + ");\n"
+		}
+		script += fmt.Sprintf(`select avg((select count(*) from docs where docs match q)) from queries;
+.timer on
+select sum((select count(*) from (select rowid from docs where docs match q order by bm25(docs) limit %d))) from queries;
+`, t.K)
+		var hits float64
+		f := best(2*time.Second, func() (seconds float64, err error) {
+			out, err := output(script, sqlite(index)...)
+			if err == nil {
+				_, err = fmt.Sscanf(out, "%d\n%g\n%d\nRun Time: real %g", new(int), &hits, new(int), &seconds)
+			}
+			return seconds, err
+		})
+		if f.err != nil {
+			return "", f.err
+		}
+		answers += fmt.Sprintln(f.value/float64(len(queries)), hits)
+	}
+	return answers, nil
+}

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Installs Lucene with a JDK, and scikit-learn, from conda-forge into the folder that PEERS names.
+set -eu
+: "${PEERS:?set PEERS to the folder to install into}"
+
+create() {
+	folder=$PEERS/$1
+	shift
+	[ -d "$folder/conda-meta" ] || micromamba create -y -p "$folder" --override-channels -c conda-forge "$@"
+}
+
+create opensearch opensearch=3.5.0 openjdk=25 # holds Lucene 10.3.2
+create python python scikit-learn scipy openpyxl
+
+command -v sqlite3 >/dev/null && command -v Rscript >/dev/null && command -v pdftotext >/dev/null ||
+	echo "also needed, from Debian: apt-get install sqlite3 r-cran-tidytext poppler-utils" >&2

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// pages are the requests behind the web page's views. A URL may hold the names of bench.placeholders,
+// as in {"search", "/api/search?query=QUERY"}.
+var pages = []struct{ id, url string }{
+	{"home", "/"},
+}
+
+// page times a request to a server of its own. The first answer is the one held to the goal, since
+// later ones may gain from what the server keeps.
+func (b *bench) page(path string) []row {
+	r := newRow("`"+path+"`", milliseconds, goal{under, 0.1})
+	err := b.withServer(func(address string) error {
+		names, err := b.placeholders("articles")
+		for i := 1; i < len(names); i += 2 {
+			names[i] = url.QueryEscape(names[i])
+		}
+		fetch := func() (float64, error) { return get(address + strings.NewReplacer(names...).Replace(path)) }
+		first, failure := fetch()
+		r.figures[salient], r.figures["repeated"] = figure{value: first}, best(quickTime, fetch)
+		return errors.Join(err, failure)
+	})
+	if err != nil {
+		r.figures[salient] = figure{err: err}
+	}
+	return []row{r}
+}
+
+func (b *bench) withServer(use func(address string) error) error {
+	ix := b.index(salient, "articles", 0)
+	if ix.time.err != nil {
+		return ix.time.err
+	}
+	said, says, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer said.Close()
+	server := command(b.salient("serve", "-i", ix.path, "--listen", "127.0.0.1:0")...)
+	server.Stdout, server.Stderr = says, says
+	if err := errors.Join(server.Start(), says.Close()); err != nil {
+		return err
+	}
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }() // Wait reports the kill
+	_ = said.SetReadDeadline(time.Now().Add(10 * time.Second))     // not every system has deadlines on pipes
+	last, pattern := "", regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
+	for lines := bufio.NewScanner(said); lines.Scan(); {
+		if last = lines.Text(); pattern.MatchString(last) {
+			return use(pattern.FindString(last))
+		}
+	}
+	return fmt.Errorf("salient serve printed no address: %s", last)
+}
+
+func get(address string) (float64, error) {
+	start := time.Now()
+	res, err := http.Get(address)
+	if err != nil {
+		return 0, err
+	}
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusOK {
+		return 0, fmt.Errorf("%s: %s", address, res.Status)
+	}
+	_, err = io.Copy(io.Discard, res.Body)
+	return time.Since(start).Seconds(), err
+}
