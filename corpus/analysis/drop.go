@@ -23,7 +23,7 @@ func (a *Analyzer) Kind(word string) Kind {
 	o := &a.opts
 	first, _ := utf8.DecodeRuneInString(word)
 	switch {
-	case a.brokenByLowering(word):
+	case strings.ContainsAny(word, a.breaks()):
 		return Compound
 	case a.drops().has(word):
 		return Dropped
@@ -40,16 +40,22 @@ func (a *Analyzer) Kind(word string) Kind {
 	return Kept
 }
 
-// brokenByLowering reports whether scikit-learn, which lowers a text before it
-// splits it, would find two words here: İ leaves a mark, which is not in \w.
-func (a *Analyzer) brokenByLowering(word string) bool {
-	return a.opts.Literal && a.opts.Words == Simple && strings.Contains(word, dottedI)
+// breaks returns what parts a word in the tool that Literal options copy,
+// though not under the word rule alone.
+func (a *Analyzer) breaks() string {
+	switch {
+	case a.opts.Literal && a.opts.Words == Simple:
+		return "\u0307" // scikit-learn lowers first, and İ leaves this mark, which is not in \w
+	case a.opts.Literal && a.opts.Words == UAX29:
+		return ":" // R's ICU does not join letters over a colon
+	}
+	return ""
 }
 
 // Parts returns the words that a Compound stands for, each Kept or Dropped.
 func (a *Analyzer) Parts(word string) []string {
 	var parts []string
-	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '\u0307' }) {
+	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(a.breaks(), r) }) {
 		if a.opts.Numbers == SpellNumbers && isNumber(piece) {
 			parts = spellNumber(parts, piece)
 		} else {

@@ -63,13 +63,11 @@ func (a *Analyzer) Forms(text string) iter.Seq2[int, int] {
 }
 
 // inSimple is the \w of Python's regular expressions.
-func inSimple(r rune) bool { return r == '_' || isAlphanumeric(r) }
+func inSimple(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func inHyphens(r rune) bool {
 	return r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) || classOf(r) == mark
 }
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 // nextRun is [Rule.next] for a rule whose forms are runs of certain characters.
 func nextRun(text string, i int, in func(rune) bool) (start, end int) {
@@ -82,12 +80,13 @@ func nextRun(text string, i int, in func(rune) bool) (start, end int) {
 }
 
 // nextSegment is [Rule.next] for the UAX29 rule, which cuts all of a text into
-// segments. Those of spaces, punctuation and symbols are not forms.
+// segments. Those of spaces, punctuation and symbols are not forms, but
+// as in ICU a run of underscores is one.
 func nextSegment(text string, i int) (start, end int) {
 	for segments := words.FromString(text[i:]); segments.Next(); {
 		s := segments.Value()
-		r, _ := utf8.DecodeRuneInString(s)
-		if isAlphanumeric(r) && classOf(r) != mark || unicode.Is(unicode.Pc, r) && strings.ContainsFunc(s, isAlphanumeric) {
+		r, size := utf8.DecodeRuneInString(s)
+		if c := classOf(r); c == letter || c == spaceless || r == 'ʼ' || unicode.IsDigit(r) || len(s) > size && unicode.Is(unicode.Pc, r) {
 			return i + segments.Start(), i + segments.End()
 		}
 	}
