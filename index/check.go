@@ -1,0 +1,66 @@
+package index
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/store"
+)
+
+// Check verifies every stored byte against its checksum. Then it works out
+// every posting, df, length, norm and score bound again from the text, and
+// compares. An error wraps store.ErrDamaged unless ctx was cancelled.
+func (ix *Index) Check(ctx context.Context) error {
+	return ix.Guard(func() error {
+		for _, blob := range ix.blobs {
+			blob.Verify()
+		}
+		ix.checkCatalog()
+		if err := ix.checkIDs(func(int) bool { return true }); err != nil {
+			store.Damaged("two documents share an id")
+		}
+		stems := segment.NewStems(ix.analyzer)
+		return ix.eachMerged(ctx, func(seg int, m merged) error {
+			ix.segs[seg].Verify(stems)
+			ix.checkStats(seg, m)
+			return nil
+		})
+	})
+}
+
+func (ix *Index) checkCatalog() {
+	listed := 0
+	for _, s := range newPlan(ix).sources {
+		docs := 0
+		for _, f := range s.files {
+			docs += int(f.record.docs)
+		}
+		if listed += docs; docs != s.Documents {
+			store.Damaged("its files do not add up to the documents of %s", s.Name)
+		}
+	}
+	if listed != ix.Len() {
+		store.Damaged("its sources have %d documents, and its segments %d", listed, ix.Len())
+	}
+}
+
+func (ix *Index) checkStats(seg int, m merged) {
+	stored := &ix.stats()[seg]
+	if !slices.Equal(stored.ids.All(), m.ids) {
+		store.Damaged("its terms are wrongly numbered")
+	}
+	var fresh stats
+	fresh.setNorms(ix.segs[seg], ix.defaultScale(weight.Cosine), m.df)
+	// Processors differ in the last bit of a logarithm.
+	if !slices.EqualFunc(stored.norms.All(), fresh.norms.All(), func(a, b float64) bool { return math.Abs(a-b) <= b*1e-14 }) {
+		store.Damaged("its norms do not agree with its postings")
+	}
+	fresh.norms = stored.norms
+	ix.setBest(ix.segs[seg], &fresh)
+	if !slices.Equal(stored.slots.All(), fresh.slots.All()) || !slices.Equal(stored.best.All(), fresh.best.All()) {
+		store.Damaged("its score bounds do not agree with its postings")
+	}
+}

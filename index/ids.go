@@ -1,0 +1,80 @@
+package index
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// idsPerPass bounds the memory of checkIDs, at 16 to 32 bytes each.
+const idsPerPass = 2 << 20
+
+// checkIDs reports two documents with one id. Segments that are not fresh are
+// known to share none among themselves.
+func (ix *Index) checkIDs(fresh func(seg int) bool) error {
+	n := 0
+	for i, s := range ix.segs {
+		if fresh(i) {
+			n += s.Docs()
+		}
+	}
+	passes := uint64((n + idsPerPass - 1) / idsPerPass)
+	for pass := range passes {
+		seen := make(hashSet, 2<<bits.Len(uint(n/int(passes))))
+		for _, add := range []bool{true, false} {
+			for i, s := range ix.segs {
+				if fresh(i) != add {
+					continue
+				}
+				for _, id := range s.IDs(0) {
+					if h := xxhash.Sum64(id); h>>40*passes>>24 == pass && seen.has(h, add) {
+						if err := ix.repeated(string(id)); err != nil {
+							return err
+						}
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// A hashSet holds hashes in a power of two of slots, which must never fill.
+type hashSet []uint64
+
+// has reports whether h is in the set. With add, it is afterwards.
+func (s hashSet) has(h uint64, add bool) bool {
+	h |= 1 << 63
+	for i := h; ; i++ {
+		switch slot := &s[i&uint64(len(s)-1)]; *slot {
+		case h:
+			return true
+		case 0:
+			if add {
+				*slot = h
+			}
+			return false
+		}
+	}
+}
+
+// repeated returns an error if two documents have the id, and not just its hash.
+func (ix *Index) repeated(id string) error {
+	var places []string
+	for doc, other := range ix.IDs() {
+		if string(other) != id {
+			continue
+		}
+		seg, local := ix.Locate(doc)
+		files, line := ix.segs[seg].Column("file"), ix.segs[seg].Place(local).Line
+		place := fmt.Sprintf("document %d", doc+1)
+		if file := files.Value(files.Code(local)); file != "" && line > 0 {
+			place = fmt.Sprintf("%s line %d", file, line)
+		}
+		if places = append(places, place); len(places) == 2 {
+			return fmt.Errorf("two documents have the id %q: %s and %s; make the ids distinct, or leave out --id", id, places[0], places[1])
+		}
+	}
+	return nil
+}

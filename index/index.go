@@ -1,0 +1,272 @@
+// Package index builds, updates and reads an index: documents, their exact
+// text, and the postings and statistics of their terms.
+//
+// Update writes an index to a file, and Open reads one. Build makes one in
+// memory. Package query asks questions of either.
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/store"
+)
+
+// An Index is a corpus under one analysis. It never changes, and is safe for
+// concurrent use. Its documents are numbered from 0, in order.
+type Index struct {
+	manifest manifest
+	analyzer *analysis.Analyzer
+	segs     []*segment.Segment
+	bases    []int // each segment's first document, then the number of documents
+
+	path  string
+	file  *store.File   // nil in memory
+	blobs []*store.Blob // in a file: each segment's, then all others
+	files *catalog
+
+	// A file stores these; in memory they are made on first use.
+	ids   func() []store.Array[uint32]
+	stats func() []stats
+
+	vocabulary func() *Vocabulary
+	scales     recent[*Scale]
+	others     recent[*Index]
+}
+
+// The manifest is the root of a stored index.
+type manifest struct {
+	Analysis analysis.Options `json:"analysis"`
+	Weights  weight.Options   `json:"weights"`
+	Sources  []Source         `json:"sources"`
+	Files    store.Ref        `json:"files"`
+	Segments []segmentRecord  `json:"segments"`
+}
+
+type segmentRecord struct {
+	Text  store.Ref `json:"text"`
+	Stats store.Ref `json:"stats"`
+	// Small says that the next update should join it to a neighbour.
+	Small bool `json:"small,omitempty"`
+}
+
+func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index {
+	ix := &Index{manifest: m, analyzer: a, segs: segs, bases: make([]int, len(segs)+1), files: new(catalog)}
+	for i, s := range segs {
+		ix.bases[i+1] = ix.bases[i] + s.Docs()
+	}
+	ix.ids = sync.OnceValue(ix.computeIDs)
+	ix.stats = sync.OnceValue(ix.computeStats)
+	ix.vocabulary = sync.OnceValue(ix.newVocabulary)
+	return ix
+}
+
+// Open opens the index at path. Where one of them is the cause, the error wraps
+// fs.ErrNotExist, or store.ErrNotIndex, ErrNewer or ErrDamaged. Any later call
+// may fail with store.ErrDamaged too, as bytes are checked when first read.
+func Open(path string) (*Index, error) {
+	file, err := store.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var ix *Index
+	if err := file.Guard(func() error { ix = load(file); return nil }); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	ix.path = path
+	return ix, nil
+}
+
+func load(file *store.File) *Index {
+	var m manifest
+	if err := json.Unmarshal(file.Manifest(), &m); err != nil {
+		store.Damaged("its manifest: %v", err)
+	}
+	a, err := analysis.New(m.Analysis)
+	if err != nil {
+		store.Damaged("its settings: %v", err)
+	}
+	n := len(m.Segments)
+	segs, blobs := make([]*segment.Segment, n), make([]*store.Blob, 2*n+1)
+	all, ids := make([]stats, n), make([]store.Array[uint32], n)
+	for i, record := range m.Segments {
+		blobs[i] = file.Blob(record.Text)
+		segs[i] = segment.Load(blobs[i], a)
+		blobs[n+i] = file.Blob(record.Stats)
+		blobs[n+i].Load(all[i].bind)
+		ids[i] = all[i].ids
+	}
+	ix := newIndex(m, a, segs)
+	ix.file, ix.blobs = file, blobs
+	ix.ids, ix.stats = func() []store.Array[uint32] { return ids }, func() []stats { return all }
+	blobs[2*n] = file.Blob(m.Files)
+	blobs[2*n].Load(ix.files.bind)
+	return ix
+}
+
+// Close releases the file once calls in progress have ended. Later calls fail.
+func (ix *Index) Close() error {
+	if ix.file == nil {
+		return nil
+	}
+	return ix.file.Close()
+}
+
+// Guard runs fn, which may use Segments, Scale and Vocabulary, and returns
+// any damage that it meets as an error.
+func (ix *Index) Guard(fn func() error) error { return ix.file.Guard(fn) }
+
+// Len returns the number of documents.
+func (ix *Index) Len() int { return ix.bases[len(ix.segs)] }
+
+// Size returns the bytes of the index's file, or 0 if it is in memory.
+func (ix *Index) Size() int64 {
+	if ix.file == nil {
+		return 0
+	}
+	return ix.file.Size()
+}
+
+// Defaults returns the settings that were given when the index was written.
+func (ix *Index) Defaults() (analysis.Options, weight.Options) {
+	return ix.manifest.Analysis, ix.manifest.Weights
+}
+
+// Totals are counts over a whole index.
+type Totals struct {
+	Words  int64 // dropped ones too
+	Length int64 // terms, repeats included
+	Empty  int   // documents with no terms
+}
+
+// Totals returns the index's totals.
+func (ix *Index) Totals() Totals {
+	var t Totals
+	for _, s := range ix.segs {
+		t = Totals{t.Words + int64(s.Words), t.Length + int64(s.Length), t.Empty + int(s.Empty)}
+	}
+	return t
+}
+
+// Segments returns the segments in order. Use them inside Guard.
+func (ix *Index) Segments() []*segment.Segment { return ix.segs }
+
+// Base returns the number of a segment's first document.
+func (ix *Index) Base(seg int) int { return ix.bases[seg] }
+
+// Locate returns a document's segment, and its number there.
+func (ix *Index) Locate(doc int) (seg, local int) {
+	seg = sort.SearchInts(ix.bases, doc+1) - 1
+	return seg, doc - ix.bases[seg]
+}
+
+// Document returns a document as it was indexed.
+func (ix *Index) Document(doc int) (d corpus.Document, err error) {
+	if doc < 0 || doc >= ix.Len() {
+		return d, fmt.Errorf("no document %d in an index of %d", doc, ix.Len())
+	}
+	err = ix.Guard(func() error {
+		seg, local := ix.Locate(doc)
+		d = ix.segs[seg].Document(local)
+		return nil
+	})
+	return d, err
+}
+
+// IDs yields each document's number and id, in a buffer that the next
+// overwrites. Use it inside Guard.
+func (ix *Index) IDs() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for i, s := range ix.segs {
+			for doc, id := range s.IDs(0) {
+				if !yield(ix.bases[i]+doc, id) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Fields returns the names of the fields that any document has.
+func (ix *Index) Fields() (names []string, err error) {
+	seen := map[string]bool{}
+	err = ix.Guard(func() error {
+		for _, s := range ix.segs {
+			for _, name := range s.FieldNames() {
+				if !seen[name] {
+					names, seen[name] = append(names, name), true
+				}
+			}
+		}
+		return nil
+	})
+	return names, err
+}
+
+// Under returns the same documents under another analysis, as a fresh index
+// would have them. It needs no source files, and no Close of its own.
+func (ix *Index) Under(ctx context.Context, a *analysis.Analyzer) (*Index, error) {
+	if a.SameTerms(ix.analyzer) {
+		return ix, nil
+	}
+	return ix.others.get(func(other *Index) bool { return a.SameTerms(other.analyzer) }, func() (other *Index, err error) {
+		err = ix.Guard(func() error {
+			segs, err := ix.reanalyse(ctx, a)
+			other = newIndex(ix.manifest, a, segs)
+			other.file = ix.file
+			return err
+		})
+		return other, err
+	})
+}
+
+func (ix *Index) reanalyse(ctx context.Context, a *analysis.Analyzer) ([]*segment.Segment, error) {
+	stems := segment.NewStems(a)
+	segs := parallel.Map(len(ix.segs), func(i int) *segment.Segment {
+		s := ix.segs[i]
+		switch {
+		case ctx.Err() != nil:
+			return s
+		case a.SameSplit(ix.analyzer):
+			return s.Under(stems)
+		}
+		b := segment.NewBuilder(stems)
+		b.Reserve(6 * s.Places())
+		for doc := range s.Docs() {
+			b.Add(new(s.Document(doc)))
+		}
+		return b.Finish(false)
+	})
+	return segs, ctx.Err()
+}
+
+// recent keeps the last few values that were made, for a server whose users
+// go back and forth between settings.
+type recent[T any] struct {
+	mu     sync.Mutex
+	values []T
+}
+
+func (r *recent[T]) get(match func(T) bool, create func() (T, error)) (T, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.values, match); i >= 0 {
+		return r.values[i], nil
+	}
+	v, err := create()
+	if err == nil {
+		r.values = append([]T{v}, r.values[:min(len(r.values), 3)]...)
+	}
+	return v, err
+}

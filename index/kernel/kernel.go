@@ -1,0 +1,75 @@
+// Package kernel holds the few loops that gain from vector instructions. Each
+// is written here in Go. On amd64 with AVX2, assembly does the bulk of the
+// slice first, and the Go loop finishes it.
+package kernel
+
+// A Curve estimates, in float32, what a term adds to a document's score:
+//
+//	Weight × tf(count) / (Soft × count + Base + Slope × size)
+//
+// where size is a number for each document, such as its length or its norm.
+// Every ranker has this shape.
+type Curve struct {
+	Weight, Soft, Base, Slope float32
+	// Table gives tf for every count, and has 256 entries or more. If nil, tf
+	// is the count.
+	Table []float32
+}
+
+// At returns the estimate for one document.
+func (c *Curve) At(count uint32, size float32) float32 {
+	n := float32(int32(count))
+	tf := n
+	if c.Table != nil {
+		tf = c.Table[count]
+	}
+	return c.Weight * tf / (c.Soft*n + c.Base + c.Slope*size)
+}
+
+// AddDense adds the curve to the score of each document whose count is above
+// 0, and adds absent to the others.
+func AddDense(scores []float32, counts []byte, sizes []float32, c *Curve, absent float32) {
+	counts, sizes = counts[:len(scores)], sizes[:len(scores)]
+	for i := addDense(scores, counts, sizes, c, absent); i < len(scores); i++ {
+		if counts[i] == 0 {
+			scores[i] += absent
+		} else {
+			scores[i] += c.At(uint32(counts[i]), sizes[i])
+		}
+	}
+}
+
+// NextAbove returns the place of the first score above limit, or len(scores).
+func NextAbove(scores []float32, limit float32) int {
+	i := skipBelow(scores, limit)
+	for i < len(scores) && !(scores[i] > limit) {
+		i++
+	}
+	return i
+}
+
+// A Range is the codes from Low to High.
+type Range struct{ Low, High uint16 }
+
+// NextPair returns the first i at which first[i] is in a and second[i] is in
+// b, or len(first).
+func NextPair(first, second []uint16, a, b Range) int {
+	second = second[:len(first)]
+	i := skipPairs(first, second, a.Low, a.High-a.Low, b.Low, b.High-b.Low)
+	for i < len(first) && (first[i]-a.Low > a.High-a.Low || second[i]-b.Low > b.High-b.Low) {
+		i++
+	}
+	return i
+}
+
+// RunningSum replaces each gap by base plus the gaps up to and including it.
+func RunningSum(gaps []uint32, base uint32) {
+	i := runningSum(gaps, base)
+	if i > 0 {
+		base = gaps[i-1]
+	}
+	for ; i < len(gaps); i++ {
+		base += gaps[i]
+		gaps[i] = base
+	}
+}

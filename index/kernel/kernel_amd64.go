@@ -1,0 +1,21 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var vector = cpu.X86.HasAVX2
+
+// Each of these returns how many elements it has dealt with: none without AVX2.
+
+//go:noescape
+func addDense(scores []float32, counts []byte, sizes []float32, c *Curve, absent float32) int
+
+//go:noescape
+func skipBelow(scores []float32, limit float32) int
+
+//go:noescape
+func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
+
+//go:noescape
+func runningSum(gaps []uint32, base uint32) int

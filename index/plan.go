@@ -1,0 +1,238 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/parallel"
+)
+
+// A sourcePlan is a source, and what is to become of its files.
+type sourcePlan struct {
+	Source
+	files []filePlan
+	input *corpus.Source // nil if it is to stay as it is
+	known bool           // it is in the old index
+}
+
+// A filePlan is a file of the index to be.
+type filePlan struct {
+	path   string
+	record fileRecord   // of the version in the old index, until it is read
+	first  int          // its first document in the old index, or -1
+	listed *corpus.File // if it is to be read
+	fresh  fileRecord   // what its record will then be, less its sum and documents
+}
+
+// A plan says what an update is to read, keep and drop.
+type plan struct {
+	sources []*sourcePlan
+	report  *Report
+	stale   bool // the catalog needs writing, even if no document changes
+}
+
+// newPlan starts from the old index's sources, all to be kept.
+func newPlan(old *Index) *plan {
+	p := &plan{report: new(Report)}
+	records, paths, doc := old.files.records.All(), string(old.files.paths.All()), 0
+	for _, s := range old.Sources() {
+		sp := &sourcePlan{Source: s, known: true, files: make([]filePlan, len(records[:s.Files]))}
+		for i, r := range records[:s.Files] {
+			sp.files[i] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
+			paths, doc = paths[r.pathLen:], doc+int(r.docs)
+		}
+		p.sources, records = append(p.sources, sp), records[s.Files:]
+	}
+	return p
+}
+
+// forget drops the sources with the given names or paths.
+func (p *plan) forget(names []string) error {
+	for _, name := range names {
+		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.Is(name) })
+		if i < 0 {
+			i = slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.Name == strings.TrimRight(name, `/\`) })
+		}
+		if i < 0 {
+			return unknownSource(name, p.sources)
+		}
+		p.report.Removed += len(p.sources[i].files)
+		p.sources, p.stale = slices.Delete(p.sources, i, i+1), true
+	}
+	return nil
+}
+
+// include marks the sources that are to be read, adding those that are new.
+func (p *plan) include(inputs []corpus.Source, refresh bool, except []string) error {
+	for _, in := range inputs {
+		d, err := describe(in)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.known && s.input == nil && s.same(d) })
+		if i < 0 {
+			p.sources = append(p.sources, &sourcePlan{Source: d, input: &in})
+			continue
+		}
+		s := p.sources[i]
+		if s.Kind == Stream {
+			return fmt.Errorf("the index already holds text from %s, which could not be read again; add --forget %[1]s to replace it, or save the new text to a file", in.Path)
+		}
+		if reflect.ValueOf(in.Options).IsZero() {
+			in.Options = s.Options
+		} else {
+			s.Options = d.Options
+		}
+		s.Name, s.input = cmp.Or(in.Name, s.Name), &in
+	}
+	var named []corpus.Source
+	var owners []*sourcePlan
+	for _, s := range p.sources {
+		in := corpus.Source{Path: s.Path, Options: s.Options}
+		if s.input != nil {
+			in = *s.input
+		} else if s.Kind != Disk {
+			continue
+		}
+		in.Name, in.Except = s.Name, slices.Concat(in.Except, except)
+		named, owners = append(named, in), append(owners, s)
+	}
+	if err := corpus.Name(named); err != nil {
+		return err
+	}
+	for i, s := range owners {
+		if s.Name = named[i].Name; s.input != nil || refresh {
+			s.input = &named[i]
+		}
+	}
+	return nil
+}
+
+// list compares the sources that are to be read with what the index has of them.
+func (p *plan) list(ctx context.Context) error {
+	for _, s := range p.sources {
+		if s.input == nil {
+			continue
+		}
+		now := time.Now()
+		listing, err := s.input.List(ctx)
+		if err != nil && (!s.known || ctx.Err() != nil) {
+			return err
+		} else if err != nil { // an unplugged drive looks like a missing or empty folder
+			p.report.fail(fmt.Errorf("%w. Its documents stay in the index; --forget %s drops them", err, s.Name))
+			continue
+		}
+		p.report.note(listing.Notes, listing.Skipped, listing.Failed)
+		p.compare(s, listing, now)
+	}
+	return ctx.Err()
+}
+
+// compare sets a source's files to those listed. Both lists are in order.
+func (p *plan) compare(s *sourcePlan, listing *corpus.Listing, now time.Time) {
+	old, files := s.files, make([]filePlan, 0, len(listing.Files))
+	missing := func() {
+		if unlisted(old[0].path, listing.Failed) {
+			files = append(files, old[0])
+		} else {
+			p.report.Removed++
+		}
+		old = old[1:]
+	}
+	for i := range listing.Files {
+		f := &listing.Files[i]
+		for len(old) > 0 && old[0].path != f.Path && corpus.Compare(old[0].path, f.Path) < 0 {
+			missing()
+		}
+		fp := filePlan{path: f.Path, first: -1}
+		if len(old) > 0 && old[0].path == f.Path {
+			fp, old = old[0], old[1:]
+		}
+		fp.listed, fp.fresh = f, recordOf(f, listing.Settings|1, now)
+		files = append(files, fp)
+	}
+	for len(old) > 0 {
+		missing()
+	}
+	s.files = files
+	p.skipUnchanged(files)
+}
+
+// unlisted reports whether path is, or lies in, something that could not be listed.
+func unlisted(path string, failed []*corpus.FileError) bool {
+	return slices.ContainsFunc(failed, func(e *corpus.FileError) bool {
+		return e.Path == path || e.Path == "" || strings.HasPrefix(path, e.Path+"/")
+	})
+}
+
+func recordOf(f *corpus.File, settings uint64, now time.Time) fileRecord {
+	r := fileRecord{size: f.Size, modified: f.Modified, changed: f.Changed, settings: settings, pathLen: uint32(len(f.Path))}
+	// File systems tick every few milliseconds, or every second or two.
+	tick := 50 * time.Millisecond
+	if f.Modified%int64(10*time.Millisecond) == 0 && f.Changed%int64(10*time.Millisecond) == 0 {
+		tick = 3 * time.Second
+	}
+	if f.Modified <= 0 && f.Changed <= 0 || max(f.Modified, f.Changed) > now.Add(-tick).UnixNano() {
+		r.recent = 1
+	}
+	return r
+}
+
+// skipUnchanged keeps the files whose times, or else whose bytes, are as they were.
+func (p *plan) skipUnchanged(files []filePlan) {
+	var doubtful []*filePlan
+	keep := func(f *filePlan) {
+		f.fresh.sum, f.fresh.docs = f.record.sum, f.record.docs
+		f.record, f.listed = f.fresh, nil
+		p.report.Unchanged++
+	}
+	sameTimes := func(f *filePlan) bool {
+		return f.record.modified == f.fresh.modified && f.record.changed == f.fresh.changed
+	}
+	for i := range files {
+		switch f := &files[i]; {
+		case f.listed == nil || f.record.settings != f.fresh.settings || f.record.size != f.fresh.size:
+		case sameTimes(f) && f.record.recent == 0:
+			keep(f)
+		default:
+			doubtful = append(doubtful, f)
+		}
+	}
+	for i, same := range parallel.Map(len(doubtful), func(i int) bool {
+		sum, err := doubtful[i].listed.Sum()
+		return err == nil && sum == doubtful[i].record.sum
+	}) {
+		if same {
+			p.stale = p.stale || !sameTimes(doubtful[i])
+			keep(doubtful[i])
+		}
+	}
+}
+
+// Changes returns what a refresh of the index would find: how many files of
+// its sources are new, changed or gone, and which sources cannot be listed.
+func (ix *Index) Changes(ctx context.Context) (report *Report, err error) {
+	err = ix.Guard(func() error {
+		p := newPlan(ix)
+		if err := errors.Join(p.include(nil, true, []string{ix.path}), p.list(ctx)); err != nil {
+			return err
+		}
+		for _, s := range p.sources {
+			for i := range s.files {
+				if f := &s.files[i]; f.listed != nil {
+					p.report.count(f)
+				}
+			}
+		}
+		report = p.report
+		return nil
+	})
+	return report, err
+}

@@ -1,0 +1,165 @@
+package index
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+)
+
+// A Scale is a weighting scheme applied to a corpus: it has all that a score
+// depends on besides a term's df and count. Use it inside Guard.
+type Scale struct {
+	weight.Scheme
+	// N is the number of documents, and Mean their mean length.
+	N    int
+	Mean float64
+
+	segs   []func() *SegmentScale
+	table  atomic.Pointer[[]float32]
+	ranker int // its place in rankers, or -1 if the index keeps no best hits for it
+}
+
+// rankers lists those whose default schemes have their statistics stored.
+var rankers = [...]weight.Ranker{weight.BM25, weight.Cosine, weight.Match}
+
+// NewScale returns a scale for n documents of the given total length, which
+// knows nothing of any one of them.
+func NewScale(scheme weight.Scheme, n int, length int64) *Scale {
+	return &Scale{Scheme: scheme, N: n, Mean: float64(max(length, 1)) / float64(max(n, 1)), ranker: -1}
+}
+
+// Scale returns the index's scale for a scheme. With skipEmpty, documents with
+// no terms are not in N.
+func (ix *Index) Scale(scheme weight.Scheme, skipEmpty bool) *Scale {
+	totals, n := ix.Totals(), ix.Len()
+	if skipEmpty {
+		n = max(n-totals.Empty, min(n, 1))
+	}
+	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n }, func() (*Scale, error) {
+		sc := NewScale(scheme, n, totals.Length)
+		if n == ix.Len() {
+			sc.ranker = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return weight.Options{}.Scheme(r) == scheme })
+		}
+		for i, s := range ix.segs {
+			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScale {
+				if sc.ranker >= 0 {
+					return sc.forSegment(s, &ix.stats()[i])
+				}
+				var st stats
+				if sc.Norm != weight.NoNorm {
+					st.setNorms(s, sc, ix.corpusDF(i))
+				}
+				return sc.forSegment(s, &st)
+			}))
+		}
+		return sc, nil
+	})
+	return sc
+}
+
+// corpusDF returns the df in the whole corpus of each of a segment's entries.
+func (ix *Index) corpusDF(seg int) []uint32 {
+	v := ix.Vocabulary()
+	df := slices.Clone(v.IDs(seg))
+	for entry, id := range df {
+		df[entry] = v.DF[id]
+	}
+	return df
+}
+
+// IDF returns the term's part of a weight.
+func (sc *Scale) IDF(df int) float64 { return sc.Rarity(df, sc.N) }
+
+// Slack bounds how far, as a share, a sum of Curves can be from the exact
+// score: float32 rounding for each of a few thousand terms.
+const Slack = 1.0 / 4096
+
+// Curve returns an estimate of w × Impact, for counts up to most.
+func (sc *Scale) Curve(w float64, most uint32) kernel.Curve {
+	c := kernel.Curve{Weight: float32(w), Slope: 1}
+	switch {
+	case sc.BM25:
+		c.Soft, c.Base, c.Slope = 1, float32(sc.K1*(1-sc.B)), float32(sc.K1*sc.B/sc.Mean)
+	case sc.Norm == weight.NoNorm && sc.TF != weight.Share:
+		c.Base, c.Slope = 1, 0
+	}
+	if sc.TF == weight.Log || sc.TF == weight.Binary {
+		c.Table = sc.frequencies(int(most))
+	}
+	return c
+}
+
+// frequencies returns the tf of every count up to most, and perhaps more.
+func (sc *Scale) frequencies(most int) []float32 {
+	if table := sc.table.Load(); table != nil && len(*table) > most {
+		return *table
+	}
+	table := make([]float32, max(256, 2*most))
+	for count := range table {
+		table[count] = float32(sc.Frequency(count, 1))
+	}
+	sc.table.Store(&table)
+	return table
+}
+
+// A SegmentScale is a Scale for the documents of one segment.
+type SegmentScale struct {
+	// Sizes has each document's size, for a Curve.
+	Sizes []float32
+
+	scale *Scale
+	seg   *segment.Segment
+	stats *stats
+	norms []float64 // nil if there is no norm
+}
+
+// Segment returns the scale for one segment.
+func (sc *Scale) Segment(seg int) *SegmentScale { return sc.segs[seg]() }
+
+func (sc *Scale) forSegment(s *segment.Segment, st *stats) *SegmentScale {
+	ss := &SegmentScale{Sizes: s.Lengths(), scale: sc, seg: s, stats: st}
+	if sc.Norm != weight.NoNorm {
+		ss.norms = st.norms.All()
+		ss.Sizes = slices.Clone(ss.Sizes)
+		for doc, length := range ss.Sizes {
+			if ss.Sizes[doc] = float32(ss.norms[doc]); sc.TF == weight.Share {
+				ss.Sizes[doc] *= length
+			}
+		}
+	}
+	return ss
+}
+
+// Measure returns a document's length and norm.
+func (ss *SegmentScale) Measure(doc uint32) (length int, norm float64) {
+	if ss.norms != nil {
+		return ss.seg.LengthOf(int(doc)), ss.norms[doc]
+	}
+	if size := ss.Sizes[doc]; size < segment.LongLength {
+		return int(size), 1
+	}
+	return ss.seg.LengthOf(int(doc)), 1
+}
+
+// Impact returns a document's part of the weight of a term with that count.
+func (ss *SegmentScale) Impact(doc, count uint32) float64 {
+	length, norm := ss.Measure(doc)
+	return ss.scale.Impact(int(count), length, ss.scale.Mean, norm)
+}
+
+// Best returns a term's best hits in the segment, or nil if none are stored.
+func (ss *SegmentScale) Best(entry uint32) *Best {
+	if ss.scale.ranker < 0 {
+		return nil
+	}
+	slot := int(ss.stats.slots.At(int(entry)))
+	if slot == 0 {
+		return nil
+	}
+	at := (slot-1)*len(rankers) + ss.scale.ranker
+	return &ss.stats.best.Slice(at, at+1)[0]
+}

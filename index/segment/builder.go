@@ -1,0 +1,221 @@
+package segment
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/store"
+)
+
+const (
+	// MaxDocs is the most documents in a segment. A search's scores for that
+	// many stay in the processor's cache.
+	MaxDocs = 1 << 17
+	// maxForms bounds the memory for text in which few words repeat.
+	maxForms = 1 << 18
+)
+
+// A Builder makes one segment after another, in the same memory.
+type Builder struct {
+	stems             *Stems
+	labels            labeller
+	forms, separators interner
+	words, breaks     []uint32
+	starts            []uint32
+	unusual           []uint64
+	inverter          inverter
+
+	spans, gaps [512]analysis.Span
+}
+
+// NewBuilder returns a builder that analyses text as stems does.
+func NewBuilder(stems *Stems) *Builder {
+	b := &Builder{stems: stems}
+	b.reset()
+	return b
+}
+
+func (b *Builder) reset() {
+	b.labels.reset()
+	b.forms.reset()
+	b.separators.reset()
+	for range FirstForm {
+		b.forms.add("")
+	}
+	b.separators.intern(" ")
+	b.separators.intern("")
+	b.words, b.breaks, b.starts, b.unusual = b.words[:0], b.breaks[:0], []uint32{0}, nil
+}
+
+// Docs returns the documents added since the last Finish.
+func (b *Builder) Docs() int { return len(b.starts) - 1 }
+
+// Full reports whether the segment should take no more documents.
+func (b *Builder) Full() bool { return b.Docs() >= MaxDocs || b.forms.len() >= maxForms }
+
+// Reserve makes room for the given bytes of text, to save growing by steps.
+func (b *Builder) Reserve(bytes int) {
+	b.words, b.breaks = reserved(b.words, bytes/4), reserved(b.breaks, bytes/16)
+}
+
+// reserved is slices.Grow, but leaves the new room untouched, so that what is
+// never used takes no memory.
+func reserved(s []uint32, n int) []uint32 {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make([]uint32, 0, max(len(s)+n, 2*len(s))), s...)
+}
+
+// Add adds a document.
+func (b *Builder) Add(d *corpus.Document) {
+	b.Reserve(len(d.Text))
+	b.labels.add(d)
+	if d.Heading > 0 {
+		b.addPart(headingMark, d.Text[:d.Heading])
+	} else if d.Title != "" {
+		b.addPart(titleMark, d.Title)
+	}
+	b.addPart(bodyMark, d.Text[d.Heading:])
+	b.starts = append(b.starts, uint32(len(b.words)))
+}
+
+func (b *Builder) addPart(mark uint32, text string) {
+	b.words = append(b.words, mark)
+	var last uint32 // where the latest word ends
+	for from := 0; from < len(text); {
+		var spans []analysis.Span
+		spans, from = b.stems.analyzer.Split(b.spans[:0], text, from)
+		at := len(b.words)
+		b.words = slices.Grow(b.words, len(spans))[:at+len(spans)]
+		b.forms.internAll(b.words[at:], text, spans)
+		last = b.addGaps(text, spans, last, at-1)
+	}
+	if text[last:] != " " {
+		b.markUnusual(len(b.words)-1, 1)
+		b.breaks = append(b.breaks, b.separators.intern(text[last:]))
+	}
+}
+
+// addGaps records the separator before each span. The first starts at byte
+// last, after the word at place. It returns where the last span ends.
+func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, place int) uint32 {
+	var n uint32
+	for ; len(spans) > 0; place += 64 {
+		var mask uint64
+		part := spans[:min(64, len(spans))]
+		for i, s := range part { // no branch: punctuation cannot be foreseen
+			odd := one(s.Start-last != 1) | one(text[last] != ' ')
+			b.gaps[n%uint32(len(b.gaps))] = analysis.Span{Start: last, End: s.Start}
+			mask |= uint64(odd) << (i % 64)
+			n, last = n+odd, s.End
+		}
+		b.markUnusual(place, mask)
+		spans = spans[len(part):]
+	}
+	at := len(b.breaks)
+	b.breaks = slices.Grow(b.breaks, int(n))[:at+int(n)]
+	b.separators.internAll(b.breaks[at:], text, b.gaps[:n])
+	return last
+}
+
+// markUnusual sets the bits of mask, the lowest of which stands for place.
+func (b *Builder) markUnusual(place int, mask uint64) {
+	b.coverUnusual(place + 64)
+	b.unusual[place/64] |= mask << (place % 64)
+	b.unusual[place/64+1] |= mask >> (64 - place%64)
+}
+
+func (b *Builder) coverUnusual(place int) {
+	for len(b.unusual) <= place/64 {
+		b.unusual = append(b.unusual, 0)
+	}
+}
+
+// Finish returns a segment of the documents added, and starts the next. With
+// invert, it makes the postings now, in memory that it has at hand.
+func (b *Builder) Finish(invert bool) *Segment {
+	forms := b.forms.done()
+	d := classify(&forms, b.stems, nil)
+	order := d.formOrder(b.words)
+	d.codes = gather(d.codes, order)
+
+	b.coverUnusual(len(b.words))
+	ranks := make([]uint32, 0, len(b.words)/rankStep+2)
+	rank := 0
+	for i, word := range b.unusual {
+		if i%(rankStep/64) == 0 {
+			ranks = append(ranks, uint32(rank))
+		}
+		rank += bits.OnesCount64(word)
+	}
+	text := &Text{
+		starts: store.NewArray(b.starts), forms: b.forms.reordered(order), words: newNarrow[uint16](b.words, inverse(order)),
+		separators: b.separators.done(), unusual: store.NewArray(b.unusual), ranks: store.NewArray(ranks),
+		breaks: newNarrow[uint8](b.breaks, nil),
+	}
+	b.labels.finish(&text.Labels)
+	s := newSegment(text, b.stems.analyzer)
+	s.finishLexicon(d)
+	if invert {
+		b.inverter.keys = b.words
+		s.setLists(b.inverter.invert(s))
+		b.words = b.inverter.keys
+	}
+	b.reset()
+	return s
+}
+
+// formOrder returns the forms in the order that they are stored: each term's
+// together, so that one range finds them, and common terms first, so that the
+// few forms past 16 bits are rare ones.
+func (d *draft) formOrder(words []uint32) []uint32 {
+	counts := make([]uint32, len(d.codes))
+	for _, form := range words {
+		counts[form]++
+	}
+	type group struct{ count, forms, next uint32 }
+	groups := make([]group, d.keys.len())
+	for form := FirstForm; form < len(d.codes); form++ {
+		g := &groups[entryOf(d.codes[form], d.parts)]
+		g.count, g.forms = g.count+counts[form], g.forms+1
+	}
+	var tiers [34]uint32 // by the bits in a count, most first
+	tiers[0] = FirstForm
+	for _, g := range groups {
+		tiers[bits.LeadingZeros32(g.count)+1] += g.forms
+	}
+	for i := 1; i < len(tiers); i++ {
+		tiers[i] += tiers[i-1]
+	}
+	for i := range groups {
+		tier := &tiers[bits.LeadingZeros32(groups[i].count)]
+		groups[i].next, *tier = *tier, *tier+groups[i].forms
+	}
+	order := counts
+	copy(order, []uint32{bodyMark, titleMark, headingMark})
+	for form := FirstForm; form < len(d.codes); form++ {
+		g := &groups[entryOf(d.codes[form], d.parts)]
+		order[g.next] = uint32(form)
+		g.next++
+	}
+	return order
+}
+
+func gather(values, order []uint32) []uint32 {
+	out := make([]uint32, len(order))
+	for i, j := range order {
+		out[i] = values[j]
+	}
+	return out
+}
+
+func inverse(order []uint32) []uint32 {
+	out := make([]uint32, len(order))
+	for i, j := range order {
+		out[j] = uint32(i)
+	}
+	return out
+}

@@ -1,0 +1,111 @@
+package segment
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/index/kernel"
+)
+
+// Bare returns a word as phrases compare it: without a final 's.
+func Bare(word string) string {
+	if bare := strings.TrimSuffix(word, "'s"); bare != "" {
+		return bare
+	}
+	return word
+}
+
+// Word returns a form as phrases compare it.
+func (s *Segment) Word(form uint32) string { return Bare(s.analyzer.Normalize(s.Form(form))) }
+
+// A FormSet is a set of a segment's forms. The zero value is empty.
+type FormSet struct {
+	Forms []uint32 // ascending
+	bits  []uint64 // from Forms[0] on
+}
+
+// NewFormSet returns the set of the given forms, which it sorts and keeps.
+func NewFormSet(forms []uint32) FormSet {
+	if len(forms) == 0 {
+		return FormSet{}
+	}
+	slices.Sort(forms)
+	forms = slices.Compact(forms)
+	bits := make([]uint64, (forms[len(forms)-1]-forms[0])/64+1)
+	for _, form := range forms {
+		bits[(form-forms[0])/64] |= 1 << ((form - forms[0]) % 64)
+	}
+	return FormSet{forms, bits}
+}
+
+// Has reports whether the set holds a form.
+func (s *FormSet) Has(form uint32) bool {
+	if len(s.Forms) == 0 {
+		return false
+	}
+	i := form - s.Forms[0]
+	return int(i/64) < len(s.bits) && s.bits[i/64]>>(i%64)&1 != 0
+}
+
+// codes returns a range of the stream's codes that covers the set.
+func (s *FormSet) codes() kernel.Range {
+	return kernel.Range{Low: uint16(min(s.Forms[0], math.MaxUint16)), High: uint16(min(s.Forms[len(s.Forms)-1], math.MaxUint16))}
+}
+
+// A Pattern is a sequence of words to find in the stream.
+type Pattern struct {
+	words         []FormSet
+	first, second int // the two words that are looked for, many places at a time
+	a, b          kernel.Range
+}
+
+// NewPattern returns the pattern of one form from each set, in order. No set
+// may be empty.
+func NewPattern(words []FormSet) Pattern {
+	// Later forms are rarer, and so make fewer false starts.
+	p := Pattern{words: words}
+	for i := range words {
+		if words[i].Forms[0] > words[p.first].Forms[0] {
+			p.first, p.second = i, p.first
+		} else if p.second == p.first || words[i].Forms[0] > words[p.second].Forms[0] {
+			p.second = i
+		}
+	}
+	p.a, p.b = words[p.first].codes(), words[p.second].codes()
+	return p
+}
+
+// Locate appends each place at which p starts, among those from start up to end.
+func (t *Text) Locate(places []int, p *Pattern, start, end int) []int {
+	n := end - start - len(p.words) + 1
+	if n <= 0 {
+		return places
+	}
+	stream := t.words.codes.Slice(start, end)
+	if only := &p.words[0]; len(p.words) == 1 && int(p.a.High-p.a.Low) > 4*len(only.Forms)+64 {
+		for i, code := range stream { // the range would let most words through
+			if only.Has(t.words.widen(code, start+i)) {
+				places = append(places, start+i)
+			}
+		}
+		return places
+	}
+	first, second := stream[p.first:][:n], stream[p.second:][:n]
+next:
+	for i := 0; i < n; i++ {
+		if i += kernel.NextPair(first[i:], second[i:], p.a, p.b); i == n {
+			break
+		}
+		for j := range p.words {
+			if !p.words[j].Has(t.words.widen(stream[i+j], start+i+j)) {
+				continue next
+			}
+		}
+		places = append(places, start+i)
+	}
+	return places
+}
+
+// Starts returns each document's first place, and then the end of the stream.
+func (t *Text) Starts() []uint32 { return t.starts.All() }

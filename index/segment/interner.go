@@ -1,0 +1,134 @@
+package segment
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+	"unsafe"
+
+	"github.com/salient-search/salient/corpus/analysis"
+)
+
+// An interner numbers distinct strings in the order that it meets them. Every
+// word of a corpus passes through one, so it is not a Go map: a short string
+// lies in its slot, and finding it touches one cache line.
+type interner struct {
+	stringList
+	slots []slot
+	shift uint
+	mix   uint64 // random, so that no text can be made to collide
+	seed  maphash.Seed
+}
+
+// A key is a string of up to shortKey bytes and its length, or a longer
+// string's hash. No key has a zero tail.
+type key struct {
+	head uint64
+	tail uint32
+}
+
+type slot struct {
+	head     uint64
+	tail, id uint32
+}
+
+const (
+	shortKey = 11
+	longTail = 0xff << 24
+)
+
+// reset forgets every string, and keeps the slots for the next ones.
+func (t *interner) reset() {
+	t.stringList = stringList{}
+	if t.slots == nil {
+		t.mix, t.seed = rand.Uint64()|1, maphash.MakeSeed()
+		t.resize(64)
+	}
+	clear(t.slots)
+}
+
+func (t *interner) resize(n int) {
+	old := t.slots
+	t.slots, t.shift = make([]slot, n), uint(64-bits.TrailingZeros(uint(n)))
+	for _, s := range old {
+		if s.tail != 0 {
+			i := t.home(key{s.head, s.tail})
+			for t.slots[i].tail != 0 {
+				i = (i + 1) & (n - 1)
+			}
+			t.slots[i] = s
+		}
+	}
+}
+
+func (t *interner) home(k key) int {
+	high, low := bits.Mul64(k.head^t.mix, uint64(k.tail)^0x9e3779b97f4a7c15)
+	return int((high ^ low) * t.mix >> (t.shift % 64))
+}
+
+// keyMasks keeps the first n bytes of a key.
+var keyMasks = [shortKey + 1]key{
+	{}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0}, {1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
+	{1<<64 - 1, 0}, {1<<64 - 1, 1<<8 - 1}, {1<<64 - 1, 1<<16 - 1}, {1<<64 - 1, 1<<24 - 1},
+}
+
+func shortKeyOf(b *[shortKey + 1]byte, n uint32) key {
+	mask := &keyMasks[n]
+	return key{binary.LittleEndian.Uint64(b[:]) & mask.head, binary.LittleEndian.Uint32(b[8:])&mask.tail | (n+1)<<24}
+}
+
+// locate returns the key of s, and the slot that holds it or would.
+func (t *interner) locate(s string) (key, *slot) {
+	k := key{tail: longTail}
+	if len(s) <= shortKey {
+		var b [shortKey + 1]byte
+		k = shortKeyOf(&b, uint32(copy(b[:], s)))
+	} else {
+		k.head = maphash.String(t.seed, s)
+	}
+	for i := t.home(k); ; i = (i + 1) & (len(t.slots) - 1) {
+		at := &t.slots[i]
+		if at.tail == 0 || at.head == k.head && at.tail == k.tail && (k.tail != longTail || t.at(at.id) == s) {
+			return k, at
+		}
+	}
+}
+
+// find returns the number of s, if it has one.
+func (t *interner) find(s string) (uint32, bool) {
+	_, at := t.locate(s)
+	return at.id, at.tail != 0
+}
+
+// intern returns the number of s, and gives it the next if it has none.
+func (t *interner) intern(s string) uint32 {
+	k, at := t.locate(s)
+	if at.tail != 0 {
+		return at.id
+	}
+	id := uint32(t.len())
+	t.add(s)
+	*at = slot{k.head, k.tail, id}
+	if t.len()*2 > len(t.slots) {
+		t.resize(len(t.slots) * 2)
+	}
+	return id
+}
+
+// internAll sets ids to the numbers of the given spans of text. It is intern
+// with the common case drawn out: a short string that is in its first slot.
+func (t *interner) internAll(ids []uint32, text string, spans []analysis.Span) {
+	data := unsafe.Slice(unsafe.StringData(text), len(text))
+	ids = ids[:len(spans)]
+	for i, s := range spans {
+		if n := s.End - s.Start; n <= shortKey && int(s.Start)+shortKey < len(data) {
+			k := shortKeyOf((*[shortKey + 1]byte)(data[s.Start:]), n)
+			if at := &t.slots[t.home(k)]; at.head == k.head && at.tail == k.tail {
+				ids[i] = at.id
+				continue
+			}
+		}
+		ids[i] = t.intern(text[s.Start:s.End])
+	}
+}

@@ -1,0 +1,152 @@
+package segment
+
+import (
+	"math"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/store"
+)
+
+// Hidden starts the key of an entry that is not a term: a stop word, any other
+// dropped word, or one character of a script without spaces. Such entries sort
+// first. They have a df but no postings, and add nothing to a length.
+const Hidden = "\x00"
+
+// A form's code is its entry, but for these two flags.
+const (
+	character = 1 << 31 // it makes terms with its neighbours
+	compound  = 1 << 30 // the rest is an index into Lexicon.parts
+)
+
+// A Lexicon lists a segment's entries in byte order: the hidden ones, then the
+// terms. Entry 0 stands for the marks between the parts of documents.
+type Lexicon struct {
+	totals
+	head   store.Array[totals]
+	keys   Strings
+	slots  store.Array[uint32] // a hash table of entries, with 0 for none
+	df     store.Array[uint32]
+	ranges store.Array[formRange] // the range in which each entry's forms lie
+	codes  store.Array[uint32]    // of each form
+	// parts has, for each compound form, its own entry, a count, and that many entries.
+	parts store.Array[uint32]
+	// lengths has each document's terms, in the type that searches work in.
+	lengths store.Array[float32]
+	long    store.Array[longDocument]
+}
+
+type totals struct {
+	Length    uint64 // the terms in all documents
+	Words     uint64 // the words in all documents, dropped ones too
+	FirstTerm uint32 // the first entry that is not hidden
+	Empty     uint32 // documents with no terms
+	Special   uint32 // the flags of all codes together
+	_         uint32
+}
+
+type formRange struct{ low, high uint32 }
+
+// A longDocument has a length that float32 cannot hold exactly.
+type longDocument struct{ doc, length uint32 }
+
+// LongLength is the least length that Lengths may have rounded.
+const LongLength = 1 << 24
+
+func (x *Lexicon) bind(l *store.Layout) {
+	store.Bind(l, &x.head)
+	store.Bind(l, &x.long)
+	store.Bind(l, &x.parts)
+	store.Bind(l, &x.slots)
+	x.keys.bind(l)
+	store.Bind(l, &x.df)
+	store.Bind(l, &x.ranges)
+	store.Bind(l, &x.codes)
+	store.Bind(l, &x.lengths)
+}
+
+// Keys returns the entries' keys, all checked, for a caller that will read many.
+func (x *Lexicon) Keys() Strings { return x.keys.checked() }
+
+// Entries returns the number of entries.
+func (x *Lexicon) Entries() int { return x.keys.Len() }
+
+// Key returns an entry's key: a term, or Hidden and a word.
+func (x *Lexicon) Key(entry uint32) string { return x.keys.At(int(entry)) }
+
+// DF returns how many of the segment's documents hold an entry.
+func (x *Lexicon) DF(entry uint32) int { return int(x.df.At(int(entry))) }
+
+// DFs returns the DF of every entry.
+func (x *Lexicon) DFs() []uint32 { return x.df.All() }
+
+// Lengths returns every document's number of terms, rounded if above 2²⁴.
+func (x *Lexicon) Lengths() []float32 { return x.lengths.All() }
+
+// LengthOf returns a document's exact number of terms.
+func (x *Lexicon) LengthOf(doc int) int {
+	length := x.lengths.At(doc)
+	if length >= LongLength {
+		for _, d := range x.long.All() {
+			if int(d.doc) == doc {
+				return int(d.length)
+			}
+		}
+	}
+	return int(length)
+}
+
+func home(key string, slots int) int {
+	return int(xxhash.Sum64String(key) & math.MaxUint32 * uint64(slots) >> 32)
+}
+
+// Find returns the entry with the given key, or 0.
+func (x *Lexicon) Find(key string) uint32 {
+	n := x.slots.Len()
+	for i, tries := home(key, n), 0; tries < n; i, tries = i+1, tries+1 {
+		if i == n {
+			i = 0
+		}
+		if entry := x.slots.At(i); entry == 0 || x.Key(entry) == key {
+			return entry
+		}
+	}
+	return 0
+}
+
+func hashSlots(keys *Strings) []uint32 {
+	slots := make([]uint32, 2*keys.Len())
+	for entry := 1; entry < keys.Len(); entry++ {
+		i := home(keys.At(entry), len(slots))
+		for slots[i] != 0 {
+			i = (i + 1) % len(slots)
+		}
+		slots[i] = uint32(entry)
+	}
+	return slots
+}
+
+// entryOf returns the entry that a form with the given code belongs to.
+func entryOf(code uint32, parts []uint32) uint32 {
+	if code&compound != 0 {
+		return parts[code&^compound]
+	}
+	return code &^ character
+}
+
+// EntryOf returns the entry that a form belongs to.
+func (x *Lexicon) EntryOf(form uint32) uint32 { return entryOf(x.codes.At(int(form)), x.parts.All()) }
+
+// FormsOf appends the forms that belong to an entry.
+func (x *Lexicon) FormsOf(forms []uint32, entry uint32) []uint32 {
+	r, parts := x.ranges.At(int(entry)), x.parts.All()
+	for i, code := range x.codes.Slice(int(r.low), int(r.high)) {
+		if entryOf(code, parts) == entry {
+			forms = append(forms, r.low+uint32(i))
+		}
+	}
+	return forms
+}
+
+// Plain reports whether each word is its own form's entry and nothing more.
+func (x *Lexicon) Plain() bool { return x.Special == 0 }

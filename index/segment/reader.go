@@ -1,0 +1,135 @@
+package segment
+
+import (
+	"slices"
+
+	"github.com/salient-search/salient/corpus/analysis"
+)
+
+// A Reader turns stretches of a segment's text into entries. It is for one
+// goroutine.
+type Reader struct {
+	// Forms has the form at each place that was read.
+	Forms []uint32
+	// Entries has what those forms come to, hidden entries too.
+	Entries []uint32
+
+	seg          *Segment
+	codes, parts []uint32
+	origins      []uint32 // for each of Entries, an index into Forms; empty if they match one to one
+
+	key          func(entry uint32) string
+	find         func(key string) uint32
+	around, seps []uint32
+	pair         []byte
+	recent       []recentPair
+	misses       int
+}
+
+type recentPair struct{ first, second, entry uint32 }
+
+// NewReader returns a reader of the segment.
+func (s *Segment) NewReader() *Reader {
+	return &Reader{seg: s, codes: s.codes.All(), parts: s.parts.All(), key: s.Key, find: s.Find}
+}
+
+// Origin returns the index in Forms of the word that Entries[i] came from.
+func (r *Reader) Origin(i int) int {
+	if len(r.origins) == 0 {
+		return i
+	}
+	return int(r.origins[i])
+}
+
+// IsCharacter reports whether a form is one character of a script without
+// spaces. Its entry is then the pair that it starts, if it starts one.
+func (r *Reader) IsCharacter(form uint32) bool { return r.codes[form]&character != 0 }
+
+// Read reads the places from start up to end.
+func (r *Reader) Read(start, end int) {
+	words := &r.seg.words
+	stream, codes := words.codes.Slice(start, end), r.codes
+	forms, entries := sized(r.Forms, len(stream)), sized(r.Entries, len(stream))
+	for i, code := range stream {
+		form := words.widen(code, start+i)
+		forms[i], entries[i] = form, codes[form]
+	}
+	r.Forms, r.Entries = forms, entries
+	if r.seg.Special&character != 0 {
+		r.pairCharacters(start, end)
+	}
+	if r.seg.Special&compound != 0 {
+		r.expandCompounds()
+	}
+}
+
+// each reads the whole text, a chunk of one document at a time, and calls fn
+// with that document's number.
+func (r *Reader) each(fn func(doc uint32)) {
+	r.seg.Prefetch()
+	starts := r.seg.starts.All()
+	for doc, end := range starts[1:] {
+		for at := int(starts[doc]); at < int(end); at += chunk {
+			r.Read(at, min(at+chunk, int(end)))
+			fn(uint32(doc))
+		}
+	}
+}
+
+// pairCharacters gives each character the term that it makes with the next.
+// One that stands alone is a term by itself, and the last of a run is hidden.
+func (r *Reader) pairCharacters(start, end int) {
+	first, last := max(start-1, 0), min(end+1, r.seg.Places())
+	r.around, r.seps = r.seg.Forms(r.around, first, last), r.seg.Separators(r.seps, first, last)
+	joined := func(i int) bool {
+		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator && r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
+	}
+	for i, code := range r.Entries {
+		if code&character == 0 {
+			continue
+		}
+		code &^= character
+		switch at := start - first + i; {
+		case joined(at):
+			code = r.term(code, r.codes[r.around[at+1]]&^character)
+		case !joined(at - 1):
+			code = r.term(code, 0)
+		}
+		r.Entries[i] = code
+	}
+}
+
+// term returns the entry for two hidden characters together.
+func (r *Reader) term(first, second uint32) uint32 {
+	if r.recent == nil {
+		r.recent = make([]recentPair, 256)
+	}
+	at := &r.recent[(first*0x9e3779b1+second*0x85ebca77)>>8%uint32(len(r.recent))]
+	if at.first != first || at.second != second {
+		r.pair = append(append(r.pair[:0], r.key(first)[len(Hidden):]...), r.key(second)[len(Hidden):]...)
+		if r.seg.analyzer.Kind(view(r.pair)) == analysis.Dropped {
+			r.pair = slices.Insert(r.pair, 0, Hidden[0])
+		}
+		*at = recentPair{first, second, r.find(view(r.pair))}
+		// A reader of much text earns a larger memory.
+		if r.misses++; r.misses > 2*len(r.recent) && len(r.recent) < 1<<18 {
+			r.recent = make([]recentPair, 4*len(r.recent))
+		}
+	}
+	return at.entry
+}
+
+func (r *Reader) expandCompounds() {
+	entries := r.around[:0]
+	r.origins = r.origins[:0]
+	for i, code := range r.Entries {
+		parts := r.Entries[i : i+1]
+		if at := code &^ compound; at != code {
+			parts = r.parts[at+2:][:r.parts[at+1]]
+		}
+		for _, entry := range parts {
+			entries, r.origins = append(entries, entry), append(r.origins, uint32(i))
+		}
+	}
+	r.Entries, r.around = entries, r.Entries
+}

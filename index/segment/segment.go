@@ -1,0 +1,69 @@
+// Package segment holds a run of consecutive documents in three layers, each
+// made from the one before:
+//
+//   - the Text: every word as it was written, as a stream of form numbers;
+//   - the Lexicon: the terms that an analysis makes of those forms;
+//   - the postings: the documents that hold each term.
+//
+// A segment depends on no other, so an update copies those it does not touch.
+// Another analysis shares the Text and makes the other two layers anew.
+//
+// Methods that read a stored segment must run inside its file's Guard, and
+// the strings they return point into the file.
+package segment
+
+import (
+	"sync"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/store"
+)
+
+// A Segment is a Text under one analysis. It is safe for concurrent use.
+type Segment struct {
+	*Text
+	Lexicon
+
+	analyzer *analysis.Analyzer
+	// lists has the postings of each entry, then those of each bucket of pairs.
+	// In memory they are made on first use: listing terms never needs them.
+	lists    func() *Strings
+	spelling func() *Spelling
+}
+
+func newSegment(text *Text, a *analysis.Analyzer) *Segment {
+	s := &Segment{Text: text, analyzer: a}
+	s.lists = sync.OnceValue(func() *Strings { return new(inverter).invert(s) })
+	s.spelling = sync.OnceValue(s.spell)
+	return s
+}
+
+// Load returns the segment that Bind stored in blob under the analysis a.
+func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
+	s := newSegment(new(Text), a)
+	s.setLists(new(Strings))
+	blob.Load(s.Bind)
+	s.Lexicon.totals = s.head.At(0)
+	return s
+}
+
+func (s *Segment) setLists(lists *Strings) { s.lists = func() *Strings { return lists } }
+
+// Bind lists the segment's arrays for the store.
+func (s *Segment) Bind(l *store.Layout) {
+	s.Lexicon.bind(l)
+	s.lists().bind(l)
+	s.Text.bind(l)
+}
+
+// Under returns the same text under another analysis that splits words alike.
+func (s *Segment) Under(stems *Stems) *Segment {
+	other := newSegment(s.Text, stems.analyzer)
+	var known *Segment
+	if s.analyzer.SameStems(stems.analyzer) {
+		known = s
+	}
+	forms := s.forms.checked()
+	other.finishLexicon(classify(&forms, stems, known))
+	return other
+}

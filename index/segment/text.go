@@ -1,0 +1,201 @@
+package segment
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/store"
+)
+
+// The first forms are empty, and mark where the parts of a document start. So
+// each part has a word for its leading space to follow, and no phrase runs
+// from one part into the next. A document is a title or a heading, if it has
+// one, and then a body.
+const (
+	bodyMark = iota
+	titleMark
+	headingMark // a title that is the start of the document's text
+	// FirstForm is the number of the first form that is a word.
+	FirstForm
+)
+
+// The first separators.
+const (
+	space = iota
+	// NoSeparator is the number of the empty separator.
+	NoSeparator
+)
+
+// rankStep is the words between entries of Text.ranks.
+const rankStep = 512
+
+// A Text is the exact text of a run of documents, as a stream of words. A
+// word's place is its index in the stream.
+type Text struct {
+	Labels
+	starts store.Array[uint32] // each document's first place, and the stream's end
+	forms  Strings             // the distinct words, as written
+	words  narrow[uint16]      // the form at each place
+
+	// Four words in five are followed by one space, which costs a bit.
+	separators Strings
+	unusual    store.Array[uint64] // a bit for each place followed by anything else
+	ranks      store.Array[uint32] // how many of those bits come before each rankStep
+	breaks     narrow[uint8]       // the separator for each such bit
+}
+
+func (t *Text) bind(l *store.Layout) {
+	t.Labels.bind(l)
+	store.Bind(l, &t.starts)
+	t.forms.bind(l)
+	t.separators.bind(l)
+	store.Bind(l, &t.ranks)
+	store.Bind(l, &t.unusual)
+	t.breaks.bind(l)
+	t.words.bind(l)
+}
+
+// Docs returns the number of documents.
+func (t *Text) Docs() int { return t.starts.Len() - 1 }
+
+// Places returns the length of the stream.
+func (t *Text) Places() int { return t.words.codes.Len() }
+
+// FormCount returns the number of forms.
+func (t *Text) FormCount() int { return t.forms.Len() }
+
+// Form returns a form as it was written.
+func (t *Text) Form(form uint32) string { return t.forms.At(int(form)) }
+
+// SeparatorCount returns the number of distinct separators.
+func (t *Text) SeparatorCount() int { return t.separators.Len() }
+
+// Separator returns a separator as it was written.
+func (t *Text) Separator(sep uint32) string { return t.separators.At(int(sep)) }
+
+// Span returns the places of a document.
+func (t *Text) Span(doc int) (start, end int) {
+	span := t.starts.Slice(doc, doc+2)
+	return int(span[0]), int(span[1])
+}
+
+// Parts are the places of a document: its title runs from Start up to Body,
+// and its Text from Text up to End.
+type Parts struct{ Start, Text, Body, End int }
+
+// Parts returns the places of a document's parts.
+func (t *Text) Parts(doc int) Parts {
+	start, end := t.Span(doc)
+	p := Parts{start, start, start, end}
+	for t.words.codes.At(p.Body) != bodyMark {
+		p.Body++
+	}
+	if t.words.codes.At(start) == titleMark {
+		p.Text = p.Body
+	}
+	return p
+}
+
+// marks returns how many of a document's places are not words.
+func (t *Text) marks(doc int) int {
+	start, _ := t.Span(doc)
+	return 1 + int(one(t.words.codes.At(start) != bodyMark))
+}
+
+// WordsIn returns the number of words in a document, dropped ones too.
+func (t *Text) WordsIn(doc int) int {
+	start, end := t.Span(doc)
+	return end - start - t.marks(doc)
+}
+
+// Prefetch reads the whole stream ahead, for a caller that will go through it.
+func (t *Text) Prefetch() { t.words.codes.All() }
+
+// Forms returns, in buf, the form at each place from start up to end.
+func (t *Text) Forms(buf []uint32, start, end int) []uint32 { return t.words.read(buf, start, end) }
+
+// Separators returns, in buf, the separator after each place from start up to end.
+func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
+	buf = sized(buf, end-start)
+	clear(buf)
+	if start == end {
+		return buf
+	}
+	place := start / rankStep * rankStep
+	rank := int(t.ranks.At(start / rankStep))
+	for _, word := range t.unusual.Slice(place/64, (end+63)/64) {
+		if skip := start - place; skip > 0 {
+			rest := word >> skip << skip
+			rank, word = rank+bits.OnesCount64(word^rest), rest
+		}
+		for _, code := range t.breaks.codes.Slice(rank, rank+bits.OnesCount64(word)) {
+			if i := place + bits.TrailingZeros64(word) - start; i < len(buf) {
+				buf[i] = t.breaks.widen(code, rank)
+			}
+			word &= word - 1
+			rank++
+		}
+		place += 64
+	}
+	return buf
+}
+
+// chunk is the places that are decoded at a time, to stay in the cache.
+const chunk = 2048
+
+// Restore appends to text the words from start up to end, each with the
+// separator after it. If spans is not nil, it gets where each word lies in text.
+func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
+	forms, separators := t.forms, t.separators
+	if end-start > 4*chunk {
+		forms, separators = forms.checked(), separators.checked()
+	}
+	var formBuf, sepBuf [256]uint32
+	for ; start < end; start += len(formBuf) {
+		stop := min(start+len(formBuf), end)
+		seps := t.Separators(sepBuf[:], start, stop)
+		for i, form := range t.Forms(formBuf[:], start, stop) {
+			at := len(text)
+			text = append(text, forms.padded(int(form), 0)...)
+			if spans != nil {
+				*spans = append(*spans, Span{at, len(text)})
+			}
+			if seps[i] == space {
+				text = append(text, ' ')
+			} else {
+				text = append(text, separators.padded(int(seps[i]), 0)...)
+			}
+		}
+	}
+	return text
+}
+
+// A Span is a range of bytes or places, from Start up to End.
+type Span struct{ Start, End int }
+
+// Slice returns the text of the words from start up to end.
+func (t *Text) Slice(start, end int) string {
+	return view(t.Restore(make([]byte, 0, 6*(end-start)), start, end, nil))
+}
+
+// Title returns a document's title.
+func (t *Text) Title(doc int) string {
+	p := t.Parts(doc)
+	title := t.Slice(p.Start, p.Body)
+	if p.Text == p.Start {
+		return strings.TrimSpace(title)
+	}
+	return title
+}
+
+// Document returns a document as it was added. It does not point into the file.
+func (t *Text) Document(doc int) corpus.Document {
+	p := t.Parts(doc)
+	text := t.Restore(make([]byte, 0, 6*(p.End-p.Text)), p.Text, p.Body, nil)
+	heading := len(text)
+	return corpus.Document{
+		ID: t.ID(doc), Title: t.Title(doc), Text: view(t.Restore(text, p.Body, p.End, nil)), Heading: heading,
+		Fields: t.Fields(doc), Place: t.Place(doc),
+	}
+}

@@ -1,0 +1,184 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"reflect"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/store"
+)
+
+// ErrNothingRead means that a new index was not made, since every file failed.
+// The Report says why.
+var ErrNothingRead = errors.New("no file could be read, so there is nothing to index")
+
+// A Change says what to put into an index, or take out.
+type Change struct {
+	// Sources are added, or brought up to date if the index has them. One
+	// with zero Options keeps those that the index remembers.
+	Sources []corpus.Source
+	// Refresh brings every source on disk up to date.
+	Refresh bool
+	// Forget drops sources, by name or path.
+	Forget []string
+
+	// Put adds documents at the end. One whose id the index has takes the old
+	// one's place. To give up part way, cancel the context. Unless the index
+	// is new, they are all held in memory first.
+	Put iter.Seq[corpus.Document]
+	// Delete drops documents by id. It ignores ids that the index lacks.
+	Delete []string
+
+	// Analysis and Weights, if not nil, become the index's defaults.
+	Analysis *analysis.Options
+	Weights  *weight.Options
+
+	// Progress, if not nil, is told how many of the bytes to read have been.
+	Progress func(done, total int64)
+	// SegmentBytes is the most text in a segment. If 0, it suits the machine.
+	// No answer depends on it.
+	SegmentBytes int
+}
+
+// Build makes an index in memory. Files that cannot be read are left out, and
+// listed in the report.
+func Build(ctx context.Context, change Change) (*Index, *Report, error) {
+	for broken := (brokenFiles{}); ; {
+		u := update{Change: change, old: emptyIndex(), broken: broken}
+		if ix, err := u.run(ctx); !errors.Is(err, errStartAgain) {
+			return ix, u.report, err
+		}
+	}
+}
+
+// Update changes the index at path, making it if there is none. The file is
+// replaced in one step, or not at all if there is an error; searches can go on
+// meanwhile. A file that is no index is never touched. If another writer is at
+// work, the error wraps store.ErrLocked.
+func Update(ctx context.Context, path string, change Change) (*Report, error) {
+	for broken := (brokenFiles{}); ; {
+		u := update{Change: change, broken: broken}
+		if err := u.write(ctx, path); !errors.Is(err, errStartAgain) {
+			return u.report, err
+		}
+	}
+}
+
+func emptyIndex() *Index { return newIndex(manifest{}, nil, nil) }
+
+// An update is one try at making a new index from an old one and a Change.
+type update struct {
+	Change
+	*plan
+	old    *Index
+	path   string
+	writer *store.Writer // nil in memory
+	broken brokenFiles
+	next   manifest
+}
+
+func (u *update) write(ctx context.Context, path string) (err error) {
+	u.plan, u.path = &plan{}, path
+	if u.writer, err = store.Create(path); err != nil {
+		return err
+	}
+	defer u.writer.Close()
+	u.old = emptyIndex()
+	// An empty file, such as mktemp makes, has nothing to lose.
+	if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) && (err != nil || !info.Mode().IsRegular() || info.Size() > 0) {
+		if u.old, err = Open(path); err != nil {
+			return err
+		}
+	}
+	err = u.old.Guard(func() error { _, err := u.run(ctx); return err })
+	if err = errors.Join(err, u.old.Close()); err != nil || !u.changed() {
+		return err
+	}
+	manifest, err := json.Marshal(u.next)
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return err
+	}
+	err = u.writer.Commit(manifest)
+	u.report.Written = err == nil
+	return err
+}
+
+func (u *update) run(ctx context.Context) (*Index, error) {
+	u.plan = newPlan(u.old)
+	analyzer, err := u.settle()
+	if err != nil {
+		return nil, err
+	}
+	f := feeder{update: u, reuse: u.old.analyzer != nil && analyzer.SameTerms(u.old.analyzer)}
+	if err := u.prepare(ctx, &f); err != nil {
+		return nil, err
+	}
+	if u.report.Documents = u.old.Len(); len(f.reads) == 0 && f.added == nil && !u.changed() {
+		return u.old, nil
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	f.packer = newPacker(ctx, segment.NewStems(analyzer), u.writer, u.SegmentBytes)
+	defer f.wait() //nolint:errcheck // only has work to do after another error
+	defer cancel()
+	if err := f.feed(ctx); err != nil {
+		return nil, err
+	}
+	parts, err := f.wait()
+	if err != nil || !u.changed() {
+		return nil, err
+	}
+	if lang := analyzer.Suggest(string(f.sample)); lang != "" {
+		u.report.Notes = append(u.report.Notes, "the text does not look like "+analyzer.Options().Lang+"; try --lang "+lang)
+	}
+	return u.assemble(ctx, analyzer, parts)
+}
+
+// settle chooses the new index's defaults.
+func (u *update) settle() (*analysis.Analyzer, error) {
+	u.next = manifest{Analysis: u.old.manifest.Analysis, Weights: u.old.manifest.Weights}
+	if u.Analysis != nil {
+		u.next.Analysis = *u.Analysis
+	}
+	if u.Weights != nil {
+		u.next.Weights = *u.Weights
+	}
+	if err := u.next.Weights.Validate(); err != nil {
+		return nil, err
+	}
+	u.stale = u.old.file == nil || !reflect.DeepEqual(u.next.Analysis, u.old.manifest.Analysis) || !reflect.DeepEqual(u.next.Weights, u.old.manifest.Weights)
+	return analysis.New(u.next.Analysis)
+}
+
+func (u *update) prepare(ctx context.Context, f *feeder) error {
+	if err := u.forget(u.Forget); err != nil {
+		return err
+	}
+	var except []string
+	if u.path != "" {
+		except = []string{u.path}
+	}
+	if err := u.include(u.Sources, u.Refresh, except); err != nil {
+		return err
+	}
+	if err := u.list(ctx); err != nil {
+		return err
+	}
+	f.findReads()
+	return f.findEdits()
+}
+
+// changed reports whether the new index differs from the old.
+func (u *update) changed() bool {
+	r := u.report
+	return u.stale || r.Added+r.Changed+r.Removed+r.Put+r.Deleted > 0
+}

@@ -1,0 +1,100 @@
+package store
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// An Array is a slice that may lie in a file, where it is checked as it is
+// read. T must hold no pointers. What its methods return must not be changed,
+// or kept after the file is closed.
+type Array[T any] struct {
+	data []T
+	blob *Blob // nil if data needs no check
+	off  int   // of data in blob
+}
+
+// NewArray wraps a slice in memory.
+func NewArray[T any](data []T) Array[T] { return Array[T]{data: data} }
+
+// Len returns the number of elements.
+func (a *Array[T]) Len() int { return len(a.data) }
+
+// Slice returns the elements from i up to j.
+func (a *Array[T]) Slice(i, j int) []T {
+	s := a.data[i:j:len(a.data)]
+	if a.blob != nil {
+		size := int(unsafe.Sizeof(s[0]))
+		a.blob.check(a.off+i*size, len(s)*size)
+	}
+	return s
+}
+
+// At returns element i.
+func (a *Array[T]) At(i int) T { return a.Slice(i, i+1)[0] }
+
+// All returns every element.
+func (a *Array[T]) All() []T { return a.Slice(0, len(a.data)) }
+
+// A Layout joins arrays to a blob. A stored type lists its arrays once, in a
+// function that calls Bind for each, and that list serves to write and to read.
+//
+// A blob starts with a count of arrays and the bytes in each, as 64-bit
+// numbers. The arrays follow as they lie in memory, each padded to 8 bytes.
+type Layout struct {
+	parts [][]byte // when writing
+
+	blob  *Blob // when reading
+	sizes []uint64
+	off   int
+}
+
+// Bind adds a to the blob being written, or points it into the one being read.
+func Bind[T any](l *Layout, a *Array[T]) {
+	size := int(unsafe.Sizeof(a.data[0]))
+	if l.blob == nil {
+		data := a.All()
+		l.parts = append(l.parts, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*size))
+		return
+	}
+	if len(l.sizes) == 0 || l.sizes[0] > uint64(l.blob.ref.Blocks*blockSize-l.off) {
+		Damaged("blob %d lacks an array", l.blob.ref.Key)
+	}
+	n := int(l.sizes[0])
+	*a = Array[T]{blob: l.blob, off: l.off}
+	if n >= size {
+		a.data = unsafe.Slice((*T)(unsafe.Pointer(&l.blob.value[l.off])), n/size)
+	}
+	l.sizes, l.off = l.sizes[1:], l.off+(n+7)&^7
+}
+
+// Load points the arrays that bind lists into the blob, and reads none of them.
+func (b *Blob) Load(bind func(*Layout)) {
+	head := Array[uint64]{data: unsafe.Slice((*uint64)(unsafe.Pointer(&b.value[0])), blockSize/8), blob: b}
+	n := head.At(0)
+	if n >= blockSize/8 {
+		Damaged("blob %d has too many arrays", b.ref.Key)
+	}
+	bind(&Layout{blob: b, sizes: head.Slice(1, 1+int(n)), off: 8 + 8*int(n)})
+}
+
+// encode lays the arrays that bind lists out in buf, with room for seal.
+func encode(buf []byte, bind func(*Layout)) []byte {
+	var l Layout
+	bind(&l)
+	size := 2 * blockSize
+	for _, part := range l.parts {
+		size += len(part) + 16
+	}
+	if size += size / 512; cap(buf) < size {
+		buf = make([]byte, 0, size+size/8)
+	}
+	buf = binary.LittleEndian.AppendUint64(buf[:0], uint64(len(l.parts)))
+	for _, part := range l.parts {
+		buf = binary.LittleEndian.AppendUint64(buf, uint64(len(part)))
+	}
+	for _, part := range l.parts {
+		buf = append(append(buf, part...), make([]byte, -len(part)&7)...)
+	}
+	return buf
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"sync/atomic"
+	"unsafe"
+)
+
+// blockSize is the bytes under one checksum. With a page to a block, a search
+// checks no more than the system had to read for it.
+const blockSize = 4096
+
+// A Ref names a blob. The caller keeps it in the manifest.
+type Ref struct {
+	Key    uint32 `json:"key"`
+	Blocks int    `json:"blocks"`
+	// Seed starts each checksum, so that one blob cannot pass for another.
+	Seed uint32 `json:"seed"`
+}
+
+// buckets returns the path to the blob's own bucket. Alone in it, a blob is
+// never copied when its neighbours are written. At 64 to a shelf, the first
+// 6,000 blobs need no branch page, where a damaged link could send bbolt round
+// in circles.
+func (r Ref) buckets() [2][]byte {
+	return [2][]byte{binary.BigEndian.AppendUint32(nil, r.Key/64), {byte(r.Key % 64)}}
+}
+
+// A Blob is a stored value: whole blocks, then a CRC-32 for each.
+type Blob struct {
+	ref   Ref
+	value []byte
+	seen  []atomic.Uint64 // a bit for each block that has been checked
+}
+
+func newBlob(ref Ref, value []byte) *Blob {
+	if ref.Blocks < 1 || len(value) != ref.Blocks*(blockSize+4) || uintptr(unsafe.Pointer(&value[0]))%8 != 0 {
+		Damaged("blob %d has the wrong size or place", ref.Key)
+	}
+	return &Blob{ref: ref, value: value, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
+}
+
+// seal pads data to whole blocks and appends their checksums.
+func seal(data []byte, seed uint32) (value []byte, blocks int) {
+	data = append(data, make([]byte, -len(data)&(blockSize-1))...)
+	blocks = len(data) / blockSize
+	for i := range blocks {
+		data = binary.LittleEndian.AppendUint32(data, checksum(seed, data, i))
+	}
+	return data, blocks
+}
+
+func checksum(seed uint32, data []byte, block int) uint32 {
+	return crc32.Update(seed, crc32.IEEETable, data[block*blockSize:][:blockSize])
+}
+
+// Size returns the bytes that the blob takes in its file.
+func (b *Blob) Size() int { return len(b.value) }
+
+// Verify checks every block.
+func (b *Blob) Verify() { b.check(0, b.ref.Blocks*blockSize) }
+
+// check makes sure that the n bytes at off are as they were written.
+func (b *Blob) check(off, n int) {
+	if n == 0 {
+		return
+	}
+	first, last := uint(off)/blockSize, uint(off+n-1)/blockSize
+	want := ^uint64(0) << (first % 64)
+	for w := first / 64; w <= last/64; w++ {
+		if w == last/64 {
+			want &= ^uint64(0) >> (63 - last%64)
+		}
+		if b.seen[w].Load()&want != want {
+			b.verify(int(first), int(last))
+			return
+		}
+		want = ^uint64(0)
+	}
+}
+
+func (b *Blob) verify(first, last int) {
+	sums := b.value[b.ref.Blocks*blockSize:]
+	if last-first >= 8 {
+		prefetch(b.value[first*blockSize : (last+1)*blockSize])
+	}
+	for i := first; i <= last; i++ {
+		seen, bit := &b.seen[i/64], uint64(1)<<(i%64)
+		if seen.Load()&bit != 0 {
+			continue
+		}
+		if checksum(b.ref.Seed, b.value, i) != binary.LittleEndian.Uint32(sums[4*i:]) {
+			Damaged("block %d of blob %d fails its checksum", i, b.ref.Key)
+		}
+		seen.Or(bit)
+	}
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A lock keeps writers of one index apart. The system drops it when its holder
+// dies, so it is never stale.
+type lock struct{ *flock.Flock }
+
+func takeLock(path, index string) (lock, error) {
+	for {
+		l := lock{flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o644))}
+		ok, err := l.TryLock()
+		if err != nil {
+			return l, err
+		}
+		if !ok {
+			return l, fmt.Errorf("%s %w by %s; wait for it to finish, or stop it", index, ErrLocked, holder(path))
+		}
+		// The last holder removes the file, perhaps after we opened it.
+		held, err := l.Stat()
+		if err != nil {
+			_ = l.Unlock()
+			return l, err
+		}
+		if now, err := os.Stat(path); err == nil && os.SameFile(held, now) {
+			l.sign()
+			return l, nil
+		}
+		_ = l.Unlock()
+	}
+}
+
+// sign writes who holds the lock, after the first byte, which Windows keeps
+// others from reading. The lock holds even if that fails.
+func (l lock) sign() {
+	file, err := os.OpenFile(l.Path(), os.O_WRONLY, 0)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	host, _ := os.Hostname()
+	_, _ = file.WriteAt(fmt.Appendf(nil, "process %d on %s, since %s\n", os.Getpid(), host, time.Now().Format(time.DateTime)), 1)
+}
+
+func holder(path string) string {
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		if line, err := bufio.NewReader(io.NewSectionReader(file, 1, 512)).ReadString('\n'); err == nil {
+			return line[:len(line)-1]
+		}
+	}
+	return "another process"
+}
+
+func (l lock) drop() {
+	err := os.Remove(l.Path())
+	_ = l.Unlock()
+	if err != nil { // Windows removes no open file
+		_ = os.Remove(l.Path())
+	}
+}
