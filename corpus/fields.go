@@ -35,7 +35,7 @@ func (r *reader) fileFields(name string) []Field {
 		set(r.pattern.fields(base)...)
 	}
 	if r.meta != nil {
-		row, _ := r.meta.row(name)
+		row, _ := r.metaFields(name)
 		set(row...)
 	}
 	return slices.Clip(fields)
@@ -169,7 +169,7 @@ func (s *source) misfits(names iter.Seq[string]) (notes []string) {
 			found = skip(found, "a name that does not fit --name-pattern", name)
 		}
 		if s.meta != nil {
-			if _, ok := s.meta.row(name); !ok {
+			if _, ok := s.metaFields(name); !ok {
 				found = skip(found, "no row in "+s.Meta, name)
 			}
 		}

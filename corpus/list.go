@@ -46,9 +46,10 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 		return nil, fmt.Errorf("%s: %w", s.Path, noFiles(l.Skipped))
 	}
 	if src.Meta != "" {
-		if src.meta, l.Notes, err = readMeta(ctx, src.rules, l.Files); err != nil {
+		if src.meta, err = readMeta(ctx, src.rules); err != nil {
 			return nil, fmt.Errorf("--meta %s: %w", src.Meta, explain(err))
 		}
+		l.Notes = slices.Clone(src.meta.notes)
 	}
 	notes, err := src.review(l.Files)
 	if err != nil {
@@ -128,7 +129,7 @@ func noFiles(skipped []Skipped) error {
 func (s *source) settings() (uint64, error) {
 	o := s.Options
 	if s.meta != nil {
-		o.Meta = fmt.Sprint(s.meta.sum, s.meta.key) // its content counts, not where it lies
+		o.Meta = fmt.Sprint(s.meta.origin.sum) // its content counts, not where it lies
 	}
 	b, err := json.Marshal(o)
 	return xxhash.Sum64(fmt.Appendf(b, "%q%q", s.name, s.folder)), err

@@ -10,18 +10,27 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"weak"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/corpus/internal/table"
 )
 
-// A metaTable holds fields for files.
+// A metaTable holds fields for files. It never changes once it is read.
 type metaTable struct {
-	columns []string // less the key
-	key     string   // the column of file names
+	origin  metaOrigin
+	columns []string // less the one that names the files
+	notes   []string
 	rows    []metaRow
-	byName  map[string]int // index into rows
-	folded  map[string]int // the same by folded name, or -1 if two fold alike
-	sum     uint64
+	// These lead to rows, or to -1 where two rows fit.
+	exact, folded, byTail map[string]int
+}
+
+type metaOrigin struct {
+	path, encoding string
+	sum            uint64
 }
 
 type metaRow struct {
@@ -29,36 +38,20 @@ type metaRow struct {
 	fields []Field
 }
 
-// readMeta reads the --meta table and joins it to the files.
-func readMeta(ctx context.Context, of *rules, files []File) (m *metaTable, notes []string, err error) {
-	m = new(metaTable)
-	if notes, err = m.load(ctx, of); err != nil {
-		return nil, nil, err
-	}
-	if len(m.rows) == 0 || len(m.columns) < 2 {
-		return nil, nil, errors.New("holds no fields; it needs a header, then a row for each file that starts with the file's name")
-	}
-	key := m.keyColumn(files)
-	m.key = m.columns[key]
-	if key > 0 && !strings.HasPrefix(strings.ToLower(m.key), "file") {
-		notes = append(notes, fmt.Sprintf("%s: joined on the column %q, which names the files", of.Meta, m.key))
-	}
-	if err := m.index(m.key); err != nil {
-		return nil, nil, err
-	}
-	m.columns = slices.Delete(m.columns, key, key+1)
-	for i, row := range m.rows {
-		m.rows[i].fields = slices.DeleteFunc(row.fields, func(f Field) bool { return f.Name == m.key })
-	}
-	return m, notes, nil
-}
+// lastMeta lets the thousands of sources of texts/*.txt share one table.
+var lastMeta atomic.Pointer[weak.Pointer[metaTable]]
 
-func (m *metaTable) load(ctx context.Context, of *rules) (notes []string, err error) {
+func readMeta(ctx context.Context, of *rules) (*metaTable, error) {
 	b, err := os.ReadFile(of.Meta)
 	if err != nil {
 		return nil, err
 	}
-	m.sum = xxhash.Sum64(b)
+	origin := metaOrigin{of.Meta, of.Encoding, xxhash.Sum64(b)}
+	if last := lastMeta.Load(); last != nil {
+		if m := last.Value(); m != nil && m.origin == origin {
+			return m, nil
+		}
+	}
 	in, f := input{Reader: bytes.NewReader(b), size: int64(len(b))}, formatOf(of.Meta)
 	r := reader{ctx: ctx, source: &source{rules: &rules{encoding: of.encoding}}, in: meter{read: in.size}}
 	if f.gzipped {
@@ -70,97 +63,105 @@ func (m *metaTable) load(ctx context.Context, of *rules) (notes []string, err er
 	if err != nil {
 		return nil, err
 	}
+	m := &metaTable{origin: origin, exact: map[string]int{}, folded: map[string]int{}, byTail: map[string]int{}}
+	if err := m.load(t); err != nil {
+		return nil, err
+	}
+	lastMeta.Store(new(weak.Make(m)))
+	return m, nil
+}
+
+func (m *metaTable) load(t *table.Table) error {
+	key := keyColumn(t)
 	var names columnNames
 	for {
 		row, err := t.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, err
+			return err
 		}
 		names.extend(t.Columns)
 		entry := metaRow{line: row.Line}
 		for _, c := range row.Cells {
-			entry.fields = append(entry.fields, Field{names.list[c.Column], string(bytes.TrimSpace(c.Value))})
+			if c.Column != key {
+				entry.fields = append(entry.fields, Field{names.list[c.Column], string(bytes.TrimSpace(c.Value))})
+			}
 		}
-		m.rows = append(m.rows, entry)
+		if name := bytes.TrimSpace(row.Value(key)); len(name) > 0 {
+			if err := m.add(path.Clean(strings.ReplaceAll(string(name), `\`, "/")), entry); err != nil {
+				return err
+			}
+		}
 	}
+	if len(m.rows) == 0 || len(names.list) < 2 {
+		return errors.New("holds no fields; it needs a header, then a row for each file that starts with the file's name")
+	}
+	m.columns = slices.Delete(names.list, key, key+1)
 	for _, note := range t.Notes {
-		notes = append(notes, of.Meta+": "+strings.TrimSuffix(note, "; --sheet names another"))
-	}
-	if m.columns = names.list; len(m.rows) > 0 {
-		m.key = m.columns[max(0, columnIndex(t.Columns, "file"))]
-	}
-	return notes, nil
-}
-
-// keyColumn returns the column "file", or else the first. If another names more
-// of the files, as beside a column of row numbers, it returns that one.
-func (m *metaTable) keyColumn(files []File) int {
-	given := slices.Index(m.columns, m.key)
-	if given > 0 {
-		return given
-	}
-	names := map[string]bool{}
-	for _, f := range files {
-		base := fold(path.Base(f.Name()))
-		names[base], names[stem(base)] = true, false
-	}
-	hits := map[string]int{}
-	for _, row := range m.rows {
-		for _, f := range row.fields {
-			// Only the first column may leave off the extension: a title can be a file's stem too.
-			if whole, ok := names[fold(path.Base(cleanName(f.Value)))]; whole || ok && f.Name == m.key {
-				hits[f.Name]++
-			}
-		}
-	}
-	best := given
-	for i, name := range m.columns {
-		if hits[name] > hits[m.columns[best]] {
-			best = i
-		}
-	}
-	return best
-}
-
-func cleanName(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-
-func (m *metaTable) index(key string) error {
-	m.byName, m.folded = map[string]int{}, map[string]int{}
-	for i, row := range m.rows {
-		at := fieldIndex(row.fields, key)
-		if at < 0 {
-			continue
-		}
-		name := cleanName(row.fields[at].Value)
-		if j, ok := m.byName[name]; ok {
-			if slices.Equal(m.rows[j].fields, row.fields) {
-				continue
-			}
-			return fmt.Errorf("lines %d and %d both describe %s; keep one, or put the file's folder before its name", m.rows[j].line, row.line, name)
-		}
-		m.byName[name] = i
-		if _, taken := m.folded[fold(name)]; taken {
-			i = -1
-		}
-		m.folded[fold(name)] = i
+		note, _, _ = strings.Cut(note, "; --sheet") // that flag is for the source
+		m.notes = append(m.notes, m.origin.path+": "+note)
 	}
 	return nil
 }
 
-// row finds a file's fields by the longest end of its name that has a row,
-// with or without its extension.
-func (m *metaTable) row(name string) ([]Field, bool) {
-	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		for _, key := range [...]string{name, stem(name)} {
-			if i, ok := m.byName[key]; ok {
-				return m.rows[i].fields, true
-			}
-			if i, ok := m.folded[fold(key)]; ok && i >= 0 {
-				return m.rows[i].fields, true
-			}
+// keyColumn returns the column "file", or else the first, unless that only
+// numbers the rows and another is plainly the files' names.
+func keyColumn(t *table.Table) int {
+	names := []string{"file"}
+	if !slices.ContainsFunc(t.Sample, func(row table.Row) bool { return len(bytes.TrimLeft(row.Value(0), "0123456789")) > 0 }) {
+		names = append(names, "path", "filename", "file_name", "file name")
+	}
+	for _, name := range names {
+		if i := columnIndex(t.Columns, name); i >= 0 {
+			return i
 		}
 	}
-	return nil, false
+	return 0
+}
+
+func (m *metaTable) add(name string, row metaRow) error {
+	if i, ok := m.exact[name]; ok {
+		if slices.Equal(m.rows[i].fields, row.fields) {
+			return nil
+		}
+		return fmt.Errorf("lines %d and %d both describe %s; keep one, or put the file's folder before its name", m.rows[i].line, row.line, name)
+	}
+	enter := func(index map[string]int, key string) {
+		if _, taken := index[key]; taken {
+			index[key] = -1
+		} else {
+			index[key] = len(m.rows)
+		}
+	}
+	enter(m.exact, name)
+	enter(m.folded, fold(name))
+	for _, tail, more := strings.Cut(fold(name), "/"); more; _, tail, more = strings.Cut(tail, "/") {
+		enter(m.byTail, tail)
+	}
+	m.rows = append(m.rows, row)
+	return nil
+}
+
+// metaFields finds a file's row: one whose path ends with the file's whole name,
+// or else the longest end of that name, with or without its extension.
+func (s *source) metaFields(name string) (fields []Field, found bool) {
+	if !strings.Contains(name, "/") {
+		name = path.Join(s.folder, name)
+	}
+	m := s.meta
+	try := func(index map[string]int, key string) bool {
+		i, ok := index[key]
+		if found = ok && i >= 0; found {
+			fields = m.rows[i].fields
+		}
+		return found
+	}
+	for end, more := name, true; more; _, end, more = strings.Cut(end, "/") {
+		if try(m.exact, end) || try(m.folded, fold(end)) || try(m.exact, stem(end)) || try(m.folded, fold(stem(end))) ||
+			end == name && try(m.byTail, fold(name)) {
+			break
+		}
+	}
+	return fields, found
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,9 @@ func (r *reader) readTable(in input, k kind) error {
 	if len(wanted) == 0 {
 		wanted = []string{"text"}
 	}
+	if r.ID != "" {
+		wanted = append(slices.Clip(wanted), r.ID)
+	}
 	t, err := r.openTable(in, k, wanted)
 	if err != nil {
 		return err
@@ -61,6 +65,9 @@ func (r *reader) readTable(in input, k kind) error {
 	for {
 		row, err := t.Next()
 		if errors.Is(err, io.EOF) {
+			if l.empty > 0 {
+				r.note(in.name, "rows with no text, kept as empty documents: %d, the first on line %d", l.empty, l.firstEmpty)
+			}
 			return nil
 		} else if err != nil {
 			return err
@@ -79,6 +86,8 @@ type layout struct {
 	names      columnNames
 	text       []int
 	id, title  int // or -1
+
+	empty, firstEmpty int // rows with no text, and the line of the first
 }
 
 func (r *reader) plan(l *layout, t *table.Table, k kind) error {
@@ -163,7 +172,9 @@ func (r *reader) addRow(l *layout, row *table.Row) error {
 	} else if d.ID = r.ids.copy(bytes.TrimSpace(row.Value(l.id))); d.ID == "" {
 		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out --id", row.Line, r.ID)
 	}
-	d.Text = r.rowText(l, row)
+	if d.Text = r.rowText(l, row); d.Text == "" {
+		l.empty, l.firstEmpty = l.empty+1, cmp.Or(l.firstEmpty, row.Line)
+	}
 	shared := true
 	for _, c := range row.Cells {
 		if !l.isField(c.Column) {

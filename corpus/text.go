@@ -24,6 +24,9 @@ func (r *reader) readText(in input, k kind) error {
 		if d.Title, d.Text, err = r.extract(in, k); err != nil {
 			return err
 		}
+		if len(d.Text) > decode.MaxText {
+			return decode.ErrTooLong
+		}
 	}
 	c := cutter{reader: r, rest: d.Place}
 	c.shareTitle = r.titleFromField(&d)
@@ -65,6 +68,9 @@ func (r *reader) extract(in input, k kind) (title, text string, err error) {
 		enc, _ = decode.Lookup(extract.Charset(b)) // an unknown name is as good as none
 	}
 	text, err = decode.String(b, enc)
+	if enc != nil && strings.Contains(text, "\uFFFD") && !utf8.Valid(b) {
+		r.note(in.name, "bytes that mean nothing in its encoding were read as \uFFFD; check --encoding")
+	}
 	switch {
 	case err != nil || k == plainText:
 		return "", text, err

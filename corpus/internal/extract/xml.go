@@ -17,7 +17,8 @@ import (
 // XML returns the text between a file's tags. It knows TEI: the header gives
 // only the title, and of an editor's alternatives only the reading is kept.
 func XML(file string) (title, text string, err error) {
-	d := xml.NewDecoder(strings.NewReader(file))
+	// encoding/xml refuses version 1.1, which differs in nothing that matters here.
+	d := xml.NewDecoder(strings.NewReader(strings.Replace(file, `<?xml version="1.1"`, `<?xml version="1.0"`, 1)))
 	d.Strict = false // real files have bare ampersands
 	d.Entity = entities(file)
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is decoded already

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
@@ -84,7 +83,7 @@ func (p *csvParser) separator(preferred byte, wanted []string) byte {
 			best, bestScore = sep, score
 		}
 	}
-	if bestScore == 0 && !p.eof && bytes.Count(p.data, []byte("\n")) < 4 {
+	if bestScore == 0 && !p.eof && decode.Breaks(p.data) < 4 {
 		return preferred // the rows are too long to tell
 	}
 	return best
@@ -153,14 +152,12 @@ func (p *csvParser) cell(i, line int) (value []byte, end, breaks int, err error)
 		case breaks == 0 && closing < len(data): // as in: "Hi" he said
 			plainFrom = closing
 		default:
-			return nil, 0, 0, fmt.Errorf(`line %d: %w; close it, and write a quote inside a cell as ""`, line, errOpenQuote)
+			return nil, 0, 0, fmt.Errorf(`line %d: a cell starts with a quote but does not end with one; close it, and write a quote inside it as ""`, line)
 		}
 	}
 	end = p.plainEnd(plainFrom)
 	return bytes.TrimRight(data[i:end], " "), end, 0, nil
 }
-
-var errOpenQuote = errors.New("a cell starts with a quote but does not end with one")
 
 func (p *csvParser) plainEnd(i int) int {
 	sep := p.sep

@@ -24,7 +24,10 @@ func JSON(r io.Reader) (*Table, error) {
 	return t, t.sample()
 }
 
-const maxDepth = 100
+const (
+	maxDepth = 100
+	maxKey   = 4096
+)
 
 type jsonParser struct {
 	window
@@ -167,6 +170,9 @@ func (p *jsonParser) store(row *Row, value []byte) error {
 		if p.column, known = p.columns[string(p.path)]; !known {
 			if p.column = len(t.Columns); p.column == MaxColumns {
 				return errTooWide
+			}
+			if len(p.path) > maxKey {
+				return fmt.Errorf("line %d: over the limit of %d bytes for a key; store text as a value", p.line+p.breaks, maxKey)
 			}
 			t.Columns, p.seen = append(t.Columns, string(p.path)), append(p.seen, 0)
 			p.columns[t.Columns[p.column]] = p.column

@@ -144,11 +144,11 @@ func headerIndex(rows []Row, wanted []string) int {
 	for i, row := range rows[:min(len(rows)-1, 30)] {
 		n, next := len(row.Cells), rows[i+1]
 		apart := next.Number > row.Number+1
-		title := n < usual && (n == 1 || 2*n <= usual || apart && n < len(next.Cells)) ||
-			n < len(next.Cells) && next.names(wanted) ||
-			apart && next.names(wanted) ||
-			row.Cells[0].Value[0] == '#' && len(row.Cells[0].Value) > 1 && (n != usual || next.names(wanted))
-		if !title || row.names(wanted) {
+		narrower := n < len(next.Cells)
+		comment := row.Cells[0].Value[0] == '#' && len(row.Cells[0].Value) > 1
+		sparse := n < usual && (n == 1 || 2*n <= usual || apart && narrower || comment)
+		aboveHeader := (narrower || apart || comment) && next.names(wanted)
+		if !sparse && !aboveHeader || row.names(wanted) {
 			return i
 		}
 	}
@@ -159,9 +159,11 @@ func headerIndex(rows []Row, wanted []string) int {
 }
 
 func (r *Row) names(wanted []string) bool {
-	return slices.ContainsFunc(r.Cells, func(c Cell) bool {
-		return slices.ContainsFunc(wanted, func(name string) bool { return SameName(string(c.Value), name) })
-	})
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return len(c.Value) < 1000 && isWanted(string(c.Value), wanted) })
+}
+
+func isWanted(name string, wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(w string) bool { return SameName(name, w) })
 }
 
 // Clean returns a column's name with each run of spaces and line ends as one space.

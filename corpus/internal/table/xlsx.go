@@ -16,7 +16,8 @@ import (
 )
 
 // XLSX opens a workbook's sheet, given by name or number, or else the first
-// visible one that has rows. The wanted names help to find the header.
+// visible one with a wanted column, or else the longest: the first sheet is
+// often only a cover. The wanted names also help to find the header.
 func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 	book, err := openWorkbook(z)
 	if err != nil {
@@ -37,6 +38,7 @@ func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 		}
 		candidates = book.sheets[i : i+1]
 	}
+	best, bestName, bestScore := new(Table), "", 0
 	for _, s := range candidates {
 		part, err := office.Open(z, s.part)
 		if err != nil {
@@ -47,14 +49,19 @@ func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 		if err := t.header(wanted); err != nil {
 			return nil, err
 		}
-		if len(t.Sample) > 0 {
-			if sheet == "" && len(names) > 1 {
-				t.Notes = append(t.Notes, fmt.Sprintf("read only the sheet %q of %s; --sheet names another", s.name, strings.Join(names, ", ")))
-			}
-			return t, nil
+		score := len(t.Sample)
+		if score > 0 && slices.ContainsFunc(t.Columns, func(name string) bool { return isWanted(name, wanted) }) {
+			best, bestName = t, s.name
+			break
+		}
+		if score > bestScore {
+			best, bestName, bestScore = t, s.name, score
 		}
 	}
-	return &Table{}, nil
+	if sheet == "" && bestName != "" && len(names) > 1 {
+		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; --sheet names another", bestName, strings.Join(names, ", ")))
+	}
+	return best, nil
 }
 
 type workbook struct {
