@@ -150,7 +150,7 @@ func TestCasesAgreeWithLibrary(t *testing.T) {
 }
 
 func TestEnglishShortcutEqualsStemmer(t *testing.T) {
-	for _, start := range []string{"", "b", "rela", "generaliz", "hopef", "contro", "nationali", "agreeme", "runni", "ski"} {
+	for _, start := range []string{"", "b", "rota", "generaliz", "hopef", "contro", "nationali", "agreeme", "runni", "ski"} {
 		for i := range 26 * 26 * 26 {
 			word := start + string([]byte{'a' + byte(i%26), 'a' + byte(i/26%26), 'a' + byte(i/676)})[:min(3, 2+len(start)%2)]
 			if len(start)%2 == 0 && i >= 26*26 {

@@ -100,7 +100,7 @@ bre cre tre vre gre chre
 aste ^last fast ^cast blast ^mast east oast trast dcast ecast tlast
 ^bathe eathe bequeath oathe oothe smooth lothe rithe eethe swathe cathe ythe ^tithe
 iate uate create nauseate permeate delineate ^route
-uide uire uile uise uade uite ^suit cruit duit ircuit
+uide uire uile uade uite ^suit cruit duit ircuit
 er adhere cohere interfere persevere revere
 en convene intervene supervene contravene ^scene
 on atone ^intone dethrone enthrone postpone condone phone chaperone

@@ -72,7 +72,7 @@ var languages = [...]language{
 	},
 	{name: "japanese", codes: "ja jpn 日本語"},
 	{name: "norwegian", codes: "no nb nn nor nob nno norsk", stop: norwegianStop, stem: norwegian.Stem},
-	{name: "portuguese", codes: "pt por português portugues", stop: portugueseStop, stem: func(w string, _ bool) string { return run(portuguese.Stem, w) }},
+	{name: "portuguese", codes: "pt por português", stop: portugueseStop, stem: func(w string, _ bool) string { return run(portuguese.Stem, w) }},
 	{
 		name: "romanian", codes: "ro ron rum română", stop: romanianStop,
 		stem: func(w string, _ bool) string { return run(romanian.Stem, w) },

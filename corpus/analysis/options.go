@@ -48,7 +48,7 @@ type Options struct {
 	MaxTerms int      `json:"max_terms,omitempty"`
 }
 
-// None, as a language or a stop list, means that there is none.
+// None stands for no language, or no stop list.
 const None = "none"
 
 // A Rule says where words begin and end.

@@ -108,6 +108,7 @@ bin bist ist sind seid war warst waren wart gewesen sei wäre wären habe hast h
 werde wirst wird werden werdet wurde wurden worden geworden würde würden
 kann kannst können konnte konnten könnte muss musst müssen musste mussten soll sollen sollte sollten will wollen wollte darf dürfen mag`
 
+//nolint:misspell // not English
 const hungarianStop = `
 a az egy ez ezek azok ezt azt ezen azon ennek annak ebben abban erre arra ezzel azzal ilyen olyan minden más másik sok több néhány
 én te ő mi ti ők engem téged őt minket őket nekem neked neki nekünk nekik vele maga magát saját valaki valami semmi senki
@@ -149,6 +150,7 @@ og eller men at å da fordi enn så samt mens både enten verken
 ikke ikkje også kun bare jo nå her mye mer mest mange
 er var være vært vere har hadde ha hatt blir ble blei bli blitt vart kan kunne skal skulle vil ville må måtte`
 
+//nolint:misspell // not English
 const portugueseStop = `
 o a os as um uma uns umas este esta estes estas esse essa esses essas aquele aquela aqueles aquelas isto isso aquilo
 cada todo toda todos todas tudo algum alguma alguns algumas nenhum nenhuma outro outra outros outras mesmo mesma tal muito muita muitos muitas
@@ -189,6 +191,7 @@ const russianStop = `
 не ни нет бы б же ж ли ведь вот ну даже лишь только уже еще очень более менее так там тут здесь тогда теперь потом
 быть был была было были есть буду будет будем будут может могут можно`
 
+//nolint:misspell // not English
 const spanishStop = `
 el la lo los las un una unos unas al del este esta esto estos estas ese esa eso esos esas aquel aquella aquello aquellos aquellas
 éste ésta ése ésa cada todo toda todos todas algún alguno alguna algunos algunas ningún ninguno ninguna
