@@ -84,7 +84,7 @@ func TestXML(t *testing.T) {
 	for file, want := range map[string]string{
 		`<TEI><teiHeader><titleStmt><title>The <hi>Log</hi></title><author>no</author></titleStmt></teiHeader><text>` +
 			`<p><hi>T</hi>ea<note>hot</note> for chol
-			<lb break="no"/> era, <choice> <sic>teh</sic> <corr>the</corr> </choice> end</p><lg><l>one</l><l><w>two</w><w>words</w></l></lg></text></TEI>`: "The Log|Tea hot for cholera, the end\n\none\ntwo words",
+			<lb break="no"/> era, <choice> <sic>ye</sic> <corr>the</corr> </choice> end</p><lg><l>one</l><l><w>two</w><w>words</w></l></lg></text></TEI>`: "The Log|Tea hot for cholera, the end\n\none\ntwo words",
 		`<r><a>x</a><b2>y</b2><c2><![CDATA[<z>]]> & &eacute;</c2></r>`:                                        "x\ny\n<z> & é",
 		"<?xml version=\"1.1\" encoding=\"ISO-8859-1\"?><r>th\xE9</r>":                                        "thé",
 		`<!DOCTYPE r [<!ENTITY s "&#383;"><!ENTITY b "&s;&s;"><!ENTITY f SYSTEM "a.txt">]><r>&s; &b; &f;</r>`: "ſ &s;&s; &f;",
