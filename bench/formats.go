@@ -90,17 +90,19 @@ func relationships(pairs ...string) string {
 	return s + "</Relationships>"
 }
 
-// writeOffice writes an Office package whose main part comes first.
-func writeOffice(w io.Writer, mainType string, parts ...document) error {
-	types := fmt.Sprintf(`<Types xmlns="%spackage/2006/content-types"><Default Extension="xml" ContentType="application/xml"/>`+
-		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>`+
-		`<Override PartName="/%s" ContentType="%s.main+xml"/></Types>`, schemas, parts[0].ID, officeTypes+mainType)
-	return writeZip(w, append([]document{{"[Content_Types].xml", types}, {"_rels/.rels", relationships("officeDocument", parts[0].ID)}}, parts...))
+// writeOffice writes an Office package whose main part comes first. types names each part's content.
+func writeOffice(w io.Writer, types []string, parts ...document) error {
+	list := `<Types xmlns="` + schemas + `package/2006/content-types">` +
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>`
+	for i, t := range types {
+		list += fmt.Sprintf(`<Override PartName="/%s" ContentType="%s%s+xml"/>`, parts[i].ID, officeTypes, t)
+	}
+	return writeZip(w, append([]document{{"[Content_Types].xml", list + "</Types>"}, {"_rels/.rels", relationships("officeDocument", parts[0].ID)}}, parts...))
 }
 
 func writeDocx(w io.Writer, text string) error {
 	body := tagged(text, `<w:p><w:r><w:t xml:space="preserve">`, "</w:t></w:r></w:p>")
-	return writeOffice(w, "wordprocessingml.document", document{"word/document.xml",
+	return writeOffice(w, []string{"wordprocessingml.document.main"}, document{"word/document.xml",
 		`<w:document xmlns:w="` + schemas + `wordprocessingml/2006/main"><w:body>` + body + "</w:body></w:document>"})
 }
 
@@ -112,11 +114,11 @@ func writeXlsx(w io.Writer, docs []document) error {
 		fmt.Fprintf(&shared, `<si><t>%s</t></si><si><t xml:space="preserve">%s</t></si>`, d.ID, escape(d.Text))
 	}
 	const ns = ` xmlns="` + schemas + `spreadsheetml/2006/main"`
-	return writeOffice(w, "spreadsheetml.sheet",
+	return writeOffice(w, []string{"spreadsheetml.sheet.main", "spreadsheetml.worksheet", "spreadsheetml.sharedStrings"},
 		document{"xl/workbook.xml", "<workbook" + ns + ` xmlns:r="` + officeRels + `"><sheets><sheet name="Articles" sheetId="1" r:id="rId1"/></sheets></workbook>`},
-		document{"xl/_rels/workbook.xml.rels", relationships("worksheet", "worksheets/sheet1.xml", "sharedStrings", "sharedStrings.xml")},
 		document{"xl/worksheets/sheet1.xml", "<worksheet" + ns + "><sheetData>" + rows.String() + "</sheetData></worksheet>"},
-		document{"xl/sharedStrings.xml", "<sst" + ns + ">" + shared.String() + "</sst>"})
+		document{"xl/sharedStrings.xml", "<sst" + ns + ">" + shared.String() + "</sst>"},
+		document{"xl/_rels/workbook.xml.rels", relationships("worksheet", "worksheets/sheet1.xml", "sharedStrings", "sharedStrings.xml")})
 }
 
 // writePDF sets the text on one tall page in a standard font, which has only Windows-1252's letters.

@@ -20,9 +20,11 @@ const queriesPerKind = 2000
 // mainKinds are the kinds of query that the goals are set for.
 var mainKinds = []string{"term", "or", "long", "and", "phrase"}
 
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
+
 // wordPattern takes scripts without spaces two characters at a time. It keeps digits and
 // apostrophes, so that words which hold them can be passed over whole.
-var wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\pL\pM\pN]+(?:['’][\pL\pM]+)*`)
+var wordPattern = regexp.MustCompile(`[` + unspaced + `]{1,2}|(?:[^\PL` + unspaced + `]|[\pM\pN])+(?:['’][\pL\pM]+)*`)
 
 // draw is one random passage, from which one query is made.
 type draw struct {

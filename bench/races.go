@@ -14,7 +14,7 @@ import (
 // The jobs in this file set salient beside its peers.
 
 const (
-	formSample    = 200 // queries of each slower form, and of each kind on the large workload
+	formSample    = 500 // queries of each slower form, and of each kind on the large workload
 	commandSample = 20  // queries that get a process each
 )
 

@@ -105,7 +105,7 @@ func (r row) judge() (ratio, target, verdict string) {
 
 // digits shows three significant digits, or all of a larger whole number.
 func digits(v float64) string {
-	if v >= 100 {
+	if v >= 99.95 {
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(v, 'g', 3, 64)

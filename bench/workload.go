@@ -20,6 +20,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -78,18 +79,21 @@ func readTexts(folder string) (*texts, error) {
 	return t, err
 }
 
-// letterRuns yields each run of letters with the offset of its end.
+// letterRuns yields each run of letters in valid UTF-8, with the offset of its end.
 func letterRuns(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0
-		for i, r := range text + " " {
+		for i, r := range text {
 			if unicode.IsLetter(r) || unicode.IsMark(r) {
 				continue
 			}
 			if i > start && !yield(i, text[start:i]) {
 				return
 			}
-			start = i + len(string(r))
+			start = i + utf8.RuneLen(r)
+		}
+		if start < len(text) {
+			yield(len(text), text[start:])
 		}
 	}
 }

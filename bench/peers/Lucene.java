@@ -196,15 +196,20 @@ public class Lucene {
     }
   }
 
-  /** Runs every task in each round, so the early rounds warm the JIT on all kinds of query. */
+  /** Runs every task in each round, which warms the JIT on all kinds of query, until none gains. */
   static void time(IndexSearcher s) throws Exception {
     List<Task> tasks = new ArrayList<>();
     for (String line : new String(System.in.readAllBytes()).split("\n")) tasks.add(Task.read(line));
     double[] best = new double[tasks.size()];
     Arrays.fill(best, Double.MAX_VALUE);
     long until = System.nanoTime() + 10_000_000_000L;
-    for (int round = 0; round < 5 || System.nanoTime() < until; round++)
-      for (int i = 0; i < best.length; i++) best[i] = Math.min(best[i], tasks.get(i).seconds(s));
+    for (int steadyRounds = 0; steadyRounds < 2 || System.nanoTime() < until; steadyRounds++) {
+      for (int i = 0; i < best.length; i++) {
+        double seconds = tasks.get(i).seconds(s);
+        if (seconds < 0.95 * best[i]) steadyRounds = -1;
+        best[i] = Math.min(best[i], seconds);
+      }
+    }
     for (int i = 0; i < best.length; i++) System.out.println(best[i] + " " + tasks.get(i).matches(s));
   }
 
