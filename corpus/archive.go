@@ -22,7 +22,7 @@ import (
 // Prose shrinks about 3 times, and a spreadsheet's XML about 20.
 const (
 	freeExpansion = 256 << 20
-	maxRatio      = 200
+	maxRatio      = 100
 )
 
 var errExpansion = fmt.Errorf("expands past the limit of %d MB plus %d times its size; if you trust it, unpack it and name what it holds",

@@ -42,17 +42,23 @@ func (in input) all() ([]byte, error) {
 	if in.size > decode.MaxText {
 		return nil, decode.ErrTooLong
 	}
-	b, err := fill(in, make([]byte, 0, in.size+1))
-	if err == nil { // there is more than expected
-		b, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(b), in), decode.MaxText+1))
+	// Unlike io.ReadAll, this joins the pieces only once all has gone well.
+	var pieces [][]byte
+	for total, room := 0, int(in.size)+1; ; room = min(total+4096, 16<<20) {
+		piece, err := fill(in, make([]byte, 0, room))
+		switch total += len(piece); {
+		case total > decode.MaxText:
+			return nil, decode.ErrTooLong
+		case err == nil:
+			pieces = append(pieces, piece)
+		case !errors.Is(err, io.EOF):
+			return nil, err
+		case pieces == nil:
+			return piece, nil
+		default:
+			return bytes.Join(append(pieces, piece), nil), nil
+		}
 	}
-	if len(b) > decode.MaxText {
-		return nil, decode.ErrTooLong
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return b, err
 }
 
 // fill reads until b is full or there is an error, which may be io.EOF.

@@ -206,11 +206,12 @@ func (r *reader) Read(p []byte) (int, error) {
 func (r *reader) check() error {
 	b, err := r.in.Peek(r.in.Size())
 	if err == nil { // leave the last character, which may be cut, or be the LF of a CRLF
-		end := len(b) - 1
-		for end > len(b)-utf8.UTFMax && !utf8.RuneStart(b[end]) {
-			end--
+		for end := len(b) - 1; end >= len(b)-utf8.UTFMax; end-- {
+			if utf8.RuneStart(b[end]) {
+				b = bytes.TrimSuffix(b[:end], []byte("\r"))
+				break
+			}
 		}
-		b = bytes.TrimSuffix(b[:end], []byte("\r"))
 	} else if len(b) == 0 || !errors.Is(err, io.EOF) {
 		return err
 	}
