@@ -26,21 +26,16 @@ type Scale struct {
 // rankers lists those whose default schemes have their statistics stored.
 var rankers = [...]weight.Ranker{weight.BM25, weight.Cosine, weight.Match}
 
-// NewScale returns a scale for n documents of the given total length, which
-// knows nothing of any one of them.
-func NewScale(scheme weight.Scheme, n int, length int64) *Scale {
-	return &Scale{Scheme: scheme, N: n, Mean: float64(max(length, 1)) / float64(max(n, 1)), ranker: -1}
+// newScale returns a scale that knows nothing yet of any one document.
+func (ix *Index) newScale(scheme weight.Scheme, n int) *Scale {
+	return &Scale{Scheme: scheme, N: n, Mean: weight.Mean(ix.Totals().Length, n), ranker: -1}
 }
 
-// Scale returns the index's scale for a scheme. With skipEmpty, documents with
-// no terms are not in N.
-func (ix *Index) Scale(scheme weight.Scheme, skipEmpty bool) *Scale {
-	totals, n := ix.Totals(), ix.Len()
-	if skipEmpty {
-		n = max(n-totals.Empty, min(n, 1))
-	}
+// Scale returns the index's scale for a ranker.
+func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
+	scheme, n := o.Scheme(ranker), o.N(ix.Len(), ix.Totals().Empty)
 	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n }, func() (*Scale, error) {
-		sc := NewScale(scheme, n, totals.Length)
+		sc := ix.newScale(scheme, n)
 		if n == ix.Len() {
 			sc.ranker = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return weight.Options{}.Scheme(r) == scheme })
 		}

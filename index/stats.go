@@ -70,7 +70,7 @@ func (ix *Index) statsOf(seg int, m merged) stats {
 }
 
 func (ix *Index) defaultScale(r weight.Ranker) *Scale {
-	return NewScale(weight.Options{}.Scheme(r), ix.Len(), ix.Totals().Length)
+	return ix.newScale(weight.Options{}.Scheme(r), ix.Len())
 }
 
 // setNorms finds each document's norm, given each entry's df in the corpus.

@@ -36,6 +36,9 @@ func (a *Array[T]) At(i int) T { return a.Slice(i, i+1)[0] }
 // All returns every element.
 func (a *Array[T]) All() []T { return a.Slice(0, len(a.data)) }
 
+// Unchecked returns every element, for a caller that will not use their values.
+func (a *Array[T]) Unchecked() []T { return a.data }
+
 // A Layout joins arrays to a blob. A stored type lists its arrays once, in a
 // function that calls Bind for each, and that list serves to write and to read.
 //

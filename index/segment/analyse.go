@@ -72,6 +72,14 @@ func KeyOf(a *analysis.Analyzer, word string) string {
 	return Hidden + word
 }
 
+// PairKey returns the key of the entry for two characters, or one alone.
+func PairKey(a *analysis.Analyzer, pair string) string {
+	if a.Kind(pair) == analysis.Dropped {
+		return Hidden + pair
+	}
+	return pair
+}
+
 // classify finds each form's entry, as KeyOf does. known, if not nil, has the
 // same forms and the same stems.
 func classify(forms *Strings, stems *Stems, known *Segment) *draft {

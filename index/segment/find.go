@@ -76,6 +76,9 @@ func NewPattern(words []FormSet) Pattern {
 	return p
 }
 
+// Len returns the number of words.
+func (p *Pattern) Len() int { return len(p.words) }
+
 // Locate appends each place at which p starts, among those from start up to end.
 func (t *Text) Locate(places []int, p *Pattern, start, end int) []int {
 	n := end - start - len(p.words) + 1

@@ -1,11 +1,5 @@
 package segment
 
-import (
-	"slices"
-
-	"github.com/salient-search/salient/corpus/analysis"
-)
-
 // A Reader turns stretches of a segment's text into entries. It is for one
 // goroutine.
 type Reader struct {
@@ -17,6 +11,7 @@ type Reader struct {
 	seg          *Segment
 	codes, parts []uint32
 	origins      []uint32 // for each of Entries, an index into Forms; empty if they match one to one
+	paired       []bool   // for each of Forms, whether it is a character that pairs with the next
 
 	key          func(entry uint32) string
 	find         func(key string) uint32
@@ -44,6 +39,21 @@ func (r *Reader) Origin(i int) int {
 // IsCharacter reports whether a form is one character of a script without
 // spaces. Its entry is then the pair that it starts, if it starts one.
 func (r *Reader) IsCharacter(form uint32) bool { return r.codes[form]&character != 0 }
+
+// IsCompound reports whether a form stands for several words.
+func (r *Reader) IsCompound(form uint32) bool { return r.codes[form]&compound != 0 }
+
+// IsDropped reports whether a form makes no term.
+func (r *Reader) IsDropped(form uint32) bool { return r.codes[form] < r.seg.FirstTerm }
+
+// End returns the index in Forms after the last word that Entries[i] came from.
+func (r *Reader) End(i int) int {
+	at := r.Origin(i)
+	if at < len(r.paired) && r.paired[at] {
+		return at + 2
+	}
+	return at + 1
+}
 
 // Read reads the places from start up to end.
 func (r *Reader) Read(start, end int) {
@@ -84,13 +94,14 @@ func (r *Reader) pairCharacters(start, end int) {
 	joined := func(i int) bool {
 		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator && r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
 	}
+	r.paired = sized(r.paired, len(r.Entries))
 	for i, code := range r.Entries {
-		if code&character == 0 {
+		at := start - first + i
+		if r.paired[i] = joined(at); code&character == 0 {
 			continue
 		}
-		code &^= character
-		switch at := start - first + i; {
-		case joined(at):
+		switch code &^= character; {
+		case r.paired[i]:
 			code = r.term(code, r.codes[r.around[at+1]]&^character)
 		case !joined(at - 1):
 			code = r.term(code, 0)
@@ -107,10 +118,7 @@ func (r *Reader) term(first, second uint32) uint32 {
 	at := &r.recent[(first*0x9e3779b1+second*0x85ebca77)>>8%uint32(len(r.recent))]
 	if at.first != first || at.second != second {
 		r.pair = append(append(r.pair[:0], r.key(first)[len(Hidden):]...), r.key(second)[len(Hidden):]...)
-		if r.seg.analyzer.Kind(view(r.pair)) == analysis.Dropped {
-			r.pair = slices.Insert(r.pair, 0, Hidden[0])
-		}
-		*at = recentPair{first, second, r.find(view(r.pair))}
+		*at = recentPair{first, second, r.find(PairKey(r.seg.analyzer, view(r.pair)))}
 		// A reader of much text earns a larger memory.
 		if r.misses++; r.misses > 2*len(r.recent) && len(r.recent) < 1<<18 {
 			r.recent = make([]recentPair, 4*len(r.recent))

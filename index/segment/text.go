@@ -2,6 +2,7 @@ package segment
 
 import (
 	"math/bits"
+	"runtime"
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
@@ -111,6 +112,17 @@ func (t *Text) WordsIn(doc int) int {
 
 // Prefetch reads the whole stream ahead, for a caller that will go through it.
 func (t *Text) Prefetch() { t.words.codes.All() }
+
+// Touch reads the first word of each of docs, so that the processor fetches
+// them all at once, and not each in turn as it is needed.
+func (t *Text) Touch(docs []uint32) {
+	starts := t.starts.All()
+	var sum uint16
+	for _, doc := range docs {
+		sum += t.words.codes.Unchecked()[starts[doc]]
+	}
+	runtime.KeepAlive(sum)
+}
 
 // Forms returns, in buf, the form at each place from start up to end.
 func (t *Text) Forms(buf []uint32, start, end int) []uint32 { return t.words.read(buf, start, end) }

@@ -106,6 +106,14 @@ func within(name string, v *float64, most float64) error {
 	return nil
 }
 
+// N returns how many of some documents count, given how many have no terms.
+func (o Options) N(docs, empty int) int {
+	if o.SkipEmpty && empty < docs {
+		return docs - empty
+	}
+	return docs
+}
+
 // Scheme returns the formulas that a ranker uses. Match's are also those for
 // listing weights, and Cosine's those for comparing documents.
 func (o Options) Scheme(r Ranker) Scheme {

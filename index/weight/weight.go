@@ -79,6 +79,9 @@ func (s *Scheme) Impact(count, length int, mean, norm float64) float64 {
 	return s.Frequency(count, length) / norm
 }
 
+// Mean returns the mean length of n documents. It is never 0.
+func Mean(length int64, n int) float64 { return float64(max(length, 1)) / float64(max(n, 1)) }
+
 // Mix returns a value that is share parts the title's and the rest the body's.
 func Mix(share, title, body float64) float64 {
 	return float64(share*title) + float64((1-share)*body)
@@ -94,6 +97,12 @@ func (s *Sum) Add(x float64) {
 	part := sum - s.high
 	s.low += (s.high - (sum - part)) + (x - part) // Knuth's two-sum
 	s.high = sum
+}
+
+// AddSum adds all that another sum has.
+func (s *Sum) AddSum(other Sum) {
+	s.Add(other.high)
+	s.low += other.low
 }
 
 // Value returns the sum.

@@ -1,0 +1,104 @@
+// Package query asks questions of an index: which documents match, what sets
+// each apart, which are alike, and where and how a word is used.
+//
+// A Corpus is an index seen under some Settings, which may differ from those
+// it was built with. Each question is a method that returns rows.
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/weight"
+)
+
+// ErrUsage matches any error that a setting, name or query caused, and that
+// asking differently would mend.
+var ErrUsage = errors.New("wrong usage")
+
+type usageError struct{ error }
+
+func (e usageError) Is(target error) bool { return target == ErrUsage }
+func (e usageError) Unwrap() error        { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// A Corpus is an index under some settings. It is safe for concurrent use, and
+// keeps what it works out, so later questions are quicker.
+type Corpus struct {
+	settings Settings
+	analyzer *analysis.Analyzer
+	ix       *index.Index // under analyzer
+	// filter has the documents that Where and Matching keep, or is nil for all.
+	filter bitset
+	// Statistics are those of the kept documents, but a search only filters its
+	// hits. With no filter, or with groups, the two views are one.
+	kept, searched *view
+	notes          []string
+}
+
+// New returns ix under the given settings. Defaults gives the index's own.
+func New(ctx context.Context, ix *index.Index, s Settings) (*Corpus, error) {
+	c := &Corpus{settings: s}
+	var err error
+	if c.analyzer, err = analysis.New(s.Analysis); err != nil {
+		return nil, usageError{err}
+	}
+	if err := s.validate(); err != nil {
+		return nil, usageError{err}
+	}
+	if c.ix, err = ix.Under(ctx, c.analyzer); err != nil {
+		return nil, err
+	}
+	c.searched = c.newView(nil)
+	if err := c.ix.Guard(func() error { return c.choose(ctx) }); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// choose applies the settings that choose and group documents.
+func (c *Corpus) choose(ctx context.Context) error {
+	if err := c.applyFilter(ctx); err != nil {
+		return err
+	}
+	switch s := c.settings; {
+	case s.GroupBy != "" || s.Merge != "":
+		groups, err := c.group()
+		c.kept = c.newView(groups)
+		c.searched = c.kept
+		return err
+	case c.filter != nil:
+		c.kept = c.newView(singles(c.filter))
+	default:
+		c.kept = c.searched
+	}
+	return nil
+}
+
+// Settings returns the settings that the corpus was made with.
+func (c *Corpus) Settings() Settings { return c.settings }
+
+// Len returns the number of documents that are kept, or of their groups.
+func (c *Corpus) Len() int { return c.kept.len() }
+
+// Notes returns what a user should know of how the documents were chosen.
+func (c *Corpus) Notes() []string { return c.notes }
+
+func (c *Corpus) notef(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf(format, args...))
+}
+
+// listing returns the scheme for listing and adding weights.
+func (c *Corpus) listing() weight.Scheme { return c.settings.Weights.Scheme(weight.Match) }
+
+// plural returns a count and its noun.
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,213 @@
+package query
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/postings"
+)
+
+// probeShare is how much of the floor the probed lists may make up. At the
+// whole of it, as in plain MaxScore, nearly every document of the other lists
+// becomes a candidate, and a probe costs more than adding a posting.
+const probeShare = 0.6
+
+var infinity = float32(math.Inf(1))
+
+// gather sets the pruner's candidates to the documents of a segment that may
+// reach the floor, and sums to their estimates.
+func (r *pruner) gather(seg int) {
+	r.candidates, r.sums = r.candidates[:0], r.sums[:0]
+	if !r.open(seg) {
+		return
+	}
+	sizes := r.scale.Segment(seg).Sizes
+	leads := r.arrange(len(sizes))
+	cursors := r.cursors
+	var rest float32
+	for i := len(cursors) - 1; i >= 0; i-- {
+		rest += cursors[i].bound
+		cursors[i].rest = rest
+	}
+	if rest < r.floor || leads == 0 {
+		return
+	}
+	limit := r.floor
+	if leads < len(cursors) {
+		limit -= cursors[leads].rest
+	}
+	if leads == 1 && cursors[0].list.Dense == nil {
+		r.gatherOne(&cursors[0], sizes, limit)
+	} else {
+		r.gatherMany(cursors[:leads], sizes, max(limit, 0))
+	}
+	if r.mask != nil {
+		base := uint32(r.ix.Base(seg))
+		r.keep(func(i int) bool { return r.mask.has(base + r.candidates[i]) })
+	}
+	for i := leads; i < len(cursors) && len(r.candidates) > 0; i++ {
+		r.probe(&cursors[i], sizes, cursors[i+1:])
+	}
+}
+
+// open makes a cursor for each clause that scores, and reports whether any
+// document of the segment can match.
+func (r *pruner) open(seg int) bool {
+	r.cursors = r.cursors[:0]
+	for i := range r.clauses {
+		c := &r.clauses[i]
+		b := &c.in[seg]
+		if b.list.Len == 0 || c.weight == 0 {
+			if r.required[i] {
+				return false
+			}
+			continue
+		}
+		cur := cursor{list: &b.list, curve: r.scale.Curve(c.weight, b.list.Max), bound: infinity, required: r.required[i]}
+		if b.best != nil {
+			cur.bound = cur.curve.Weight * b.best.High
+		} else if r.scale.BM25 {
+			cur.bound = cur.curve.At(b.list.Max, 0)
+		}
+		r.cursors = append(r.cursors, cur)
+	}
+	return len(r.cursors) > 0
+}
+
+// arrange puts first the cursors whose lists are to be read whole, and returns
+// how many they are. The rest are in the order in which to probe them.
+func (r *pruner) arrange(docs int) (leads int) {
+	cursors := r.cursors
+	if slices.ContainsFunc(cursors, func(c cursor) bool { return c.required }) {
+		slices.SortFunc(cursors, func(a, b cursor) int {
+			if a.required != b.required {
+				return int(one(b.required)) - int(one(a.required))
+			}
+			return a.list.Len - b.list.Len
+		})
+		for leads < len(cursors) && cursors[leads].list.Dense != nil {
+			leads++
+		}
+		return max(leads, 1)
+	}
+	// Where a segment is small, a dense list costs less to add than to think about.
+	cheap := func(c *cursor) bool {
+		return c.list.Len <= postings.BlockLen || c.list.Dense != nil && docs <= 1<<13
+	}
+	leads = len(cursors)
+	for rest := float32(0); leads > 0; leads-- {
+		weakest := -1
+		for i := range cursors[:leads] {
+			if c := &cursors[i]; !cheap(c) && (weakest < 0 || c.bound < cursors[weakest].bound) {
+				weakest = i
+			}
+		}
+		if weakest < 0 || rest+cursors[weakest].bound >= probeShare*r.floor {
+			break
+		}
+		rest += cursors[weakest].bound
+		cursors[weakest], cursors[leads-1] = cursors[leads-1], cursors[weakest]
+	}
+	return leads
+}
+
+// gatherOne takes the documents of one list whose estimates reach limit.
+func (r *pruner) gatherOne(c *cursor, sizes []float32, limit float32) {
+	r.candidates, r.counts = c.list.Decode(r.candidates, r.counts)
+	docs, counts, sums, curve := r.candidates, r.counts, sized(r.sums, len(r.candidates)), c.curve
+	n := uint32(0)
+	for i, doc := range docs {
+		estimate := curve.At(counts[i], sizes[doc])
+		docs[n], sums[n] = doc, estimate
+		n += one(estimate >= limit)
+	}
+	r.candidates, r.sums = docs[:n], sums[:n]
+}
+
+// gatherMany adds lists up in the window, and takes the documents above limit.
+func (r *pruner) gatherMany(leads []cursor, sizes []float32, limit float32) {
+	if len(r.window) < len(sizes) {
+		r.window = make([]float32, len(sizes))
+	}
+	window := r.window[:len(sizes)]
+	_, marked := r.zeroed(len(sizes))
+	dense := slices.ContainsFunc(leads, func(c cursor) bool { return c.list.Dense != nil })
+	r.touched = r.touched[:0]
+	for i := range leads {
+		c := &leads[i]
+		if c.list.Dense != nil {
+			var absent float32
+			if c.required {
+				absent = -infinity
+			}
+			kernel.AddDense(window, c.list.Dense, sizes, &c.curve, absent)
+			continue
+		}
+		at := len(r.touched)
+		r.touched = slices.Grow(r.touched, c.list.Len+1)[:at+c.list.Len]
+		_, r.counts = c.list.Decode(r.touched[at:], r.counts)
+		addSparse(window, sizes, r.touched[at:], r.counts, c.curve, limit, marked)
+	}
+	if dense {
+		clear(marked)
+		for doc := kernel.NextAbove(window, limit); doc < len(window); doc += 1 + kernel.NextAbove(window[doc+1:], limit) {
+			r.candidates, r.sums = append(r.candidates, uint32(doc)), append(r.sums, window[doc])
+		}
+		clear(window)
+		return
+	}
+	for i, word := range marked {
+		for ; word != 0; word &= word - 1 {
+			doc := i*64 + bits.TrailingZeros64(word)
+			r.candidates, r.sums = append(r.candidates, uint32(doc)), append(r.sums, window[doc])
+		}
+	}
+	clear(marked)
+	for _, doc := range r.touched {
+		window[doc] = 0
+	}
+}
+
+// addSparse adds a list to the window, and marks the documents that pass limit.
+func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curve, limit float32, marked bitset) {
+	counts, sizes = counts[:len(docs)], sizes[:len(window)]
+	for i, doc := range docs {
+		sum := window[doc] + curve.At(counts[i], sizes[doc])
+		if window[doc] = sum; sum > limit {
+			marked.add(doc)
+		}
+	}
+}
+
+// probe adds a list to the candidates' estimates, and drops those that lack a
+// required clause or that the later lists cannot lift to the floor.
+func (r *pruner) probe(c *cursor, sizes []float32, later []cursor) {
+	limit := r.floor
+	if len(later) > 0 {
+		limit -= later[0].rest
+	}
+	r.counts = c.list.Probe(r.candidates, r.counts)
+	docs, sums, optional := r.candidates, r.sums, one(!c.required)
+	n := uint32(0)
+	for i, count := range r.counts {
+		doc, sum := docs[i], sums[i]
+		if count > 0 {
+			sum += c.curve.At(count, sizes[doc])
+		}
+		docs[n], sums[n] = doc, sum
+		n += one(sum >= limit) & (optional | one(count > 0))
+	}
+	r.candidates, r.sums = docs[:n], sums[:n]
+}
+
+func (r *pruner) keep(wanted func(i int) bool) {
+	n := uint32(0)
+	for i, doc := range r.candidates {
+		kept := one(wanted(i))
+		r.candidates[n], r.sums[n] = doc, r.sums[i]
+		n += kept
+	}
+	r.candidates, r.sums = r.candidates[:n], r.sums[:n]
+}

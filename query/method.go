@@ -1,0 +1,82 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/salient-search/salient/index/weight"
+)
+
+// formula states a scheme, with the title weight if there is one.
+func (c *Corpus) formula(scheme weight.Scheme) string {
+	if share := c.settings.Weights.TitleWeight; share != nil {
+		return fmt.Sprintf("%v, with %.4g of the weight from the title and the rest from the body", scheme, *share)
+	}
+	return scheme.String()
+}
+
+// An Overview has the counts of a corpus, and a statement of method.
+type Overview struct {
+	// N is the number of documents in the formulas.
+	N int
+	// Words counts every word, and Length those that are terms. Terms is how
+	// many of those are distinct, after pruning.
+	Words, Length int64
+	Terms         int
+	// Method says how scores are reckoned, in sentences that a paper can quote.
+	Method string
+}
+
+// Overview describes the corpus under its settings.
+func (c *Corpus) Overview(ctx context.Context) (o Overview, err error) {
+	err = c.ix.Guard(func() error {
+		m, err := c.kept.stats(ctx)
+		if err != nil {
+			return err
+		}
+		o = Overview{N: m.n, Words: m.words(), Length: m.length, Method: c.method(m.n)}
+		for term := range m.size() {
+			o.Terms += int(one(m.has(term)))
+		}
+		return nil
+	})
+	return o, err
+}
+
+// words returns the number of words in all units, dropped ones too.
+func (v *view) words() (words int64) {
+	if v.units == nil {
+		return v.ix.Totals().Words
+	}
+	for _, doc := range v.units.docs {
+		s, local := v.locate(int(doc))
+		words += int64(s.WordsIn(local))
+	}
+	return words
+}
+
+func (c *Corpus) method(n int) string {
+	s := c.settings
+	text := "The corpus has N = " + plural(n, "document")
+	if s.Weights.SkipEmpty {
+		text += " that have terms"
+	}
+	if len(s.Where) > 0 {
+		text += ", where " + strings.Join(s.Where, " and ")
+	}
+	if s.Matching != "" {
+		text += ", matching the query " + s.Matching
+	}
+	if s.GroupBy != "" {
+		text += ", one for each " + s.GroupBy
+	}
+	if s.TopGroups > 0 {
+		text += fmt.Sprintf(" among the %d with most members", s.TopGroups)
+	}
+	if s.Merge != "" {
+		text += ", with all that have " + s.Merge + " merged into one"
+	}
+	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.", text, c.analyzer.Describe(),
+		c.formula(c.listing()), c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
+}

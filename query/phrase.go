@@ -1,0 +1,195 @@
+package query
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/salient-search/salient/index/postings"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/syntax"
+)
+
+// A wordFinder finds the forms that a word of a phrase stands for.
+type wordFinder struct {
+	syntax.Word
+	keys      []string // of the entries that its forms belong to, if known
+	spellings *[]string
+}
+
+func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
+	f := wordFinder{Word: w, spellings: spellings}
+	switch w.Match {
+	case syntax.Exact:
+		f.keys = slices.Compact([]string{segment.KeyOf(p.analyzer, w.Text), segment.KeyOf(p.analyzer, w.Text+"'s")})
+	case syntax.Inflected:
+		f.keys = []string{w.Key}
+	}
+	return f
+}
+
+// A foundWord is what a wordFinder finds in one segment.
+type foundWord struct {
+	forms   segment.FormSet
+	entries []uint32 // ascending, so hidden ones come first
+}
+
+func (f *wordFinder) in(s *segment.Segment) foundWord {
+	var forms []uint32
+	for _, key := range f.keys {
+		if entry := s.Find(key); entry != 0 {
+			forms = s.FormsOf(forms, entry)
+		}
+	}
+	switch f.Match {
+	case syntax.Exact:
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return s.Word(form) != f.Text })
+	case syntax.Wildcard:
+		// The longest piece rules out most words, at the speed of a string search.
+		longest := slices.MaxFunc(strings.Split("\n"+f.Text+"\n", "*"), func(a, b string) int { return len(a) - len(b) })
+		for form, word := range s.Spelling().Containing(longest) {
+			if matchGlob(f.Text, word) {
+				forms = append(forms, form)
+			}
+		}
+	case syntax.Fuzzy:
+		want := []rune(f.Text)
+		for form, word := range s.Spelling().Near(f.Text, f.Edits) {
+			if word == f.Text || len(want) <= maxFuzzy && edits(want, word, f.Edits) <= f.Edits {
+				forms, *f.spellings = append(forms, form), append(*f.spellings, word)
+			}
+		}
+	}
+	entries := make([]uint32, len(forms))
+	for i, form := range forms {
+		entries[i] = s.EntryOf(form)
+	}
+	slices.Sort(entries)
+	return foundWord{segment.NewFormSet(forms), slices.Compact(entries)}
+}
+
+// bindPhrase binds a clause of words as written.
+func (p *plan) bindPhrase(c *clause, seg int, phrases [][]wordFinder) {
+	s, b := p.ix.Segments()[seg], &c.in[seg]
+	var lists []postings.List
+	unbounded := false
+phrases:
+	for _, phrase := range phrases {
+		found, sets := make([]foundWord, len(phrase)), make([]segment.FormSet, len(phrase))
+		for i := range phrase {
+			if found[i] = phrase[i].in(s); len(found[i].entries) == 0 {
+				continue phrases
+			}
+			sets[i] = found[i].forms
+		}
+		if c.Near >= 0 {
+			b.near = sets
+		} else {
+			b.patterns = append(b.patterns, segment.NewPattern(sets))
+		}
+		if len(phrases) == 1 && len(phrase) == 1 {
+			b.list, b.loose = p.countForms(s, found[0]), c.Title
+			return
+		}
+		if bounds := p.bounds(s, phrase, found, c.Near < 0); len(bounds) > 0 {
+			lists = append(lists, p.intersect(s, bounds))
+		} else {
+			unbounded = true
+		}
+	}
+	if unbounded {
+		b.list, b.loose = p.scan(s, func(start, end int) []segment.Span { return p.find(c, seg, start, end) }), c.Title
+	} else {
+		b.list, b.loose = p.unite(s, lists), true
+	}
+}
+
+// bounds returns lists that each have every document with a phrase, and at
+// least its count: those of its terms, and of its pairs of common words.
+func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord, adjacent bool) (lists []postings.List) {
+	common := func(i int) bool {
+		return phrase[i].Match == syntax.Exact && !slices.ContainsFunc(found[i].entries, func(e uint32) bool { return !s.Common(e) })
+	}
+	for i, word := range found {
+		if word.entries[0] >= s.FirstTerm {
+			lists = append(lists, p.postingsOf(s, word.entries))
+		}
+		if adjacent && i > 0 && common(i-1) && common(i) {
+			lists = append(lists, s.PairPostings(phrase[i-1].Text, phrase[i].Text))
+		}
+	}
+	return lists
+}
+
+func (p *plan) postingsOf(s *segment.Segment, terms []uint32) postings.List {
+	lists := make([]postings.List, len(terms))
+	for i, entry := range terms {
+		lists[i] = s.Postings(entry)
+	}
+	return p.unite(s, lists)
+}
+
+// countForms returns the exact counts of a set of forms. Where it has all of a
+// term's forms, the postings give them. The others are found in the stream.
+func (p *plan) countForms(s *segment.Segment, word foundWord) postings.List {
+	var whole, partial, rest []uint32
+	for _, entry := range word.entries {
+		forms := s.FormsOf(nil, entry)
+		all := len(forms)
+		if forms = slices.DeleteFunc(forms, func(form uint32) bool { return !word.forms.Has(form) }); len(forms) == all && entry >= s.FirstTerm && s.Plain() {
+			whole = append(whole, entry)
+		} else {
+			partial, rest = append(partial, entry), append(rest, forms...)
+		}
+	}
+	lists := []postings.List{p.postingsOf(s, whole)}
+	if len(rest) == 0 {
+		return lists[0]
+	}
+	if partial[0] < s.FirstTerm {
+		pattern := segment.NewPattern([]segment.FormSet{segment.NewFormSet(rest)})
+		return p.unite(s, append(lists, p.scan(s, func(start, end int) []segment.Span {
+			p.spans, p.places = p.spans[:0], s.Locate(p.places[:0], &pattern, start, end)
+			for _, place := range p.places {
+				p.spans = append(p.spans, segment.Span{Start: place})
+			}
+			return p.spans
+		})))
+	}
+	for _, entry := range partial {
+		forms := slices.DeleteFunc(s.FormsOf(nil, entry), func(form uint32) bool { return !word.forms.Has(form) })
+		pattern, list, n := segment.NewPattern([]segment.FormSet{segment.NewFormSet(forms)}), s.Postings(entry), uint32(0)
+		p.docs, p.counts = list.Decode(p.docs, p.counts)
+		for _, doc := range p.docs {
+			start, end := s.Span(int(doc))
+			p.places = s.Locate(p.places[:0], &pattern, start, end)
+			p.docs[n], p.counts[n] = doc, uint32(len(p.places))
+			n += one(len(p.places) > 0)
+		}
+		lists = append(lists, postings.New(p.docs[:n], p.counts[:n], s.Docs()))
+	}
+	return p.unite(s, lists)
+}
+
+// scan returns the exact counts of what find finds in a segment's whole stream.
+func (p *plan) scan(s *segment.Segment, find func(start, end int) []segment.Span) postings.List {
+	s.Prefetch()
+	starts, counts := s.Starts(), make([]uint32, s.Docs())
+	for first := 0; first < len(counts); {
+		n := max(1, sort.Search(len(counts)-first, func(i int) bool { return starts[first+i+1] > starts[first]+1<<15 }))
+		doc := first
+		for _, span := range find(int(starts[first]), int(starts[first+n])) {
+			for int(starts[doc+1]) <= span.Start {
+				doc++
+			}
+			counts[doc]++
+		}
+		first += n
+	}
+	docs, n := make([]uint32, len(counts)), uint32(0)
+	for doc, count := range counts {
+		docs[n], counts[n] = uint32(doc), count
+		n += one(count > 0)
+	}
+	return postings.New(docs[:n], counts[:n], s.Docs())
+}

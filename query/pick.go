@@ -1,0 +1,114 @@
+package query
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// pick returns, in order, the units that the names stand for, or all if there
+// are no names. A name is an id, a file name with or without its extension, or
+// a glob. Call it inside Guard.
+func (v *view) pick(names []string) ([]int, error) {
+	picked := newBitset(v.len())
+	if len(names) == 0 {
+		picked = fullBitset(v.len())
+	}
+	for _, name := range names {
+		var exact, loose []uint32
+		slashed := strings.TrimPrefix(filepath.ToSlash(name), "./")
+		for unit, id := range v.ids() {
+			if id == name {
+				exact = append(exact, uint32(unit))
+			} else if namesFile(slashed, id) {
+				loose = append(loose, uint32(unit))
+			}
+		}
+		if exact == nil {
+			exact = loose
+		}
+		if exact == nil {
+			return nil, v.noSuchDocument(name)
+		}
+		for _, unit := range exact {
+			picked.add(unit)
+		}
+	}
+	units := make([]int, 0, picked.count())
+	for unit := range picked.all() {
+		units = append(units, int(unit))
+	}
+	return units, nil
+}
+
+// namesFile reports whether name, which may be a glob, is the id or its end
+// from any folder down, with or without its extension and its part's number.
+func namesFile(name, id string) bool {
+	glob := strings.ContainsAny(name, "*?")
+	if !glob && !strings.Contains(id, name[:strings.IndexByte(name+":", ':')]) {
+		return false
+	}
+	for more := true; more; _, id, more = strings.Cut(id, "/") {
+		file, part := id, ""
+		if at := strings.LastIndexByte(id, ':'); at > 0 && strings.Trim(id[at+1:], "0123456789") == "" {
+			file, part = id[:at], id[at:]
+		}
+		bare := strings.TrimSuffix(file, path.Ext(file))
+		for _, form := range [...]string{id, file, bare, bare + part} {
+			if form == name || glob && matchGlob(name, form) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// matchGlob reports whether text fits a pattern in which * stands for any
+// characters and ? for one. Unlike path.Match, it has no errors, and * crosses
+// slashes.
+func matchGlob(pattern, text string) bool {
+	star, retry := -1, 0
+	for p, t := 0, 0; t < len(text) || p < len(pattern); {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			p++
+			star, retry = p, t
+		case p < len(pattern) && t < len(text) && pattern[p] == '?':
+			_, size := utf8.DecodeRuneInString(text[t:])
+			p, t = p+1, t+size
+		case p < len(pattern) && t < len(text) && pattern[p] == text[t]:
+			p, t = p+1, t+1
+		case star >= 0 && retry < len(text):
+			_, size := utf8.DecodeRuneInString(text[retry:])
+			retry += size
+			p, t = star, retry
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (v *view) noSuchDocument(name string) error {
+	var ids, files []string
+	for _, id := range v.ids() {
+		if ids = append(ids, strings.Clone(id)); len(ids) == 100_000 {
+			break
+		}
+	}
+	for _, id := range ids {
+		files = append(files, strings.TrimSuffix(path.Base(id), path.Ext(id)))
+	}
+	kind := "document"
+	if v.grouped() {
+		kind = "group"
+	} else if v.units != nil {
+		kind = "kept document"
+	}
+	if len(ids) == 0 {
+		return usagef("no %s %q, as there are none at all", kind, name)
+	}
+	return usagef("no %s %q%s; ids look like %s", kind, name, didYouMean(name, slices.Concat(files, ids)), ids[0])
+}

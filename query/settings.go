@@ -1,0 +1,74 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/weight"
+)
+
+// Settings say what a word is, how it is weighed, and what a document is. The
+// zero value is default English, over every document.
+type Settings struct {
+	Analysis analysis.Options
+	Weights  weight.Options
+
+	// Where keeps the documents that meet every condition, such as party=r,d
+	// or year>=1900, and Matching those that a query finds. A search only
+	// filters its hits by them. Elsewhere, the kept documents are the corpus.
+	Where    []string
+	Matching string
+
+	// GroupBy makes one document of all that share a value of this field.
+	GroupBy string
+	// TopGroups keeps only that many groups, those with the most members.
+	TopGroups int
+	// Merge makes one document of those that meet a condition.
+	Merge string
+}
+
+// Defaults returns the settings that the index was written with.
+func Defaults(ix *index.Index) Settings {
+	var s Settings
+	s.Analysis, s.Weights = ix.Defaults()
+	return s
+}
+
+func (s *Settings) validate() error {
+	switch {
+	case s.GroupBy != "" && s.Merge != "":
+		return errors.New("documents cannot be both grouped and merged; give --group-by or --merge")
+	case s.TopGroups < 0:
+		return fmt.Errorf("the number of top groups is %d; give 1 or more", s.TopGroups)
+	case s.TopGroups > 0 && s.GroupBy == "":
+		return errors.New("there are no groups to keep the top of; add --group-by FIELD")
+	}
+	return s.Weights.Validate()
+}
+
+// Presets returns the names that Like takes.
+func Presets() []string { return []string{"textbook", "sklearn", "tidytext", "sheets"} }
+
+// Like sets the words and weights so that results agree with another tool's.
+// It keeps the language, and the choice of documents.
+func (s *Settings) Like(preset string) error {
+	a := analysis.Options{Lang: s.Analysis.Lang, Words: analysis.Simple, Literal: true, Stop: analysis.None, Stem: analysis.NoStem}
+	w := weight.Options{TF: weight.Count, IDF: weight.Plain}
+	switch preset {
+	case "textbook":
+	case "sklearn":
+		a.MinLength, w.IDF, w.Norm = 2, weight.Smooth, weight.L2
+	case "tidytext":
+		a.Words, w.TF, w.SkipEmpty = analysis.UAX29, weight.Share, true
+	case "sheets":
+		a.Words, a.Accents, a.Stop, a.Stem = analysis.Hyphens, analysis.Fold, "", analysis.Porter
+		w.TF, w.IDF = weight.Share, weight.PlusOne
+	default:
+		return usagef("unknown preset %q; use one of %s", preset, strings.Join(Presets(), ", "))
+	}
+	s.Analysis, s.Weights = a, w
+	return nil
+}

@@ -1,0 +1,15 @@
+package query
+
+import "slices"
+
+// sized returns a slice of length n, in buf if it has room. Its elements are
+// as buf left them.
+func sized[T any](buf []T, n int) []T { return slices.Grow(buf[:0], n)[:n] }
+
+// one returns 1 if b is true. It compiles to no branch.
+func one(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

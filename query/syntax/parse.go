@@ -1,0 +1,207 @@
+package syntax
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An item is a piece of a query's text, or a group of them.
+type item struct {
+	kind     itemKind
+	occur    Occur
+	title    bool
+	named    bool // an operator has it as an operand, so it is not a loose word
+	distance int  // after ~, or -1
+	text     string
+	items    []item
+}
+
+type itemKind uint8
+
+const (
+	chunk itemKind = iota // text with no space in it
+	quoted
+	group
+	opening
+	closing
+	and
+	or
+	not
+)
+
+const quotes = `"“”„`
+
+// scan cuts text into items. What has no partner, such as a lone quote, is
+// left in a chunk as punctuation.
+func scan(items []item, text string) ([]item, error) {
+	var open []int
+	for text = strings.TrimLeftFunc(text, unicode.IsSpace); text != ""; text = strings.TrimLeftFunc(text, unicode.IsSpace) {
+		it := item{distance: -1}
+		text = it.prefixes(text)
+		switch body, rest, ok := cutQuoted(text); {
+		case ok:
+			it.kind, it.text = quoted, body
+			it.distance, text = cutDistance(rest, 10)
+		case text[0] == '(':
+			it.kind, text, open = opening, text[1:], append(open, len(items))
+			if len(open) > MaxDepth {
+				return nil, fmt.Errorf("the query has brackets more than %d deep; simplify it, or use --plain", MaxDepth)
+			}
+		case text[0] == ')' && len(open) > 0:
+			it.kind, text, open = closing, text[1:], open[:len(open)-1]
+		default:
+			text = it.takeChunk(text)
+		}
+		if items = append(items, it); len(items) > 4*MaxWords {
+			return nil, errTooLong()
+		}
+	}
+	for _, i := range open {
+		items[i] = item{distance: -1}
+	}
+	return items, nil
+}
+
+// prefixes takes +, - and title: from the start of text, if something follows.
+func (it *item) prefixes(text string) string {
+	follows := func(rest string) bool {
+		r, _ := utf8.DecodeRuneInString(rest)
+		return rest != "" && !unicode.IsSpace(r) && r != '-' && r != '+' && r != ')'
+	}
+	if (text[0] == '+' || text[0] == '-') && follows(text[1:]) {
+		if it.occur = Must; text[0] == '-' {
+			it.occur = MustNot
+		}
+		text = text[1:]
+	}
+	if rest, ok := strings.CutPrefix(text, "title:"); ok && follows(rest) {
+		it.title, text = true, rest
+	}
+	return text
+}
+
+func cutQuoted(text string) (body, rest string, ok bool) {
+	r, size := utf8.DecodeRuneInString(text)
+	if r != '"' && r != '“' && r != '„' && r != '”' {
+		return "", "", false
+	}
+	end := strings.IndexAny(text[size:], quotes)
+	if end < 0 {
+		return "", "", false
+	}
+	_, closer := utf8.DecodeRuneInString(text[size+end:])
+	return text[size : size+end], text[size+end+closer:], true
+}
+
+// cutDistance takes ~ or ~N from the start of text.
+func cutDistance(text string, otherwise int) (distance int, rest string) {
+	digits, ok := strings.CutPrefix(text, "~")
+	if !ok {
+		return -1, text
+	}
+	rest = strings.TrimLeft(digits, "0123456789")
+	if len(rest) == len(digits) {
+		return otherwise, rest
+	}
+	n, _ := strconv.ParseInt(digits[:len(digits)-len(rest)], 10, 32) // too many digits give the highest number
+	return int(n), rest
+}
+
+func (it *item) takeChunk(text string) (rest string) {
+	end := len(text)
+	for i, r := range text {
+		if i > 0 && (r <= ')' || r >= utf8.RuneSelf) && (unicode.IsSpace(r) || r == '(' || r == ')') {
+			end = i
+			break
+		}
+	}
+	it.text = text[:end]
+	if it.occur == Should && !it.title {
+		switch it.text {
+		case "AND":
+			it.kind = and
+		case "OR":
+			it.kind = or
+		case "NOT":
+			it.kind = not
+		}
+	}
+	if i := strings.LastIndexByte(it.text, '~'); i > 0 {
+		if distance, after := cutDistance(it.text[i:], 1); strings.TrimLeft(after, ".,;:?!") == "" {
+			it.text, it.distance = it.text[:i], distance
+		}
+	}
+	return text[end:]
+}
+
+// A parser nests items. Items side by side, or with OR between, are choices,
+// and AND binds tighter. An operator that lacks an operand is a word.
+type parser struct{ items []item }
+
+func (p *parser) next(kind itemKind) bool { return len(p.items) > 0 && p.items[0].kind == kind }
+
+// operator takes the given operator, if it is next and an operand follows.
+func (p *parser) operator(kind itemKind) bool {
+	if !p.next(kind) || len(p.items) < 2 || p.items[1].kind == closing || p.items[1].kind == and || p.items[1].kind == or {
+		return false
+	}
+	p.items = p.items[1:]
+	return true
+}
+
+// sequence parses up to a closing bracket, and appends to out.
+func (p *parser) sequence(out []item) []item {
+	for len(p.items) > 0 && !p.next(closing) {
+		after := len(out) > 0 && p.operator(or)
+		it := p.conjunction()
+		if after || p.next(or) && len(p.items) > 1 {
+			if it.named = true; it.occur == MustNot { // a OR NOT b
+				it = item{kind: group, items: []item{it}}
+			}
+		}
+		out = append(out, it)
+	}
+	return out
+}
+
+func (p *parser) conjunction() item {
+	first := p.operand()
+	if !p.operator(and) {
+		return first
+	}
+	all := []item{first, p.operand()}
+	for p.operator(and) {
+		all = append(all, p.operand())
+	}
+	for i := range all {
+		if all[i].occur == Should {
+			all[i].occur = Must
+		}
+	}
+	return item{kind: group, items: all}
+}
+
+func (p *parser) operand() item {
+	negated := false
+	for p.operator(not) {
+		negated = !negated
+	}
+	it := p.items[0]
+	p.items = p.items[1:]
+	switch it.kind {
+	case opening:
+		it.kind, it.items = group, p.sequence(nil)
+		p.items = p.items[1:]
+	case and, or, not:
+		it.kind = chunk
+	}
+	if negated && it.occur == MustNot {
+		it.occur = Must
+	} else if negated {
+		it.occur = MustNot
+	}
+	return it
+}
