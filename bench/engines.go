@@ -171,9 +171,7 @@ func (b *bench) merge(engine, path string) (err error) {
 	case lucene:
 		_, err = output("", b.lucene("merge", path)...)
 	case bleve:
-		for i := 0; i < 2 && err == nil; i++ { // bleve deletes merged segments when it is next opened
-			_, err = output("", b.goTool("bleve-peer"), "merge", path)
-		}
+		_, err = output("", b.goTool("bleve-peer"), "merge", path)
 	case fts5:
 		_, err = output("", sqlite(path, "insert into docs(docs) values('optimize')", "vacuum")...)
 	}

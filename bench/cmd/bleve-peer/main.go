@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
@@ -54,7 +55,16 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return inner.(*scorch.Scorch).ForceMerge(context.Background(), nil)
+	err = inner.(*scorch.Scorch).ForceMerge(context.Background(), nil)
+	// The merged segments are deleted in the background, after later writes.
+	for try := 0; try < 100 && err == nil; try++ {
+		if segments, _ := filepath.Glob(filepath.Join(args[1], "store", "*.zap")); len(segments) == 1 {
+			break
+		}
+		err = ix.SetInternal([]byte("merged"), []byte{byte(try)})
+		time.Sleep(100 * time.Millisecond)
+	}
+	return err
 }
 
 // schema has one stored field with positions, stemmed, with stop words kept.

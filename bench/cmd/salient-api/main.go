@@ -53,7 +53,7 @@ func run(args []string) error {
 		case "filter":
 			settings.Where = []string{driver.Filter}
 		}
-		c, err := query.New(ix, settings)
+		c, err := query.New(ctx, ix, settings)
 		count := func(text string) (int, error) { return c.Count(ctx, text, query.SearchOptions{}) }
 		search := func(text string) (err error) {
 			switch t.Mode {
