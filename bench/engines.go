@@ -180,6 +180,10 @@ func (b *bench) merge(engine, path string) (err error) {
 
 // timeQueries returns the seconds per query of each task.
 func (b *bench) timeQueries(engine, workload string, tasks []driver.Task) []figure {
+	return b.once(fmt.Sprint(engine, workload, tasks), func() []figure { return b.measureQueries(engine, workload, tasks) })
+}
+
+func (b *bench) measureQueries(engine, workload string, tasks []driver.Task) []figure {
 	ix := b.index(engine, workload, 0)
 	out, err := "", ix.time.err
 	if err == nil {

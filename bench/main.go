@@ -26,6 +26,7 @@ type bench struct {
 	lang                        string
 	seed                        uint64
 	large                       int
+	slow                        bool
 	engines                     []string
 
 	texts    func() (*texts, error)
@@ -60,6 +61,7 @@ func run() error {
 	flag.StringVar(&b.lang, "lang", "en", "ISO `code` of the corpus's language")
 	flag.Uint64Var(&b.seed, "seed", 1, "seed for the queries")
 	flag.IntVar(&b.large, "large", 10, "size of the large workload, in multiples of the corpus")
+	flag.BoolVar(&b.slow, "slow", false, "also run bleve on the passages, and Lucene and FTS5 on the large workload")
 	engines := flag.String("engines", allEngines, "engines to run")
 	pattern := flag.String("jobs", "", "`regexp` for the names of the jobs to run")
 	list := flag.Bool("list", false, "name the jobs and stop")

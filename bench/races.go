@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,12 +17,15 @@ const (
 	commandSample = 20  // queries that get a process each
 )
 
-// rivals are the engines that index a workload. The slow ones would take many minutes on the large.
+// rivals are the engines that index a workload. Builds that take minutes need -slow.
 func (b *bench) rivals(workload string) []string {
-	if workload == "large" {
-		return b.using(salient, lucene)
+	switch {
+	case workload == "articles", workload == "passages" && b.slow:
+		return b.using(salient, lucene, fts5, bleve)
+	case workload == "passages", b.slow:
+		return b.using(salient, lucene, fts5)
 	}
-	return b.using(salient, lucene, fts5, bleve)
+	return b.using(salient)
 }
 
 func (b *bench) indexing(workload string) []row {
@@ -76,7 +78,7 @@ func (b *bench) mainRows(workload, mode string, threads int, engines []string, e
 				tasks[i].Mode = mode
 			}
 		}
-		for i, f := range b.once(fmt.Sprint(engine, workload, tasks), func() []figure { return b.timeQueries(engine, workload, tasks) }) {
+		for i, f := range b.timeQueries(engine, workload, tasks) {
 			f.sampled = slow
 			rows[i].figures[engine] = f
 		}
