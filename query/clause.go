@@ -29,7 +29,7 @@ type binding struct {
 
 	entry    uint32            // of a term
 	best     *index.Best       // its best hits, if stored
-	patterns []segment.Pattern // of a phrase
+	patterns []pattern         // of a phrase
 	near     []segment.FormSet // of words near each other
 }
 
@@ -186,10 +186,7 @@ func (p *plan) find(c *clause, seg, start, end int) []segment.Span {
 		p.findNear(s, b.near, c.Near, start, end)
 	case c.Key == "":
 		for i := range b.patterns {
-			p.places = s.Locate(p.places[:0], &b.patterns[i], start, end)
-			for _, place := range p.places {
-				p.spans = append(p.spans, segment.Span{Start: place, End: place + b.patterns[i].Len()})
-			}
+			p.findPattern(s, &b.patterns[i], start, end)
 		}
 		if len(b.patterns) > 1 {
 			slices.SortFunc(p.spans, func(a, b segment.Span) int { return a.Start - b.Start })

@@ -3,11 +3,13 @@ package query
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/segment"
 )
 
 // People see words, never stems. A namer finds how some terms were most often
@@ -37,6 +39,30 @@ func (k *counter) names(unit int, terms []uint32) []string {
 		k.look(doc)
 	}
 	return k.choose(terms, k.found(terms))
+}
+
+// initials returns, for each of terms, the lowest and the highest that the
+// segment.Prefix of its name's first word can be.
+func (k *counter) initials(unit int, terms []uint32) (low, high []uint64) {
+	low, high = slices.Repeat([]uint64{math.MaxUint64}, len(terms)), make([]uint64, len(terms))
+	k.want(terms)
+	for doc := range k.members(unit) {
+		k.readDoc(doc)
+		for i, term := range k.terms {
+			at := int(k.namer.places[term]) - 1
+			if at < 0 {
+				continue
+			}
+			if !k.segment.Plain() { // a name may not start with a whole form
+				low[at], high[at] = 0, math.MaxUint64
+				continue
+			}
+			prefix := segment.Prefix(k.analyzer.Display(k.segment.Form(k.reader.Forms[k.span(i).Start-k.start])))
+			low[at], high[at] = min(low[at], prefix), max(high[at], prefix)
+		}
+	}
+	k.found(terms)
+	return low, high
 }
 
 // corpusNames returns how all units together most often write each of terms.

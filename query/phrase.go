@@ -68,6 +68,36 @@ func (f *wordFinder) in(s *segment.Segment) foundWord {
 	return foundWord{segment.NewFormSet(forms), slices.Compact(entries)}
 }
 
+// A pattern is a phrase in one segment.
+type pattern struct {
+	segment.Pattern
+	tight []int // its words that no punctuation may follow
+}
+
+func newPattern(sets []segment.FormSet, phrase []wordFinder) pattern {
+	pat := pattern{Pattern: segment.NewPattern(sets)}
+	for i := range phrase {
+		if phrase[i].Tight {
+			pat.tight = append(pat.tight, i-1)
+		}
+	}
+	return pat
+}
+
+// findPattern appends to the plan's spans the places of a pattern.
+func (p *plan) findPattern(s *segment.Segment, pat *pattern, start, end int) {
+	p.places = s.Locate(p.places[:0], &pat.Pattern, start, end)
+	for _, place := range p.places {
+		if pat.tight != nil {
+			p.forms = s.Separators(p.forms, place, place+pat.Len())
+			if slices.ContainsFunc(pat.tight, func(i int) bool { return gapOf(s.Separator(p.forms[i])) != spaced }) {
+				continue
+			}
+		}
+		p.spans = append(p.spans, segment.Span{Start: place, End: place + pat.Len()})
+	}
+}
+
 // bindPhrase binds a clause of words as written.
 func (p *plan) bindPhrase(c *clause, seg int, phrases [][]wordFinder) {
 	s, b := p.ix.Segments()[seg], &c.in[seg]
@@ -85,7 +115,7 @@ phrases:
 		if c.Near >= 0 {
 			b.near = sets
 		} else {
-			b.patterns = append(b.patterns, segment.NewPattern(sets))
+			b.patterns = append(b.patterns, newPattern(sets, phrase))
 		}
 		if len(phrases) == 1 && len(phrase) == 1 {
 			b.list, b.loose = p.countForms(s, found[0]), c.Title
@@ -147,12 +177,10 @@ func (p *plan) countForms(s *segment.Segment, word foundWord) postings.List {
 		return lists[0]
 	}
 	if partial[0] < s.FirstTerm {
-		pattern := segment.NewPattern([]segment.FormSet{segment.NewFormSet(rest)})
+		anyOf := newPattern([]segment.FormSet{segment.NewFormSet(rest)}, nil)
 		return p.unite(s, append(lists, p.scan(s, func(start, end int) []segment.Span {
-			p.spans, p.places = p.spans[:0], s.Locate(p.places[:0], &pattern, start, end)
-			for _, place := range p.places {
-				p.spans = append(p.spans, segment.Span{Start: place})
-			}
+			p.spans = p.spans[:0]
+			p.findPattern(s, &anyOf, start, end)
 			return p.spans
 		})))
 	}

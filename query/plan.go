@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
@@ -141,12 +142,11 @@ func (p *plan) weigh(ranker weight.Ranker) {
 
 // partDF returns the df with which a word of a clause scores.
 func (p *plan) partDF(c *clause, word syntax.Word) (df int) {
-	alone := c.Key == "" && len(c.Phrases[0]) == 1
 	switch {
 	case c.Key != "":
 		return c.df
-	case word.Key == "" || alone && strings.HasPrefix(word.Key, segment.Hidden):
-		if !alone || c.Title { // the df is the word's, wherever it stands
+	case word.Key == "" || word.Key == segment.Hidden+word.Text && p.analyzer.Kind(word.Text) == analysis.Character:
+		if len(c.Phrases[0]) > 1 || c.Title { // the df is the word's, wherever it stands
 			c = &clause{Clause: &syntax.Clause{Phrases: [][]syntax.Word{{word}}, Near: -1}, in: make([]binding, len(c.in))}
 			p.bind(c)
 		}

@@ -130,12 +130,41 @@ func snippet(s *segment.Segment, doc int, window Span, marks []mark) Snippet {
 	text, highlights := highlight(s, Span{Start: start, End: end}, marks)
 	var cut int
 	sn.Text, sn.Highlights, cut = trim(text, highlights)
+	cut += sn.shorten()
 	sn.Start, sn.Place = len(before)+cut, advance(s.Place(doc), before)
 	if len(highlights) > 0 {
 		cut += sn.Highlights[0].Start
 	}
 	sn.Place = advance(sn.Place, text[:cut])
 	return sn
+}
+
+// snippetContext is the most bytes on either side of a snippet's highlights,
+// since one word can be very long.
+const snippetContext = 1000
+
+// shorten cuts the context to size, and returns how many bytes went from the start.
+func (sn *Snippet) shorten() (cut int) {
+	end := snippetContext
+	if n := len(sn.Highlights); n > 0 {
+		cut, end = max(sn.Highlights[0].Start-snippetContext, 0), sn.Highlights[n-1].End+snippetContext
+	}
+	for end < len(sn.Text) && !utf8.RuneStart(sn.Text[end]) {
+		end++
+	}
+	for cut > 0 && !utf8.RuneStart(sn.Text[cut]) {
+		cut--
+	}
+	sn.CutBefore, sn.CutAfter = sn.CutBefore || cut > 0, sn.CutAfter || end < len(sn.Text)
+	sn.Text = sn.Text[cut:min(end, len(sn.Text))]
+	shift(sn.Highlights, cut)
+	return cut
+}
+
+func shift(spans []Span, cut int) {
+	for i := range spans {
+		spans[i].Start, spans[i].End = spans[i].Start-cut, spans[i].End-cut
+	}
 }
 
 // highlight returns the text of some places, and the bytes that marks cover in it.
@@ -162,9 +191,7 @@ func highlight(s *segment.Segment, places Span, marks []mark) (string, []Span) {
 func trim(text string, spans []Span) (string, []Span, int) {
 	rest := strings.TrimLeftFunc(text, unicode.IsSpace)
 	cut := len(text) - len(rest)
-	for i := range spans {
-		spans[i].Start, spans[i].End = spans[i].Start-cut, spans[i].End-cut
-	}
+	shift(spans, cut)
 	return strings.TrimRightFunc(rest, unicode.IsSpace), spans, cut
 }
 

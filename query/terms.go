@@ -90,13 +90,8 @@ func (sc *scale) topTerms(k *counter, unit, limit int, floor float64) DocTerms {
 	}
 	k.places = places
 	places = slices.DeleteFunc(places, func(i int) bool { return weights[i] < floor })
-	if sc.joiner != nil { // hundreds of n-grams tie, too many to spell out
-		places = best(places, limit, func(i, j int) int {
-			if weights[i] != weights[j] {
-				return cmp.Compare(weights[j], weights[i])
-			}
-			return sc.compare(v.terms[i], v.terms[j])
-		})
+	if limit > 0 && len(places) > 3*limit {
+		places = k.thinTies(unit, places, limit, floor)
 	}
 	terms := make([]uint32, len(places))
 	d.Terms = make([]Term, len(places))
@@ -112,6 +107,25 @@ func (sc *scale) topTerms(k *counter, unit, limit int, floor float64) DocTerms {
 	}
 	d.Terms = best(d.Terms, limit, compareTerms)
 	return d
+}
+
+// thinTies drops, from places in the counter's vector, those of the terms that
+// weigh least whose first words alone put them past the limit. Hundreds of
+// n-grams can tie, and this spares spelling them all out.
+func (k *counter) thinTies(unit int, places []int, limit int, least float64) []int {
+	var tied []uint32
+	for _, i := range places {
+		if k.weights[i] == least {
+			tied = append(tied, k.vector.terms[i])
+		}
+	}
+	low, high := k.initials(unit, tied)
+	cutoff := slices.Max(best(high, limit-(len(places)-len(tied)), cmp.Compare))
+	j := -1
+	return slices.DeleteFunc(places, func(i int) bool {
+		j += int(one(k.weights[i] == least))
+		return k.weights[i] == least && low[j] > cutoff
+	})
 }
 
 func compareTerms(a, b Term) int {

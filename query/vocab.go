@@ -103,12 +103,16 @@ func (m *model) contenders(terms []uint32, limit int, score func(term uint32) fl
 		}
 		return m.compare(a, b)
 	})
-	if m.joiner != nil { // millions of n-grams tie, too many to spell out
-		return top
-	}
 	least := score(top[limit-1])
-	return slices.DeleteFunc(terms, func(term uint32) bool { return score(term) < least })
+	if terms = slices.DeleteFunc(terms, func(term uint32) bool { return score(term) < least }); len(terms) > maxTies {
+		return terms[:limit]
+	}
+	return terms
 }
+
+// maxTies is the most terms that are spelt out to break a tie. Millions of
+// n-grams can tie, and then the order of their stems decides.
+const maxTies = 200_000
 
 type termTotal struct {
 	count  int64

@@ -194,16 +194,20 @@ func (d *draft) byteOrder() []uint32 {
 	return order
 }
 
+// renumber gives the entries new numbers, and puts the parts of compounds in
+// the order of their forms.
 func (d *draft) renumber(entries []uint32) {
+	var parts []uint32
 	for form, code := range d.codes {
 		if code&compound == 0 {
 			d.codes[form] = code&character | entries[code&^character]
+			continue
 		}
+		old := d.parts[code&^compound:]
+		d.codes[form] = compound | uint32(len(parts))
+		parts = append(append(parts, entries[old[0]], old[1]), gather(entries, old[2:][:old[1]])...)
 	}
-	for parts := d.parts; len(parts) > 0; parts = parts[2+parts[1]:] {
-		parts[0] = entries[parts[0]]
-		copy(parts[2:], gather(entries, parts[2:2+parts[1]]))
-	}
+	copy(d.parts, parts)
 }
 
 // count finds each entry's df and each document's length.

@@ -142,6 +142,7 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 	words, shown := make([]Word, len(tokens)), ""
 	for i, t := range tokens {
 		words[i] = b.word(t)
+		words[i].Tight = i > 0 && t.Gap == "" && t.kind == analysis.Character && tokens[i-1].kind == analysis.Character
 		if shown += " "; i > 0 && (t.Gap == "" || isHyphen(t.Gap)) {
 			shown = shown[:len(shown)-1] + t.Gap
 		}

@@ -89,6 +89,9 @@ type Word struct {
 	Text  string
 	Key   string // of its entry, for Exact and Inflected
 	Edits int    // for Fuzzy
+	// Tight says that no punctuation may come before it, as between the
+	// characters of one word in a script without spaces.
+	Tight bool
 }
 
 // Match is a way for a Word to match forms.
@@ -142,7 +145,7 @@ func (q *Query) Weigh(ranker weight.Ranker, scheme *weight.Scheme, n int) {
 		}
 	})
 	if norm := scheme.NormOf(sum); ranker == weight.Cosine && norm > 0 {
-		q.eachPart(func(p *Part) { p.Weight /= norm })
+		q.eachPart(func(p *Part) { p.Weight = p.Weight / norm * p.IDF })
 	}
 }
 
