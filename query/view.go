@@ -138,9 +138,7 @@ func (v *view) value(unit int, f field) string {
 func (v *view) text(unit int) string {
 	var text []byte
 	for doc := range v.members(unit) {
-		if len(text) > 0 && text[len(text)-1] != '\n' {
-			text = append(text, '\n')
-		}
+		text = startLine(text)
 		s, local := v.locate(doc)
 		parts := s.Parts(local)
 		text = s.Restore(slices.Grow(text, 6*(parts.End-parts.Text)), parts.Text, parts.End, nil)
