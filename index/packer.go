@@ -73,7 +73,7 @@ func packers() int { return min(parallel.Workers(), maxWorkers) }
 // share returns the bytes of source files for each segment that give every
 // worker the same number of segments, so that none ends long after the rest.
 func (p *packer) share(total int64) int64 {
-	round := int64(packers()) * int64(p.limit) * 7 / 8
+	round := int64(packers()) * int64(p.limit)
 	segments := (total/round + 1) * int64(packers())
 	return max(total/segments+1, int64(p.limit)/16)
 }

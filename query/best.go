@@ -1,6 +1,9 @@
 package query
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // best returns the first n of items in the order of compare, or all if n is 0.
 // It reorders items, and takes time in proportion to their number.
@@ -40,11 +43,23 @@ type bar[T float32 | float64] struct {
 	heap []T // the lowest is on top
 }
 
+const smallBar = 16
+
 func (b *bar[T]) reset(k int) { b.k, b.heap = k, b.heap[:0] }
 
 // show returns the k-th highest number so far, and whether there have been k.
 func (b *bar[T]) show(x T) (T, bool) {
+	for b.k <= smallBar && len(b.heap) < b.k {
+		b.heap = append(b.heap, T(math.Inf(-1)))
+	}
 	heap := b.heap
+	if b.k <= smallBar { // kept in order, with no branch to guess wrong
+		for i := range len(heap) - 1 {
+			heap[i] = max(heap[i], min(heap[i+1], x))
+		}
+		heap[len(heap)-1] = max(heap[len(heap)-1], x)
+		return heap[0], heap[0] > T(math.Inf(-1))
+	}
 	if len(heap) < b.k {
 		heap = append(heap, x)
 		i := len(heap) - 1

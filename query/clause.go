@@ -102,13 +102,11 @@ func (p *plan) intersect(s *segment.Segment, lists []postings.List) postings.Lis
 	docs, counts := lists[0].Decode(p.docs, p.counts)
 	p.docs, p.counts = docs, counts
 	for i := range lists[1:] {
-		p.forms = lists[1+i].Probe(docs, p.forms)
-		n := uint32(0)
-		for j, count := range p.forms {
-			docs[n], counts[n] = docs[j], min(counts[j], count)
-			n += one(count > 0)
+		at, found := p.prober.Probe(&lists[1+i], docs)
+		for n, j := range at {
+			docs[n], counts[n] = docs[j], min(counts[j], found[n])
 		}
-		docs, counts = docs[:n], counts[:n]
+		docs, counts = docs[:len(at)], counts[:len(at)]
 	}
 	return postings.New(docs, counts, s.Docs())
 }

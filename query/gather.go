@@ -16,49 +16,53 @@ const probeShare = 0.6
 
 var infinity = float32(math.Inf(1))
 
-// gather sets the pruner's candidates to the documents of a segment that may
+// gather sets the pruner's candidates to the documents of the segment that may
 // reach the floor, and sums to their estimates.
-func (r *pruner) gather(seg int) {
+func (r *pruner) gather() {
 	r.candidates, r.sums = r.candidates[:0], r.sums[:0]
-	if !r.open(seg) {
+	if !r.open() {
 		return
 	}
-	sizes := r.scale.Segment(seg).Sizes
+	sizes := r.scale.Segment(r.seg).Sizes
 	leads := r.arrange(len(sizes))
 	cursors := r.cursors
 	var rest float32
 	for i := len(cursors) - 1; i >= 0; i-- {
-		rest += cursors[i].bound
-		cursors[i].rest = rest
+		cursors[i].rest, rest = rest, rest+cursors[i].bound
 	}
 	if rest < r.floor || leads == 0 {
 		return
 	}
-	limit := r.floor
-	if leads < len(cursors) {
-		limit -= cursors[leads].rest
-	}
-	if leads == 1 && cursors[0].list.Dense == nil {
-		r.gatherOne(&cursors[0], sizes, limit)
-	} else {
+	switch limit := r.floor - cursors[leads-1].rest; {
+	case leads > 1 || cursors[0].list.Dense != nil:
 		r.gatherMany(cursors[:leads], sizes, max(limit, 0))
+	case len(cursors) > 1 && cursors[1].required:
+		r.gatherBoth(&cursors[0], &cursors[1], sizes)
+		leads++
+	default:
+		r.gatherOne(&cursors[0], sizes, limit)
 	}
 	if r.mask != nil {
-		base := uint32(r.ix.Base(seg))
-		r.keep(func(i int) bool { return r.mask.has(base + r.candidates[i]) })
+		base := uint32(r.ix.Base(r.seg))
+		for i, doc := range r.candidates {
+			if !r.mask.has(base + doc) {
+				r.sums[i] = -1
+			}
+		}
+		r.keep(0)
 	}
 	for i := leads; i < len(cursors) && len(r.candidates) > 0; i++ {
-		r.probe(&cursors[i], sizes, cursors[i+1:])
+		r.probe(&cursors[i], sizes)
 	}
 }
 
 // open makes a cursor for each clause that scores, and reports whether any
 // document of the segment can match.
-func (r *pruner) open(seg int) bool {
+func (r *pruner) open() bool {
 	r.cursors = r.cursors[:0]
 	for i := range r.clauses {
 		c := &r.clauses[i]
-		b := &c.in[seg]
+		b := &c.in[r.seg]
 		if b.list.Len == 0 || c.weight == 0 {
 			if r.required[i] {
 				return false
@@ -71,6 +75,7 @@ func (r *pruner) open(seg int) bool {
 		} else if r.scale.BM25 {
 			cur.bound = cur.curve.At(b.list.Max, 0)
 		}
+		b.list.Prefetch()
 		r.cursors = append(r.cursors, cur)
 	}
 	return len(r.cursors) > 0
@@ -120,10 +125,24 @@ func (r *pruner) gatherOne(c *cursor, sizes []float32, limit float32) {
 	n := uint32(0)
 	for i, doc := range docs {
 		estimate := curve.At(counts[i], sizes[doc])
-		docs[n], sums[n] = doc, estimate
+		docs[n], counts[n], sums[n] = doc, counts[i], estimate
 		n += one(estimate >= limit)
 	}
 	r.candidates, r.sums = docs[:n], sums[:n]
+}
+
+// gatherBoth takes the documents that two lists share. Few of them do, so it
+// estimates only those.
+func (r *pruner) gatherBoth(a, b *cursor, sizes []float32) {
+	r.candidates, r.counts = a.list.Decode(r.candidates, r.counts)
+	at, counts := r.prober.Probe(b.list, r.candidates)
+	docs, sums := r.candidates, sized(r.sums, len(at))
+	for n, i := range at {
+		doc := docs[i]
+		docs[n], sums[n] = doc, a.curve.At(r.counts[i], sizes[doc])+b.curve.At(counts[n], sizes[doc])
+	}
+	r.candidates, r.sums = docs[:len(at)], sums
+	r.keep(r.floor - b.rest)
 }
 
 // gatherMany adds lists up in the window, and takes the documents above limit.
@@ -146,14 +165,20 @@ func (r *pruner) gatherMany(leads []cursor, sizes []float32, limit float32) {
 			continue
 		}
 		at := len(r.touched)
-		r.touched = slices.Grow(r.touched, c.list.Len+1)[:at+c.list.Len]
+		r.touched = slices.Grow(r.touched, c.list.Len+postings.Spare)[:at+c.list.Len]
 		_, r.counts = c.list.Decode(r.touched[at:], r.counts)
 		addSparse(window, sizes, r.touched[at:], r.counts, c.curve, limit, marked)
 	}
 	if dense {
 		clear(marked)
+		final := len(leads) == len(r.cursors) && !r.eager && r.mask == nil // so the limit can rise as we go
 		for doc := kernel.NextAbove(window, limit); doc < len(window); doc += 1 + kernel.NextAbove(window[doc+1:], limit) {
-			r.candidates, r.sums = append(r.candidates, uint32(doc)), append(r.sums, window[doc])
+			if final {
+				r.nominate(uint32(doc), window[doc])
+				limit = r.floor
+			} else {
+				r.candidates, r.sums = append(r.candidates, uint32(doc)), append(r.sums, window[doc])
+			}
 		}
 		clear(window)
 		return
@@ -183,31 +208,27 @@ func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curv
 
 // probe adds a list to the candidates' estimates, and drops those that lack a
 // required clause or that the later lists cannot lift to the floor.
-func (r *pruner) probe(c *cursor, sizes []float32, later []cursor) {
-	limit := r.floor
-	if len(later) > 0 {
-		limit -= later[0].rest
+func (r *pruner) probe(c *cursor, sizes []float32) {
+	at, counts := r.prober.Probe(c.list, r.candidates)
+	docs, sums := r.candidates, r.sums
+	for n, i := range at {
+		sums[i] += c.curve.At(counts[n], sizes[docs[i]])
 	}
-	r.counts = c.list.Probe(r.candidates, r.counts)
-	docs, sums, optional := r.candidates, r.sums, one(!c.required)
-	n := uint32(0)
-	for i, count := range r.counts {
-		doc, sum := docs[i], sums[i]
-		if count > 0 {
-			sum += c.curve.At(count, sizes[doc])
+	if c.required {
+		for n, i := range at {
+			docs[n], sums[n] = docs[i], sums[i]
 		}
-		docs[n], sums[n] = doc, sum
-		n += one(sum >= limit) & (optional | one(count > 0))
+		r.candidates, r.sums = docs[:len(at)], sums[:len(at)]
 	}
-	r.candidates, r.sums = docs[:n], sums[:n]
+	r.keep(r.floor - c.rest)
 }
 
-func (r *pruner) keep(wanted func(i int) bool) {
-	n := uint32(0)
-	for i, doc := range r.candidates {
-		kept := one(wanted(i))
-		r.candidates[n], r.sums[n] = doc, r.sums[i]
-		n += kept
+// keep drops the candidates whose estimates are below limit.
+func (r *pruner) keep(limit float32) {
+	docs, sums, n := r.candidates, r.sums[:len(r.candidates)], uint32(0)
+	for i, sum := range sums {
+		docs[n], sums[n] = docs[i], sum
+		n += one(sum >= limit)
 	}
-	r.candidates, r.sums = r.candidates[:n], r.sums[:n]
+	r.candidates, r.sums = docs[:n], sums[:n]
 }

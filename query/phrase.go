@@ -21,12 +21,15 @@ func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
 	f := wordFinder{Word: w, spellings: spellings}
 	switch w.Match {
 	case syntax.Exact:
-		f.keys = slices.Compact([]string{segment.KeyOf(p.analyzer, w.Text), segment.KeyOf(p.analyzer, w.Text+"'s")})
+		f.keys = slices.Compact([]string{p.keyOf(w.Text), p.keyOf(w.Text + "'s")})
 	case syntax.Inflected:
 		f.keys = []string{w.Key}
 	}
 	return f
 }
+
+// keyOf is segment.KeyOf, with the index's stems.
+func (c *Corpus) keyOf(word string) string { return segment.KeyOf(c.analyzer, c.ix, word) }
 
 // A foundWord is what a wordFinder finds in one segment.
 type foundWord struct {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
@@ -40,6 +41,8 @@ type scratch struct {
 	forms        []uint32
 	sums         []uint32
 	marked       bitset
+	keys         []string
+	prober       postings.Prober
 	nearness     nearness
 	pruner       pruner
 }
@@ -61,6 +64,7 @@ func (v *view) withPlan(ctx context.Context, text string, o syntax.Options, fn f
 				o.Join = p.join
 			}
 		}
+		o.Stems = v.ix
 		if p.query, err = syntax.Parse(text, v.analyzer, o); err != nil {
 			return usageError{err}
 		}
@@ -78,7 +82,14 @@ func (v *view) withPlan(ctx context.Context, text string, o syntax.Options, fn f
 func (p *plan) bindAll() error {
 	n, segs := len(p.query.Clauses), len(p.ix.Segments())
 	p.clauseBuf, p.bindingBuf = sized(p.clauseBuf, n), sized(p.bindingBuf, n*segs)
-	p.clauses = p.clauseBuf
+	p.clauses, p.keys = p.clauseBuf, p.keys[:0]
+	for i := range p.query.Clauses {
+		if key := p.query.Clauses[i].Key; key != "" && p.model == nil {
+			p.keys = append(p.keys, key)
+		}
+	}
+	p.forms = sized(p.forms, len(p.keys)*segs)
+	segment.Expect(p.ix.Segments(), p.keys, p.forms)
 	for i := range p.clauses {
 		c := &p.clauses[i]
 		*c = clause{Clause: &p.query.Clauses[i], in: p.bindingBuf[i*segs:][:segs]}

@@ -37,13 +37,14 @@ type pruner struct {
 	finalists []finalist
 	found     []Scored
 
+	seg        int // the segment at hand
 	cursors    []cursor
 	window     []float32 // an estimate for each document of a segment; 0 between uses
 	touched    []uint32
 	candidates []uint32  // ascending
 	sums       []float32 // their estimates so far
 	scores     []weight.Sum
-	missing    []bool
+	held       []int32 // of each document being scored: how many required clauses it has, or -1 for no clause at all
 }
 
 type finalist struct {
@@ -56,7 +57,7 @@ type cursor struct {
 	list     *postings.List
 	curve    kernel.Curve
 	bound    float32 // the most that it adds to a score
-	rest     float32 // the most that it and those after it add
+	rest     float32 // the most that those after it add
 	required bool
 }
 
@@ -74,21 +75,21 @@ func (p *plan) prunable() bool {
 func (p *plan) prune(k int) []Scored {
 	r := &p.pruner
 	r.start(p, cmp.Or(k, math.MaxInt))
-	for seg := 0; seg < len(p.ix.Segments()) && (seg%4 != 3 || p.ctx.Err() == nil); seg++ {
-		if len(p.clauses) > 1 || !r.takeBest(seg) {
-			r.gather(seg)
-			r.admit(seg)
+	for seg := 0; seg < len(p.ix.Segments()) && (seg%8 != 7 || p.ctx.Err() == nil); seg++ {
+		if r.seg = seg; len(p.clauses) != 1 || !r.rankTerm(&p.clauses[0]) {
+			r.gather()
+			r.admit()
 		}
 	}
 	for list := r.finalists; len(list) > 0; {
-		seg := list[0].seg
+		r.seg = int(list[0].seg)
 		r.candidates = r.candidates[:0]
-		for ; len(list) > 0 && list[0].seg == seg; list = list[1:] {
+		for ; len(list) > 0 && int(list[0].seg) == r.seg; list = list[1:] {
 			if list[0].estimate >= r.floor {
 				r.candidates = append(r.candidates, list[0].doc)
 			}
 		}
-		r.settle(int(seg), r.candidates)
+		r.settle(r.candidates)
 	}
 	found := slices.DeleteFunc(r.found, func(s Scored) bool { return s.Score < r.least })
 	r.plan, r.scale = nil, nil
@@ -141,25 +142,32 @@ func (r *pruner) raise(score float32) {
 	}
 }
 
-// takeBest answers a query of one term from its stored best hits, if it can.
-func (r *pruner) takeBest(seg int) bool {
-	if len(r.clauses) == 0 {
-		return true
-	}
-	c := &r.clauses[0]
-	stored := c.in[seg].best
-	if stored == nil || !stored.Complete() || r.mask != nil || r.exact.k > index.BestLen {
+// rankTerm answers a query of one term, if its list is short or its best hits
+// are stored.
+func (r *pruner) rankTerm(c *clause) bool {
+	b, base := &c.in[r.seg], r.ix.Base(r.seg)
+	switch {
+	case b.loose || r.mask != nil || c.weight == 0:
 		return false
-	}
-	if float32(c.weight)*stored.High < r.floor {
-		return true
-	}
-	scale, base := r.scale.Segment(seg), r.ix.Base(seg)
-	for i := range r.exact.k {
-		doc, count := stored.Hit(i)
-		score := c.weight * scale.Impact(doc, count)
-		if r.offer(base+int(doc), score); float32(score) < r.floor {
-			break
+	case b.list.Len == 0:
+	case b.list.Len <= postings.BlockLen:
+		scale := r.scale.Segment(r.seg)
+		r.gatherOne(&cursor{list: &b.list, curve: r.scale.Curve(c.weight, b.list.Max)}, scale.Sizes, r.floor)
+		for i, doc := range r.candidates {
+			if r.sums[i] >= r.floor {
+				r.offer(base+int(doc), c.weight*scale.Impact(doc, r.counts[i]))
+			}
+		}
+	case b.best == nil || !b.best.Complete() || r.exact.k > index.BestLen:
+		return false
+	case float32(c.weight)*b.best.High >= r.floor:
+		scale := r.scale.Segment(r.seg)
+		for i := range r.exact.k {
+			doc, count := b.best.Hit(i)
+			score := c.weight * scale.Impact(doc, count)
+			if r.offer(base+int(doc), score); float32(score) < r.floor {
+				break
+			}
 		}
 	}
 	return true
@@ -178,66 +186,83 @@ func (r *pruner) offer(doc int, score float64) {
 }
 
 // admit takes the candidates whose estimates reach the floor.
-func (r *pruner) admit(seg int) {
-	if r.eager { // a few at a time, as each batch may raise the floor
-		batch := r.candidates[:0]
-		for i, doc := range r.candidates {
-			if r.sums[i] >= r.floor {
-				batch = append(batch, doc)
-			}
-			if len(batch) == 16 || i == len(r.candidates)-1 {
-				r.settle(seg, batch)
-				batch = batch[:0]
+func (r *pruner) admit() {
+	if !r.eager {
+		for i, estimate := range r.sums {
+			if estimate >= r.floor {
+				r.nominate(r.candidates[i], estimate)
 			}
 		}
 		return
 	}
-	for i, estimate := range r.sums {
-		if estimate >= r.floor {
-			r.finalists = append(r.finalists, finalist{uint32(seg), r.candidates[i], estimate})
-			if kth, full := r.estimates.show(estimate); full {
-				r.raise(kth)
-			}
+	// A few at a time, as each batch may raise the floor. While one is being
+	// checked, the text of the next is on its way from memory.
+	var ready []uint32
+	for i, end := 0, 0; i < len(r.candidates); {
+		start := end
+		for ; i < len(r.candidates) && end-start < 12; i++ {
+			r.candidates[end] = r.candidates[i]
+			end += int(one(r.sums[i] >= r.floor))
+		}
+		r.ix.Segments()[r.seg].Touch(r.candidates[start:end])
+		r.settle(ready)
+		ready = r.candidates[start:end]
+	}
+	r.settle(ready)
+}
+
+// nominate keeps a document for its exact score to be worked out at the end.
+func (r *pruner) nominate(doc uint32, estimate float32) {
+	r.finalists = append(r.finalists, finalist{uint32(r.seg), doc, estimate})
+	if kth, full := r.estimates.show(estimate); full {
+		r.raise(kth)
+	}
+}
+
+// settle works out the exact scores of some of the segment's documents.
+func (r *pruner) settle(docs []uint32) {
+	if len(docs) == 0 {
+		return
+	}
+	r.scores, r.held = sized(r.scores, len(docs)), sized(r.held, len(docs))
+	for i := range docs {
+		r.scores[i], r.held[i] = weight.Sum{}, -1
+	}
+	scale, required := r.scale.Segment(r.seg), int32(0)
+	for i := range r.clauses {
+		c, must := &r.clauses[i], int32(one(r.required[i]))
+		if required += must; c.weight == 0 {
+			continue
+		}
+		at, counts := r.countsIn(c, docs)
+		for n, j := range at {
+			r.scores[j].Add(float64(c.weight * scale.Impact(docs[j], counts[n])))
+			r.held[j] = max(r.held[j], 0) + must
+		}
+	}
+	for i, doc := range docs {
+		if r.held[i] == required {
+			r.offer(r.ix.Base(r.seg)+int(doc), r.scores[i].Value())
 		}
 	}
 }
 
-// settle works out the exact scores of some of a segment's documents.
-func (r *pruner) settle(seg int, docs []uint32) {
-	if len(docs) == 0 {
-		return
+// countsIn is Probe with exact counts.
+func (r *pruner) countsIn(c *clause, docs []uint32) (at, counts []uint32) {
+	b := &c.in[r.seg]
+	if b.loose && len(r.clauses) == 1 { // they all came from its list
+		r.touched, r.counts = sized(r.touched, len(docs)), sized(r.counts, len(docs))
+		at, counts = r.touched, r.counts
+		for i := range at {
+			at[i] = uint32(i)
+		}
+	} else if at, counts = r.prober.Probe(&b.list, docs); !b.loose {
+		return at, counts
 	}
-	r.scores, r.missing = sized(r.scores, len(docs)), sized(r.missing, len(docs))
-	clear(r.scores)
-	matched := sized(r.touched, len(docs))
-	clear(matched)
-	clear(r.missing)
-	scale := r.scale.Segment(seg)
-	for i := range r.clauses {
-		c := &r.clauses[i]
-		if c.weight == 0 || c.in[seg].list.Len == 0 {
-			continue
-		}
-		r.counts = c.in[seg].list.Probe(docs, r.counts)
-		if c.in[seg].loose {
-			r.ix.Segments()[seg].Touch(docs)
-		}
-		for j, count := range r.counts {
-			if count > 0 && c.in[seg].loose {
-				count = uint32(len(r.occurrences(c, seg, int(docs[j]))))
-			}
-			if count > 0 {
-				r.scores[j].Add(float64(c.weight * scale.Impact(docs[j], count)))
-				matched[j] = 1
-			} else if r.required[i] {
-				r.missing[j] = true
-			}
-		}
+	n := uint32(0)
+	for _, j := range at {
+		at[n], counts[n] = j, uint32(len(r.occurrences(c, r.seg, int(docs[j]))))
+		n += one(counts[n] > 0)
 	}
-	r.touched = matched
-	for j, doc := range docs {
-		if matched[j] != 0 && !r.missing[j] {
-			r.offer(r.ix.Base(seg)+int(doc), r.scores[j].Value())
-		}
-	}
+	return at[:n], counts[:n]
 }

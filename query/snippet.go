@@ -45,7 +45,7 @@ func (p *plan) marks(doc int) []mark {
 		if len(c.Parts) == 0 {
 			continue
 		}
-		if p.counts = c.in[seg].list.Probe([]uint32{uint32(local)}, p.counts); p.counts[0] == 0 {
+		if at, _ := p.prober.Probe(&c.in[seg].list, []uint32{uint32(local)}); len(at) == 0 {
 			continue
 		}
 		for _, span := range p.occurrences(c, seg, local) {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/index/parallel"
-	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/syntax"
 )
 
@@ -78,7 +77,7 @@ func (c *Corpus) nearestWord(word string) string {
 	})
 	best, bestEdits, bestDF := "", syntax.MaxEdits+1, 0
 	for _, other := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(found...)))) {
-		n, df := edits(want, other, syntax.MaxEdits), c.indexDF(segment.KeyOf(c.analyzer, other))
+		n, df := edits(want, other, syntax.MaxEdits), c.indexDF(c.keyOf(other))
 		if other != word && cmp.Or(n-bestEdits, bestDF-df, len(other)-len(best)) < 0 {
 			best, bestEdits, bestDF = other, n, df
 		}

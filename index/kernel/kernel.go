@@ -3,6 +3,12 @@
 // slice first, and the Go loop finishes it.
 package kernel
 
+import (
+	"unsafe"
+
+	"github.com/parquet-go/bitpack"
+)
+
 // A Curve estimates, in float32, what a term adds to a document's score:
 //
 //	Weight × tf(count) / (Soft × count + Base + Slope × size)
@@ -62,14 +68,26 @@ func NextPair(first, second []uint16, a, b Range) int {
 	return i
 }
 
-// RunningSum replaces each gap by base plus the gaps up to and including it.
-func RunningSum(gaps []uint32, base uint32) {
-	i := runningSum(gaps, base)
-	if i > 0 {
-		base = gaps[i-1]
+// Padding is the bytes, of any value, that must follow what Unpack reads.
+const Padding = 32
+
+// Unpack reads numbers of 1 to 32 bits each, lowest bit first. With running,
+// each becomes base plus the numbers up to and including it. Unpack may write
+// past the end of out, as far as its capacity.
+func Unpack(out []uint32, packed []byte, width uint, base uint32, running bool) {
+	_ = packed[uint(len(out))*width/8+Padding-1]
+	if whole := (len(out) + 7) &^ 7; whole <= cap(out) && width <= 32 && unpack(out[:whole], packed, width, base, running) > 0 {
+		return
 	}
-	for ; i < len(gaps); i++ {
-		base += gaps[i]
-		gaps[i] = base
+	bitpack.Unpack(out, packed, width)
+	for i := 0; running && i < len(out); i++ {
+		base += out[i]
+		out[i] = base
 	}
+}
+
+// Prefetch starts to bring data into the processor's cache, where that can be
+// done without waiting for it.
+func Prefetch[T any](data []T) {
+	prefetch(unsafe.Pointer(unsafe.SliceData(data)), len(data)*int(unsafe.Sizeof(data[0])))
 }

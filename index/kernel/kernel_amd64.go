@@ -2,7 +2,11 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 var vector = cpu.X86.HasAVX2
 
@@ -18,4 +22,7 @@ func skipBelow(scores []float32, limit float32) int
 func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
 
 //go:noescape
-func runningSum(gaps []uint32, base uint32) int
+func unpack(out []uint32, packed []byte, width uint, base uint32, running bool) int
+
+//go:noescape
+func prefetch(data unsafe.Pointer, size int)

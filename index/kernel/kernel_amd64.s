@@ -90,6 +90,7 @@ leave:
 // func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
 TEXT ·skipPairs(SB), NOSPLIT, $0-64
 	MOVQ first_len+8(FP), CX
+	LEAQ -16(CX), R8 // where the last step starts
 	START(16)
 	MOVQ         first_base+0(FP), SI
 	MOVQ         second_base+24(FP), DI
@@ -112,10 +113,13 @@ loop:
 	VPMOVMSKB Y0, BX
 	TESTL     BX, BX
 	JNZ       found
+	MOVQ      AX, DX
 	ADDQ      $16, AX
-	CMPQ      AX, CX
-	JB        loop
-	JMP       done
+	CMPQ      DX, R8
+	JAE       done
+	CMPQ      AX, R8
+	CMOVQHI   R8, AX         // it may overlap the one before
+	JMP       loop
 
 found:
 	TZCNTL BX, BX
@@ -129,15 +133,42 @@ leave:
 	MOVQ AX, ret+56(FP)
 	RET
 
-// func runningSum(gaps []uint32, base uint32) int
-TEXT ·runningSum(SB), NOSPLIT, $0-40
-	MOVQ gaps_len+8(FP), CX
+DATA lanes<>+0(SB)/8, $0x0706050403020100
+GLOBL lanes<>(SB), RODATA|NOPTR, $8
+
+// func unpack(out []uint32, packed []byte, width uint, base uint32, running bool) int
+TEXT ·unpack(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
 	START(8)
-	MOVQ         gaps_base+0(FP), SI
-	VBROADCASTSS base+24(FP), Y8
+	MOVQ         out_base+0(FP), DI
+	MOVQ         packed_base+24(FP), SI
+	MOVQ         width+48(FP), DX
+	MOVBLZX      running+60(FP), BX
+	LEAQ         width+48(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS base+56(FP), Y8
+	VPCMPEQD     Y7, Y7, Y7
+	VPMOVZXBD    lanes<>(SB), Y1
+	VPMULLD      Y0, Y1, Y1      // the bit at which each of eight numbers starts
+	VPSRLD       $5, Y1, Y9      // its 32-bit word
+	VPSUBD       Y7, Y9, Y10     // and the next
+	VPSRLD       $27, Y7, Y2
+	VPAND        Y2, Y1, Y11     // its bit in that word
+	VPSUBD       Y7, Y2, Y2
+	VPSUBD       Y11, Y2, Y12    // and the bits from there to the next
+	VPSLLVD      Y0, Y7, Y13     // the bits above a number
 
 loop:
-	VMOVDQU    (SI)(AX*4), Y0
+	VMOVDQU (SI), Y0
+	VPERMD  Y0, Y9, Y1
+	VPERMD  Y0, Y10, Y0
+	VPSRLVD Y11, Y1, Y1
+	VPSLLVD Y12, Y0, Y0
+	VPOR    Y1, Y0, Y0
+	VPANDN  Y0, Y13, Y0
+	TESTL   BX, BX
+	JZ      store
+
 	VPSLLDQ    $4, Y0, Y1
 	VPADDD     Y1, Y0, Y0
 	VPSLLDQ    $8, Y0, Y1
@@ -149,12 +180,29 @@ loop:
 	VPADDD     Y3, Y1, Y1        // the total of all eight
 	VPADDD     Y8, Y0, Y0
 	VPADDD     Y1, Y8, Y8
-	VMOVDQU    Y0, (SI)(AX*4)
-	ADDQ       $8, AX
-	CMPQ       AX, CX
-	JB         loop
+
+store:
+	VMOVDQU Y0, (DI)(AX*4)
+	ADDQ    DX, SI
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JB      loop
 	VZEROUPPER
 
 leave:
-	MOVQ AX, ret+32(FP)
+	MOVQ AX, ret+64(FP)
+	RET
+
+// func prefetch(data unsafe.Pointer, size int)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ data+0(FP), AX
+	MOVQ size+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+loop:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, CX
+	JB         loop
 	RET

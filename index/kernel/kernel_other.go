@@ -2,10 +2,14 @@
 
 package kernel
 
+import "unsafe"
+
 func addDense([]float32, []byte, []float32, *Curve, float32) int { return 0 }
 
 func skipBelow([]float32, float32) int { return 0 }
 
 func skipPairs(_, _ []uint16, _, _, _, _ uint16) int { return 0 }
 
-func runningSum([]uint32, uint32) int { return 0 }
+func unpack([]uint32, []byte, uint, uint32, bool) int { return 0 }
+
+func prefetch(unsafe.Pointer, int) {}

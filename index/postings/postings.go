@@ -1,8 +1,8 @@
 // Package postings compresses lists of the documents that hold a term, with
 // the term's count in each.
 //
-// A list starts with its length and its highest count, as varints. A term in a
-// fifth of the documents or more then has a byte for every document, which
+// A list starts with two varints: its length, and twice its highest count, plus
+// one if it is dense. A dense list then has a byte for every document, which
 // vector instructions can score whole and a probe can read at once. Other
 // lists are cut into blocks of 128. A table gives each block's last document
 // and two bit widths, in 32 bits; then each block has its gaps between
@@ -25,7 +25,9 @@ const (
 	// MaxDocs is the most documents that a list can range over.
 	MaxDocs = 1 << docBits
 	// Padding is the bytes, of any value, that must follow a list.
-	Padding = 32
+	Padding = kernel.Padding
+	// Spare is the room that Decode needs in a buffer, beyond the list's length.
+	Spare = 8
 
 	docBits   = 20
 	widthBits = 6
@@ -40,24 +42,28 @@ type List struct {
 	data  []byte
 }
 
-func isDense(n int, most uint32, total int) bool { return n*5 >= total && most < 256 }
+// DenseShare says that a list is worth storing dense if it has one document in
+// this many. Then it is several times larger, and several times quicker.
+const DenseShare = 5
 
 // Append encodes a list of ascending documents, each below total, with their
-// counts. It overwrites docs.
-func Append(dst []byte, docs, counts []uint32, total int) []byte {
+// counts. It is dense if it has one document in share. Append overwrites docs.
+func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 	if len(docs) == 0 {
 		return append(dst, 0)
 	}
 	most := slices.Max(counts)
-	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(len(docs))), uint64(most))
-	start := len(dst)
-	if isDense(len(docs), most, total) {
-		dst = append(dst, make([]byte, total)...)
+	dst = binary.AppendUvarint(dst, uint64(len(docs)))
+	if len(docs)*share >= total && most < 256 {
+		dst = append(binary.AppendUvarint(dst, 2*uint64(most)+1), make([]byte, total)...)
+		dense := dst[len(dst)-total:]
 		for i, doc := range docs {
-			dst[start+int(doc)] = byte(counts[i])
+			dense[doc] = byte(counts[i])
 		}
 		return dst
 	}
+	dst = binary.AppendUvarint(dst, 2*uint64(most))
+	start := len(dst)
 	dst = append(dst, make([]byte, tableSize(len(docs)))...)
 	var last uint32
 	for at := 0; at < len(docs); at += BlockLen {
@@ -93,8 +99,8 @@ func Parse(data []byte, total int) List {
 		return List{}
 	}
 	most, b := binary.Uvarint(data[a:])
-	l := List{Len: int(min(n, uint64(total))), Max: uint32(most), data: data[a+b:]}
-	if isDense(l.Len, l.Max, total) {
+	l := List{Len: int(min(n, uint64(total))), Max: uint32(most / 2), data: data[a+b:]}
+	if most%2 == 1 {
 		l.Dense = l.data[:total]
 	}
 	return l
@@ -102,7 +108,7 @@ func Parse(data []byte, total int) List {
 
 // New encodes a list in memory. It overwrites docs.
 func New(docs, counts []uint32, total int) List {
-	return Parse(append(Append(nil, docs, counts, total), make([]byte, Padding)...), total)
+	return Parse(append(Append(make([]byte, 0, 2*len(docs)+2*Padding), docs, counts, total, DenseShare), make([]byte, Padding)...), total)
 }
 
 // A block is a place in a list's blocks.
@@ -131,15 +137,14 @@ func (b *block) next() bool {
 }
 
 func (b *block) docs(out []uint32) {
-	bitpack.Unpack(out[:b.n], b.data, b.gapWidth)
-	kernel.RunningSum(out[:b.n], b.base)
+	kernel.Unpack(out[:b.n], b.data, b.gapWidth, b.base, true)
 }
 
 func (b *block) counts() []byte { return b.data[packedSize(b.n, b.gapWidth):] }
 
 // Decode returns the list's documents and their counts, in the buffers given.
 func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
-	docs, counts = slices.Grow(docs[:0], l.Len+1)[:l.Len+1], slices.Grow(counts[:0], l.Len+1)[:l.Len+1]
+	docs, counts = slices.Grow(docs[:0], l.Len+Spare)[:l.Len+1], slices.Grow(counts[:0], l.Len+Spare)[:l.Len+1]
 	at := 0
 	if l.Dense != nil {
 		for doc, count := range l.Dense {
@@ -150,55 +155,10 @@ func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
 	}
 	for b := l.blocks(); b.next(); at += b.n {
 		b.docs(docs[at:])
-		bitpack.Unpack(counts[at:at+b.n], b.counts(), b.countWidth)
+		kernel.Unpack(counts[at:at+b.n], b.counts(), b.countWidth, 0, false)
 	}
 	return docs[:at], counts[:at]
 }
 
-// Probe returns, in counts, the count in each of docs, which must ascend. It
-// decodes only the blocks that could hold one.
-func (l *List) Probe(docs, counts []uint32) []uint32 {
-	counts = slices.Grow(counts[:0], len(docs))[:len(docs)]
-	if l.Dense != nil {
-		for i, doc := range docs {
-			counts[i] = uint32(l.Dense[doc])
-		}
-		return counts
-	}
-	var held [BlockLen]uint32
-	i := 0
-	for b := l.blocks(); i < len(docs) && b.next(); {
-		if docs[i] > b.last {
-			continue
-		}
-		b.docs(held[:])
-		for j := b.n; j < BlockLen; j++ {
-			held[j] = MaxDocs
-		}
-		packed, width := b.counts(), b.countWidth
-		for ; i < len(docs) && docs[i] <= b.last; i++ {
-			j := search(&held, docs[i])
-			count := uint32(binary.LittleEndian.Uint64(packed[j*width/8:]) >> (j * width % 8) & (1<<(width%64) - 1))
-			if held[j%BlockLen] != docs[i] {
-				count = 0
-			}
-			counts[i] = count
-		}
-	}
-	clear(counts[i:])
-	return counts
-}
-
-// search returns the place of the first document that is not below doc. It has
-// no branches, so the processor runs several searches at once.
-func search(held *[BlockLen]uint32, doc uint32) uint {
-	var j uint
-	below := func(k uint) uint { return uint(int32(held[k%BlockLen]-doc) >> 31) }
-	j += 64 & below(63)
-	j += 32 & below(j+31)
-	j += 16 & below(j+15)
-	j += 8 & below(j+7)
-	j += 4 & below(j+3)
-	j += 2 & below(j+1)
-	return j + 1&below(j)
-}
+// Prefetch starts to bring the head of the list into the processor's cache.
+func (l *List) Prefetch() { kernel.Prefetch(l.data[:min(len(l.data), 512)]) }

@@ -64,10 +64,13 @@ type draft struct {
 	special      uint32
 }
 
+// A Stemmer is an analyzer, or a quicker way to its stems.
+type Stemmer interface{ Stem(word string) string }
+
 // KeyOf returns the key of the entry for a word, as Normalize gives it.
-func KeyOf(a *analysis.Analyzer, word string) string {
+func KeyOf(a *analysis.Analyzer, stems Stemmer, word string) string {
 	if a.Kind(word) == analysis.Kept {
-		return a.Stem(word)
+		return stems.Stem(word)
 	}
 	return Hidden + word
 }
@@ -131,7 +134,7 @@ func (d *draft) hide(a *analysis.Analyzer, word string, kind analysis.Kind) uint
 		at, parts := len(d.parts), a.Parts(word)
 		d.parts = append(d.parts, entry, uint32(len(parts)))
 		for _, part := range parts {
-			d.parts = append(d.parts, d.keys.intern(KeyOf(a, part)))
+			d.parts = append(d.parts, d.keys.intern(KeyOf(a, a, part)))
 		}
 		return compound | uint32(at)
 	}
@@ -148,9 +151,9 @@ func (s *Segment) finishLexicon(d *draft) {
 		r.each(func(uint32) {})
 	}
 	order := d.byteOrder()
-	d.renumber(inverse(order))
+	entries := inverse(order)
+	d.renumber(entries)
 	x.keys = d.keys.reordered(order)
-	x.slots = store.NewArray(hashSlots(&x.keys))
 	for int(x.FirstTerm) < len(order) && strings.HasPrefix(x.Key(x.FirstTerm), Hidden) {
 		x.FirstTerm++
 	}
@@ -160,7 +163,12 @@ func (s *Segment) finishLexicon(d *draft) {
 		r.low, r.high = uint32(form), max(r.high, uint32(form)+1)
 	}
 	x.ranges = store.NewArray(ranges)
-	s.count()
+	r := s.NewReader()
+	if d.special&character != 0 { // there is no table yet
+		r.find = func(key string) uint32 { return entries[d.keys.intern(key)] }
+	}
+	s.count(r)
+	x.slots = store.NewArray(hashSlots(&x.keys, x.DFs()))
 	x.head = store.NewArray([]totals{x.totals})
 }
 
@@ -211,10 +219,9 @@ func (d *draft) renumber(entries []uint32) {
 }
 
 // count finds each entry's df and each document's length.
-func (s *Segment) count() {
+func (s *Segment) count(r *Reader) {
 	type tally struct{ df, last uint32 }
 	tallies, lengths := make([]tally, s.Entries()), make([]uint32, s.Docs())
-	r := s.NewReader()
 	r.each(func(doc uint32) {
 		length, first := lengths[doc], s.FirstTerm
 		for _, entry := range r.Entries {

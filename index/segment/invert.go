@@ -14,10 +14,13 @@ import (
 // bucket, and a bucket has postings like a term's. Its counts can only be too
 // high, so they bound a phrase's score.
 const (
-	// A term is common if one document in commonShare holds it.
-	commonShare = 16
+	// A term is common if checking its documents would cost as much as reading
+	// one part in commonShare of the stream. Going to a document costs as much
+	// as reading seekWords.
+	commonShare = 10
+	seekWords   = 400
 	// There is a bucket for every bucketPostings postings of common entries.
-	bucketPostings = 64
+	bucketPostings = 128
 	// With fewer documents than minPairDocs, buckets would rule none out.
 	minPairDocs = 16
 )
@@ -29,7 +32,8 @@ func (s *Segment) Postings(entry uint32) postings.List {
 
 // Common reports whether PairPostings covers an entry's words.
 func (s *Segment) Common(entry uint32) bool {
-	return s.Docs() >= minPairDocs && entry > 0 && (entry < s.FirstTerm || s.DF(entry)*commonShare >= s.Docs())
+	return s.Docs() >= minPairDocs && entry > 0 &&
+		(entry < s.FirstTerm || s.DF(entry)*(s.Places()/s.Docs()+seekWords)*commonShare >= s.Places())
 }
 
 // PairPostings returns at least the documents in which one common word follows
@@ -75,9 +79,13 @@ func (v *inverter) invert(s *Segment) *Strings {
 
 	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, 8*lists+min(3*len(sorted)/2, lists*s.Docs()))}
 	v.docs, v.counts, start = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1), 0
-	for _, end := range next[:lists] {
+	share := postings.DenseShare
+	for list, end := range next[:lists] {
+		if list == s.Entries() {
+			share = 1 // pairs are seldom scored whole, and are many
+		}
 		n := v.tally(sorted[start:end])
-		out.bytes, start = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs()), end
+		out.bytes, start = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share), end
 		out.end()
 	}
 	out.bytes = append(out.bytes, make([]byte, postings.Padding)...)
@@ -116,7 +124,7 @@ func (s *Segment) commonWords() (hashes []uint32, buckets uint32) {
 	held := 0
 	for entry := range uint32(s.Entries()) {
 		if s.Common(entry) {
-			held += s.DF(entry) + bucketPostings
+			held += s.DF(entry) + 1
 		}
 	}
 	for form := uint32(FirstForm); int(form) < len(hashes); form++ {
@@ -124,7 +132,7 @@ func (s *Segment) commonWords() (hashes []uint32, buckets uint32) {
 			hashes[form] = wordHash(s.Word(form))
 		}
 	}
-	return hashes, uint32(held / bucketPostings)
+	return hashes, uint32((held + bucketPostings - 1) / bucketPostings)
 }
 
 // tally turns ascending documents with repeats into docs and counts, and

@@ -1,10 +1,6 @@
 package segment
 
 import (
-	"math"
-
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/salient-search/salient/store"
 )
 
@@ -94,36 +90,6 @@ func (x *Lexicon) LengthOf(doc int) int {
 		}
 	}
 	return int(length)
-}
-
-func home(key string, slots int) int {
-	return int(xxhash.Sum64String(key) & math.MaxUint32 * uint64(slots) >> 32)
-}
-
-// Find returns the entry with the given key, or 0.
-func (x *Lexicon) Find(key string) uint32 {
-	n := x.slots.Len()
-	for i, tries := home(key, n), 0; tries < n; i, tries = i+1, tries+1 {
-		if i == n {
-			i = 0
-		}
-		if entry := x.slots.At(i); entry == 0 || x.Key(entry) == key {
-			return entry
-		}
-	}
-	return 0
-}
-
-func hashSlots(keys *Strings) []uint32 {
-	slots := make([]uint32, 2*keys.Len())
-	for entry := 1; entry < keys.Len(); entry++ {
-		i := home(keys.At(entry), len(slots))
-		for slots[i] != 0 {
-			i = (i + 1) % len(slots)
-		}
-		slots[i] = uint32(entry)
-	}
-	return slots
 }
 
 // entryOf returns the entry that a form with the given code belongs to.

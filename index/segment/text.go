@@ -2,10 +2,10 @@ package segment
 
 import (
 	"math/bits"
-	"runtime"
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -113,15 +113,13 @@ func (t *Text) WordsIn(doc int) int {
 // Prefetch reads the whole stream ahead, for a caller that will go through it.
 func (t *Text) Prefetch() { t.words.codes.All() }
 
-// Touch reads the first word of each of docs, so that the processor fetches
-// them all at once, and not each in turn as it is needed.
+// Touch starts to bring the first words of each of docs into the processor's
+// cache, so that it waits for them all at once and not for each in turn.
 func (t *Text) Touch(docs []uint32) {
-	starts := t.starts.All()
-	var sum uint16
+	starts, stream := t.starts.All(), t.words.codes.Unchecked()
 	for _, doc := range docs {
-		sum += t.words.codes.Unchecked()[starts[doc]]
+		kernel.Prefetch(stream[starts[doc]:min(starts[doc+1], starts[doc]+256)])
 	}
-	runtime.KeepAlive(sum)
 }
 
 // Forms returns, in buf, the form at each place from start up to end.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -35,8 +36,8 @@ type Options struct {
 	// Join, if not nil, returns the terms that a run of loose words comes to,
 	// where terms can be n-grams or listed phrases.
 	Join func([]Token) []Token
-	// Stem, if not nil, is a quicker way to the analyzer's own stems.
-	Stem func(word string) string
+	// Stems, if not nil, is a quicker way to the analyzer's own stems.
+	Stems segment.Stemmer
 }
 
 // A Query is a tree of conditions on clauses.

@@ -58,8 +58,8 @@ func (b *builder) key(word string, kind analysis.Kind) string {
 	if kind != analysis.Kept {
 		return segment.Hidden + word
 	}
-	if b.Stem != nil {
-		return b.Stem(word)
+	if b.Stems != nil {
+		return b.Stems.Stem(word)
 	}
 	return b.a.Stem(word)
 }

@@ -1,0 +1,75 @@
+package segment
+
+import (
+	"math"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/index/kernel"
+)
+
+func hashKey(key string) uint32 { return uint32(xxhash.Sum64String(key) & math.MaxUint32) }
+
+func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) >> 32) }
+
+// Find returns the entry with the given key, or 0.
+func (x *Lexicon) Find(key string) uint32 {
+	n := x.slots.Len()
+	for i, tries := home(hashKey(key), n), 0; tries < n; i, tries = i+1, tries+1 {
+		if i == n {
+			i = 0
+		}
+		if entry := x.slots.At(i); entry == 0 || x.Key(entry) == key {
+			return entry
+		}
+	}
+	return 0
+}
+
+// hashSlots returns a hash table of entries. Those in most documents go in
+// first, so that they lie where they are first looked for.
+func hashSlots(keys *Strings, df []uint32) []uint32 {
+	slots := make([]uint32, keys.Len()*3/2+1)
+	for _, tier := range [][2]uint32{{64, math.MaxUint32}, {4, 63}, {0, 3}} {
+		for entry := 1; entry < keys.Len(); entry++ {
+			if df[entry] < tier[0] || df[entry] > tier[1] {
+				continue
+			}
+			i := home(hashKey(keys.At(entry)), len(slots))
+			for slots[i] != 0 {
+				i = (i + 1) % len(slots)
+			}
+			slots[i] = uint32(entry)
+		}
+	}
+	return slots
+}
+
+// Expect starts to fetch what Find and Postings will read for some keys in some
+// segments. Each look-up is a chain of reads from memory, so this takes all the
+// chains a step at a time, and the processor waits once for each step.
+// guesses is for its own use, with room for each key in each segment.
+func Expect(segs []*Segment, keys []string, guesses []uint32) {
+	for i, key := range keys {
+		hash := hashKey(key)
+		for j, s := range segs {
+			slots := s.slots.Unchecked()
+			guesses[j*len(keys)+i] = slots[home(hash, len(slots))]
+		}
+	}
+	for j, s := range segs {
+		lists := s.lists()
+		for _, entry := range guesses[j*len(keys):][:len(keys)] {
+			s.keys.expect(entry, 1)
+			lists.expect(entry, 256)
+		}
+	}
+}
+
+// expect starts to fetch string i. Nothing is checked, so i may be any number.
+func (s *Strings) expect(i, most uint32) {
+	starts, data := s.starts.Unchecked(), s.bytes.Unchecked()
+	if int(i) < len(starts)-1 && starts[i] <= starts[i+1] && int(starts[i+1]) <= len(data) {
+		kernel.Prefetch(data[starts[i]:min(starts[i+1], starts[i]+most)])
+	}
+}
