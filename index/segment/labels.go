@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"strings"
@@ -20,6 +21,7 @@ const (
 	offsetColumn
 	pageColumn
 	rowColumn
+	orderColumn // the value that lists a document's fields, if they are not in the order of names
 	firstField
 )
 
@@ -109,7 +111,11 @@ func (c Column) Value(code int) string { return c.values.At(code) }
 // Fields returns a copy of a document's fields.
 func (l *Labels) Fields(doc int) []corpus.Field {
 	var fields []corpus.Field
-	for i := range l.names.Len() {
+	order := l.values.padded(l.number(orderColumn, doc), 0)
+	for i := range cmp.Or(len(order)/4, l.names.Len()) {
+		if len(order) > 0 {
+			i = int(binary.LittleEndian.Uint32(order[4*i:]))
+		}
 		if code := l.number(firstField+i, doc); code != 0 {
 			fields = append(fields, corpus.Field{Name: strings.Clone(l.names.At(i)), Value: strings.Clone(l.values.At(code))})
 		}
@@ -229,6 +235,7 @@ type labeller struct {
 	names, values interner
 	columns       []runs
 	recent        []recentField // the last document's, which the next mostly repeats
+	order         []byte
 }
 
 type recentField struct {
@@ -249,6 +256,7 @@ func (b *labeller) add(d *corpus.Document) {
 	b.columns[offsetColumn].set(b.docs, d.Place.Offset)
 	b.columns[pageColumn].set(b.docs, d.Place.Page)
 	b.columns[rowColumn].set(b.docs, int(one(d.Place.Row)))
+	order, last, sorted := b.order[:0], 0, true
 	for i, f := range d.Fields {
 		if i == len(b.recent) {
 			b.recent = append(b.recent, recentField{})
@@ -268,7 +276,12 @@ func (b *labeller) add(d *corpus.Document) {
 		r.Field = f
 		if column := &b.columns[r.column]; column.len <= b.docs { // of two with one name, the first counts
 			column.set(b.docs, r.code)
+			order = binary.LittleEndian.AppendUint32(order, uint32(r.column-firstField))
+			last, sorted = r.column, sorted && r.column > last
 		}
+	}
+	if b.order = order; !sorted {
+		b.columns[orderColumn].set(b.docs, int(b.values.intern(view(order))))
 	}
 	b.docs++
 }
