@@ -16,6 +16,7 @@ type scale struct {
 	mean, titleMean, bodyMean float64
 	norms                     lazy[[]float64] // of each unit
 	sums                      lazy[[]termTotal]
+	directions                lazy[[]direction]
 }
 
 func (m *model) scale(scheme weight.Scheme) *scale {
