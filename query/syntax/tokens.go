@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -101,8 +102,8 @@ func (b *builder) terms(tokens []Token) []Token {
 	return out
 }
 
-// Terms returns the words of a short text, as an index would count them.
+// Terms returns the words of a text, as an index would count them.
 func Terms(text string, a *analysis.Analyzer) []Token {
-	b := builder{a: a}
+	b := builder{a: a, words: math.MinInt} // it is no query, so MaxWords does not apply
 	return b.terms(b.split(nil, text, false))
 }
