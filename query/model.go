@@ -27,9 +27,10 @@ type model struct {
 	pruned              bitset   // nil if nothing is
 	length, titleLength int64
 
-	counters sync.Pool
-	census   lazy[*census]
-	scales   sync.Map // weight.Scheme to *scale
+	counters   sync.Pool
+	census     lazy[*census]
+	formCounts lazy[[][]uint32] // by segment and form
+	scales     sync.Map         // weight.Scheme to *scale
 }
 
 // A census is what a pass over every unit finds.

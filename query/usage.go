@@ -1,0 +1,126 @@
+package query
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/segment"
+)
+
+// A usage says how often a model's terms occur, and how they are written.
+// Where each term is one form, one quick count of the forms tells both.
+type usage struct {
+	*model
+	forms [][]uint32 // the count of each form of each segment, or nil
+	// fold, if not nil, has the term that each dropped word counts as, or 0.
+	fold []uint32
+}
+
+// plain reports whether each term is one whole form.
+func (v *view) plain() bool {
+	return !joins(v.settings.Analysis) && !slices.ContainsFunc(v.ix.Segments(), func(s *segment.Segment) bool { return !s.Plain() })
+}
+
+func (m *model) usage(ctx context.Context) (*usage, error) {
+	if !m.plain() {
+		return &usage{model: m}, nil
+	}
+	forms, err := m.formCounts.get(func() ([][]uint32, error) {
+		docs := m.documents()
+		return parallel.Map(len(m.ix.Segments()), func(seg int) []uint32 { return m.countForms(ctx, seg, docs) }), ctx.Err()
+	})
+	return &usage{model: m, forms: forms}, err
+}
+
+// countForms counts the forms in those of a segment's documents that are in docs.
+func (m *model) countForms(ctx context.Context, seg int, docs bitset) []uint32 {
+	s, base := m.ix.Segments()[seg], m.ix.Base(seg)
+	counts, starts := make([]uint32, s.FormCount()), s.Starts()
+	if m.units == nil {
+		s.Prefetch()
+	}
+	var buf []uint32
+	for doc := 0; doc < s.Docs() && ctx.Err() == nil; doc++ {
+		first := doc
+		for doc < s.Docs() && docs.has(uint32(base+doc)) {
+			doc++
+		}
+		for at := int(starts[first]); at < int(starts[doc]); at += 2048 {
+			buf = s.Forms(buf, at, min(at+2048, int(starts[doc])))
+			for _, form := range buf {
+				counts[form]++
+			}
+		}
+	}
+	return counts
+}
+
+// eachForm calls fn with each form that occurs, its term and its count.
+func (u *usage) eachForm(fn func(s *segment.Segment, form, term, count uint32)) {
+	for seg, s := range u.ix.Segments() {
+		ids := u.vocabulary.IDs(seg)
+		for form, count := range u.forms[seg] {
+			if count == 0 {
+				continue
+			}
+			term := ids[s.EntryOf(uint32(form))]
+			if int(term) < len(u.fold) {
+				term = u.fold[term]
+			}
+			fn(s, uint32(form), term, count)
+		}
+	}
+}
+
+// totals returns each term's count.
+func (u *usage) totals(ctx context.Context) ([]uint64, error) {
+	if u.forms == nil {
+		c, err := u.counted(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return c.totals, nil
+	}
+	totals := make([]uint64, u.size())
+	u.eachForm(func(_ *segment.Segment, _, term, count uint32) { totals[term] += uint64(count) })
+	return totals, nil
+}
+
+// names returns how each of terms is most often written.
+func (u *usage) names(ctx context.Context, terms []uint32) ([]string, error) {
+	if u.forms == nil {
+		return u.corpusNames(ctx, terms)
+	}
+	places := make([]uint32, u.size())
+	for i, term := range terms {
+		places[term] = uint32(i + 1)
+	}
+	var variants []variant
+	u.eachForm(func(s *segment.Segment, form, term, count uint32) {
+		if places[term] > 0 {
+			variants = append(variants, variant{places[term], int(count), u.analyzer.Display(s.Form(form))})
+		}
+	})
+	return u.choose(terms, variants), nil
+}
+
+// A namedTerm is a term, and how it is written.
+type namedTerm struct {
+	term uint32
+	name string
+}
+
+// top returns the terms with the highest scores, ties in the order of their
+// names. It reorders terms.
+func (u *usage) top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64) ([]namedTerm, error) {
+	terms = u.contenders(terms, limit, score)
+	names, err := u.names(ctx, terms)
+	named := make([]namedTerm, len(terms))
+	for i, name := range names {
+		named[i] = namedTerm{terms[i], name}
+	}
+	return best(named, limit, func(a, b namedTerm) int {
+		return compareTerms(Term{Term: a.name, Score: score(a.term)}, Term{Term: b.name, Score: score(b.term)})
+	}), err
+}
