@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+)
+
+func checkCommand() command {
+	return command{
+		use:     "check",
+		summary: "Verify every stored byte and statistic of the index",
+		help: `Verify every byte of the index against its checksum. Then work out every count,
+length, norm and score bound again from the stored text, and compare.`,
+		example: "salient check -i letters.db",
+		bind: func(f *ask.Flags) func(context.Context, []string) error {
+			path := bindIndex(f)
+			return func(ctx context.Context, args []string) error {
+				if len(args) > 0 {
+					return ask.Usagef("check takes no paths; to check that index, run salient check -i %s", quote(args[0]))
+				}
+				return check(ctx, *path)
+			}
+		},
+	}
+}
+
+func check(ctx context.Context, path string) error {
+	ix, err := openIndex(path)
+	if err != nil {
+		return err
+	}
+	defer ix.Close()
+	if err := ix.Check(ctx); err != nil {
+		return err
+	}
+	_, err = fmt.Printf("%s is sound: %s in %s\n", table.Safe(path), ask.Plural(ix.Len(), "document"), ask.Bytes(ix.Size()))
+	return err
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+)
+
+const (
+	rootHelp = `Salient indexes a corpus, searches it, and tells what sets each document apart.
+
+A command reads the files and folders that it is given, or else the index.`
+
+	rootExample = `salient index --sample           # or your own: salient index letters/
+salient search 'nobel prize'
+salient terms --doc '*curie'`
+
+	helpWidth = 80
+
+	outputFlags  = "Index and output"
+	readingFlags = "Reading files"
+)
+
+// A topic is a group of flags that most commands share. A command's help only
+// names them, which leaves its own flags in sight.
+type topic struct{ name, group, help, example string }
+
+func topics() []topic {
+	return []topic{
+		{"reading", readingFlags, "These flags say how files become documents. An index remembers them.",
+			"salient index reviews.csv --text review --id ref\nsalient terms emma.txt --split '^CHAPTER'"},
+		{"words", ask.WordFlags, "These flags say how text becomes terms. They work on an existing index, and\ngiven to salient index they become its defaults.",
+			"salient terms --stem none --ngram 1-2 --exclude mr,mrs"},
+		{"weights", ask.WeightFlags, "These flags choose the formulas. They work on an existing index, and given to\nsalient index they become its defaults.",
+			"salient terms --tf log --idf smooth --norm l2"},
+		{"documents", ask.DocumentFlags, "These flags choose and group documents. In search and kwic they only filter the\nhits. Elsewhere the documents that are kept are the corpus.",
+			"salient terms --where 'year>=1950' --group-by party"},
+	}
+}
+
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "help [COMMAND|TOPIC]", Short: "Explain a command or a topic", Example: "salient help words",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, t := range topics() {
+				if slices.Contains(args, t.name) {
+					flags := ask.NewFlags(pflag.NewFlagSet(t.name, pflag.ContinueOnError))
+					bindReading(flags)
+					ask.BindSettings(flags)
+					_, err := fmt.Printf("%s\n\n%s:\n%s\nExamples:\n%s\n", t.help, t.group, flagsOf(flags.FlagSet, t.group).FlagUsagesWrapped(helpWidth), indent(t.example))
+					return err
+				}
+			}
+			about, rest, _ := cmd.Root().Find(args) // what it cannot find is left in rest
+			if err := unknownCommand(cmd.Root(), rest); err != nil {
+				return err
+			}
+			return about.Help()
+		},
+	}
+}
+
+func printHelp(cmd *cobra.Command, _ []string) {
+	var b strings.Builder
+	section := func(heading, body string) {
+		if body != "" {
+			fmt.Fprintf(&b, "\n%s:\n%s\n", heading, strings.TrimRight(body, "\n"))
+		}
+	}
+	if cmd.Long == "" {
+		cmd.Long = cmd.Short + "."
+	}
+	b.WriteString(strings.TrimSpace(cmd.Long) + "\n")
+	section("Usage", indent(cmd.UseLine()))
+	var list strings.Builder
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() {
+			fmt.Fprintf(&list, "  %-12s%s\n", sub.Name(), sub.Short)
+		}
+	}
+	section("Commands", list.String())
+	section("Flags", flagsOf(cmd.Flags(), "").FlagUsagesWrapped(helpWidth))
+	section(outputFlags, flagsOf(cmd.Flags(), outputFlags).FlagUsagesWrapped(helpWidth))
+	var names []string
+	for _, t := range topics() {
+		names = append(names, t.name)
+		if flags := flagsOf(cmd.Flags(), t.group); strings.Contains(cmd.Annotations["full"], t.group) {
+			section(t.group, flags.FlagUsagesWrapped(helpWidth))
+		} else {
+			section(t.group+" (see salient help "+t.name+")", flagNames(flags))
+		}
+	}
+	if !cmd.HasParent() {
+		section("More help", indent("salient help COMMAND\nsalient help "+strings.Join(names, "|")))
+	}
+	if cmd.Example != "" {
+		section("Examples", indent(cmd.Example))
+	}
+	fmt.Print(b.String())
+}
+
+func flagsOf(all *pflag.FlagSet, group string) *pflag.FlagSet {
+	flags := pflag.NewFlagSet(group, pflag.ContinueOnError)
+	flags.SortFlags = false
+	all.VisitAll(func(flag *pflag.Flag) {
+		if ask.GroupOf(flag) == group && flag.Name != "help" {
+			flags.AddFlag(flag)
+		}
+	})
+	return flags
+}
+
+// flagNames lists flags by name alone, in wrapped lines.
+func flagNames(flags *pflag.FlagSet) (text string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "  --" + flag.Name
+		if len(text)-strings.LastIndexByte(text, '\n')+len(name) > helpWidth {
+			text += "\n"
+		}
+		text += name
+	})
+	return text
+}
+
+func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/index"
+)
+
+// unknownCommand refuses any word that is left where a command should be.
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	hint := "salient --help lists the commands"
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		hint = "did you mean " + strings.Join(near, " or ") + "?"
+	} else if _, err := os.Stat(args[0]); err == nil {
+		hint = "to index it, run salient index " + quote(args[0])
+	}
+	return ask.Usagef("no command %q; %s", args[0], hint)
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if !cmd.HasParent() {
+		if err := unknownCommand(cmd, cmd.Flags().Args()); err != nil {
+			return err
+		}
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		name, value := invalid.GetFlag().Name, invalid.GetValue()
+		if word := invalid.GetFlag().Shorthand + value; slices.Contains(os.Args, "-"+word) && takesQuery(cmd) {
+			return ask.Usagef("-%s was read as --%s %s; %s", word, name, value, dashHint(cmd))
+		}
+		return ask.Usagef("--%s cannot be %q; %w", name, value, invalid.Unwrap())
+	}
+	hint := cmd.CommandPath() + " --help lists the flags"
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		name := unknown.GetSpecifiedName()
+		if short := unknown.GetSpecifiedShortnames(); short != "" {
+			if cmd.Flags().Lookup(short) != nil {
+				hint = "did you mean --" + short + "?"
+			} else if takesQuery(cmd) {
+				hint = dashHint(cmd)
+			}
+			return ask.Usagef("no flag -%s; %s", short, hint)
+		}
+		if near := nearFlags(cmd.Flags(), name); len(near) > 0 {
+			hint = "did you mean --" + strings.Join(near, " or --") + "?"
+		}
+		return ask.Usagef("no flag --%s; %s", name, hint)
+	}
+	return ask.Usagef("%w; %s", err, hint)
+}
+
+// nearFlags returns the flags that name may be a slip for. cobra's measure of
+// nearness is only to be had for commands.
+func nearFlags(flags *pflag.FlagSet, name string) []string {
+	names := &cobra.Command{SuggestionsMinimumDistance: min(2, len(name)/3)}
+	flags.VisitAll(func(flag *pflag.Flag) {
+		names.AddCommand(&cobra.Command{Use: flag.Name, Run: func(*cobra.Command, []string) {}})
+	})
+	return names.SuggestionsFor(name)
+}
+
+func takesQuery(cmd *cobra.Command) bool { return strings.Contains(cmd.Use, "QUERY") }
+
+func dashHint(cmd *cobra.Command) string { return dashHintFor(cmd.Name()) }
+
+func dashHintFor(command string) string {
+	return fmt.Sprintf("a query that starts with - goes last, after --, as in salient %s -- '-tax tea'", command)
+}
+
+// strayWords explains arguments that were taken for paths but look like words:
+// the rest of a query that was not quoted, or the name of a document.
+func strayWords(q *ask.Question, flags *ask.Flags, argument string, paths []string) error {
+	for i, path := range paths {
+		if _, err := os.Lstat(path); path == "-" || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		switch {
+		case strings.ContainsAny(path, `/\`):
+		case argument != "" && !strings.Contains(strings.TrimRight(path, "."), "."):
+			words := append([]string{argument}, paths[:i]...)
+			for _, word := range paths[i:] {
+				if _, err := os.Lstat(word); err == nil {
+					break
+				}
+				words = append(words, word)
+			}
+			return ask.Usagef("%s: no such file or folder; if it is part of the query, quote the whole: salient %s %s", path, q.Name, quote(strings.Join(words, " ")))
+		case flags.Lookup("doc") != nil && exists(flags.Lookup("index").Value.String()):
+			return fmt.Errorf("%s: no such file or folder; for a document of the index, give --doc %s", path, quote(path))
+		}
+	}
+	return nil
+}
+
+// aloneButIndexed returns a note if path is one file that the index holds, since
+// the user may expect the statistics of the whole index.
+func aloneButIndexed(indexPath, path string) []string {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	ix, err := index.Open(indexPath)
+	if err != nil {
+		return nil
+	}
+	defer ix.Close()
+	for _, s := range sourcesOf(ix) {
+		if name := nameIn(s, info); name != "" && ix.Len() > 1 {
+			return []string{fmt.Sprintf("%s is the whole corpus here; to set it against the %s of %s, give --doc %s in place of the path",
+				path, ask.Plural(ix.Len(), "document"), indexPath, quote(name))}
+		}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// quote returns s as one word for a shell.
+func quote(s string) string {
+	if s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_-./:") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

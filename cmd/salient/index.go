@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/sample"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+// indexMemory is where the collector starts to work harder, so that indexing
+// stays under 512 MB.
+const indexMemory = 400 << 20
+
+func indexCommand() command {
+	return command{
+		use:     "index [PATH...]",
+		summary: "Add files to the index, or bring it up to date",
+		help: `Add files and folders to the index, or bring it up to date. Only what changed is
+read. With no paths, every source is refreshed.
+
+The index remembers each flag until it is given again; --split '' clears one.
+It reads text, Markdown, HTML, XML, Word, PDF, CSV, Excel, JSON, gzip and zip.`,
+		example: `salient index letters/
+salient index reviews.csv --text review --id ref -i reviews.db
+salient index speeches/ --name-pattern '{year}_{who...}_{party}'`,
+		full: []string{readingFlags},
+		bind: func(f *ask.Flags) func(context.Context, []string) error {
+			x := new(indexer)
+			x.indexPath = bindIndex(f)
+			f.StringArrayVar(&x.forget, "forget", nil, "drop the `SOURCE` with this name or path; repeatable")
+			f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
+			x.reading = bindReading(f)
+			x.settings = ask.BindDefaults(f)
+			return x.run
+		},
+	}
+}
+
+type indexer struct {
+	input
+	forget []string
+	sample bool
+}
+
+func (x *indexer) run(ctx context.Context, paths []string) error {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(indexMemory)
+	}
+	start := time.Now()
+	change, err := x.change(paths)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	var done func()
+	change.Progress, done = progressBar("indexing")
+	report, err := index.Update(ctx, *x.indexPath, change)
+	done()
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if sayOmissions(report); err != nil {
+		return err
+	}
+	if say("", x.account(report, time.Since(start))); len(report.Failed) > 0 {
+		return errReported
+	}
+	return nil
+}
+
+// change lays the flags that were given over what the index remembers.
+func (x *indexer) change(paths []string) (change index.Change, err error) {
+	adding := len(paths) > 0 || x.sample
+	var known []index.Source
+	var defaults query.Settings
+	if info, err := os.Stat(*x.indexPath); err == nil && (info.Size() > 0 || !adding) {
+		ix, err := index.Open(*x.indexPath)
+		if err != nil {
+			return change, err
+		}
+		known, defaults = ix.Sources(), query.Defaults(ix)
+		_ = ix.Close()
+	} else if !adding {
+		return change, ask.Usagef("there is no index %s to bring up to date; name the files to index, as in salient index letters/, or try salient index --sample", *x.indexPath)
+	}
+	settings, err := x.settings.Over(defaults)
+	if err != nil {
+		return change, err
+	}
+	change = index.Change{Forget: x.forget, Refresh: !adding && x.forget == nil, Analysis: &settings.Analysis, Weights: &settings.Weights}
+	known = slices.DeleteFunc(known, func(s index.Source) bool {
+		return s.Kind != index.Disk || slices.Contains(x.forget, s.Name) || slices.ContainsFunc(x.forget, s.Is)
+	})
+	if !adding && (x.forget == nil || x.reading.changed() != nil) {
+		for _, s := range known {
+			paths = append(paths, s.Path)
+		}
+	}
+	for _, path := range paths {
+		var remembered corpus.Options
+		if i := slices.IndexFunc(known, func(s index.Source) bool { return s.Is(path) }); i >= 0 {
+			remembered = known[i].Options
+		}
+		s, err := x.reading.source(path, remembered)
+		if err != nil {
+			return change, err
+		}
+		change.Sources = append(change.Sources, s)
+	}
+	if x.sample {
+		s := sampleSource()
+		s, err = x.reading.source(s.Path, s.Options)
+		s.FS = sample.FS
+		change.Sources = append(change.Sources, s)
+	}
+	return change, err
+}
+
+// sampleSource returns the corpus that is built into the program.
+func sampleSource() corpus.Source {
+	return corpus.Source{FS: sample.FS, Path: "lives", Options: corpus.Options{Title: "first-line", NamePattern: "{year}_{who...}"}}
+}
+
+// account says in one line what was done.
+func (x *indexer) account(r *index.Report, took time.Duration) string {
+	holds := ask.Plural(r.Documents, "document")
+	if info, err := os.Stat(*x.indexPath); err == nil {
+		holds += " in " + ask.Bytes(info.Size())
+	}
+	if !r.Written && len(r.Failed) == 0 {
+		return fmt.Sprintf("%s is up to date: %s", *x.indexPath, holds)
+	}
+	var parts []string
+	for _, part := range []struct {
+		n    int
+		what string
+	}{{r.Added, "added"}, {r.Changed, "changed"}, {r.Removed, "removed"}, {r.Unchanged, "unchanged"}, {len(r.Failed), "not read"}} {
+		if part.n > 0 && parts == nil {
+			parts = append(parts, ask.Plural(part.n, "file")+" "+part.what)
+		} else if part.n > 0 {
+			parts = append(parts, ask.Thousands(part.n)+" "+part.what)
+		}
+	}
+	did := cmp.Or(strings.Join(parts, ", "), "settings saved")
+	if r.Bytes > 0 {
+		did += fmt.Sprintf(" (%s read in %.2f s)", ask.Bytes(r.Bytes), took.Seconds())
+	}
+	return fmt.Sprintf("%s; %s holds %s", did, *x.indexPath, holds)
+}

@@ -1,0 +1,135 @@
+package ask
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/query"
+)
+
+// fields is the value of --fields, which adds columns to an answer.
+type fields struct {
+	names []string
+	// cites says that rows have a place, so line, offset and page are fields too.
+	cites bool
+
+	added  []string // the names that the answer lacked
+	stored func(query.Ref) ([]string, error)
+	typed  bool // the format tells numbers from text
+
+	// A document's rows come together, so its values are kept for the next.
+	ref    query.Ref
+	values []string
+	row    []table.Cell
+}
+
+// fields declares --fields.
+func (f *Flags) fields() *fields {
+	x := new(fields)
+	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; title and text are fields too")
+	return x
+}
+
+// citingFields declares --fields for rows that have a place in a file.
+func (f *Flags) citingFields() *fields {
+	x := &fields{cites: true}
+	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; text, line, offset and page are fields too")
+	return x
+}
+
+// addTo appends the fields' columns to an answer's own. Call it before emit.
+func (x *fields) addTo(a *Answer, c *query.Corpus, r Request) (err error) {
+	x.typed = r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV
+	var stored []string
+	for _, name := range x.names {
+		name = strings.TrimSpace(name)
+		if i := slices.IndexFunc(a.Columns, func(c table.Column) bool { return c.Name == name }); i >= 0 {
+			a.Columns[i].Quiet = false
+			if name == "doc" || name == "title" || x.isPlace(name) || slices.Contains(x.added, name) {
+				continue
+			}
+			// A stored field named like one of the answer's own columns.
+			a.Columns = append(a.Columns, table.Column{Name: "field_" + name})
+		} else {
+			a.Columns = append(a.Columns, table.Column{Name: name, Kind: x.kind(name)})
+		}
+		if x.added = append(x.added, name); !x.isPlace(name) {
+			stored = append(stored, name)
+		}
+	}
+	if stored != nil {
+		x.stored, err = c.Fields(stored)
+	}
+	return err
+}
+
+func (x *fields) isPlace(name string) bool {
+	return x.cites && (name == "line" || name == "offset" || name == "page")
+}
+
+func (x *fields) kind(name string) table.Kind {
+	switch {
+	case x.isPlace(name):
+		return table.IntColumn
+	case name == "text":
+		return table.ProseColumn
+	}
+	return table.TextColumn
+}
+
+// emit emits a row about a document, with its fields after the given cells.
+func (x *fields) emit(emit Emit, ref query.Ref, cells ...table.Cell) error {
+	return x.emitAt(emit, ref, corpus.Place{}, cells...)
+}
+
+// emitAt is emit for a row that has a place.
+func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...table.Cell) (err error) {
+	if x.stored != nil && ref != x.ref {
+		if x.values, err = x.stored(ref); err != nil {
+			return err
+		}
+		x.ref = ref
+	}
+	x.row = append(x.row[:0], cells...)
+	values := x.values
+	for _, name := range x.added {
+		if x.isPlace(name) {
+			x.row = append(x.row, placeCell(at, name))
+		} else {
+			x.row, values = append(x.row, x.cell(values[0])), values[1:]
+		}
+	}
+	return emit(x.row...)
+}
+
+// placeCell returns the line, offset or page of a place, if it has one.
+func placeCell(at corpus.Place, name string) table.Cell {
+	switch {
+	case name == "offset":
+		return table.Int(at.Offset)
+	case name == "line" && at.Line > 0:
+		return table.Int(at.Line)
+	case name == "page" && at.Page > 0:
+		return table.Int(at.Page)
+	}
+	return table.Cell{}
+}
+
+// cell gives a spreadsheet a number where that changes no digit: 1900, but not 007.
+func (x *fields) cell(value string) table.Cell {
+	const exactDigits = 15
+	if value == "" {
+		return table.Cell{}
+	} else if x.typed && len(value) <= exactDigits {
+		if n, err := strconv.ParseInt(value, 10, 64); err == nil && strconv.FormatInt(n, 10) == value {
+			return table.Int(n)
+		}
+		if n, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") && strconv.FormatFloat(n, 'f', -1, 64) == value {
+			return table.Float(n)
+		}
+	}
+	return table.Text(value)
+}

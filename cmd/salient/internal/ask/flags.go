@@ -1,0 +1,135 @@
+package ask
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Flags is a flag set that knows which of its flags name files. Those are
+// declared only if the caller can read files, so a URL can never name one.
+type Flags struct {
+	*pflag.FlagSet
+	// ReadFile returns a file's text. Set it before binding, or leave it nil.
+	// It is called only once all flags have their values.
+	ReadFile func(path string) (string, error)
+}
+
+// NewFlags returns flags that are declared in set, and that name no files.
+func NewFlags(set *pflag.FlagSet) *Flags {
+	set.SortFlags = false
+	return &Flags{FlagSet: set}
+}
+
+// Group files the flags that declare adds under a heading, for help.
+func (f *Flags) Group(heading string, declare func()) {
+	before := 0
+	f.VisitAll(func(*pflag.Flag) { before++ })
+	declare()
+	annotations := map[string][]string{"group": {heading}}
+	f.VisitAll(func(flag *pflag.Flag) {
+		if before--; before < 0 {
+			flag.Annotations = annotations
+		}
+	})
+}
+
+// GroupOf returns the heading that a flag was filed under, or "".
+func GroupOf(flag *pflag.Flag) string { return strings.Join(flag.Annotations["group"], "") }
+
+// A file is the value of a flag that names a file to read.
+type file struct {
+	flags      *Flags
+	flag, path string
+}
+
+// file declares a flag that names a file, where files can be read.
+func (f *Flags) file(name, usage string) *file {
+	v := &file{flags: f, flag: name}
+	if f.ReadFile != nil {
+		f.StringVar(&v.path, name, "", usage)
+	}
+	return v
+}
+
+func (v *file) given() bool { return v.path != "" }
+
+func (v *file) read() (string, error) {
+	text, err := v.flags.ReadFile(v.path)
+	if err != nil {
+		return "", fmt.Errorf("--%s: %w", v.flag, err)
+	}
+	return text, nil
+}
+
+// docs declares --doc.
+func (f *Flags) docs() *[]string {
+	return f.StringArray("doc", nil, "report on the document with this id, file `NAME` or glob; repeatable")
+}
+
+// A number is the value of a flag that takes a whole number, 0 or more.
+type number struct {
+	n     int
+	given bool
+}
+
+// number declares a flag that takes a whole number. short may be "".
+func (f *Flags) number(name, short string, standard int, usage string) *number {
+	v := &number{n: standard}
+	f.VarP(v, name, short, usage)
+	return v
+}
+
+// limit declares -n. what is such as "terms for each document".
+func (f *Flags) limit(standard int, what string) *number {
+	return f.number("limit", "n", standard, "list `N` "+what+"; 0 is all")
+}
+
+// or returns the number if the user gave it, and otherwise n.
+func (v *number) or(n int) int {
+	if v.given {
+		return v.n
+	}
+	return n
+}
+
+func (v *number) Set(s string) error {
+	v.given = true
+	return setCount(&v.n, s)
+}
+
+func (v *number) String() string { return strconv.Itoa(v.n) }
+func (*number) Type() string     { return "number" }
+
+func setCount(n *int, s string) (err error) {
+	if *n, err = strconv.Atoi(s); err != nil || *n < 0 {
+		return errors.New("give a whole number, 0 or more")
+	}
+	return nil
+}
+
+type choice struct {
+	value   string
+	choices []string
+}
+
+// choice declares a flag that takes one of some words, or else is standard.
+func (f *Flags) choice(name, standard, usage string, choices ...string) *string {
+	v := &choice{standard, choices}
+	f.Var(v, name, usage)
+	return &v.value
+}
+
+func (v *choice) Set(s string) error {
+	if v.value = strings.ToLower(s); !slices.Contains(v.choices, v.value) {
+		return fmt.Errorf("use one of %s", strings.Join(v.choices, ", "))
+	}
+	return nil
+}
+
+func (v *choice) String() string { return v.value }
+func (v *choice) Type() string   { return strings.Join(v.choices, "|") }

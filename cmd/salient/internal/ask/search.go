@@ -1,0 +1,170 @@
+package ask
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query"
+)
+
+func search() Question {
+	return Question{
+		Name: "search", Argument: "QUERY", Instead: "queries",
+		Summary: "Rank documents for a query",
+		Help: `Rank documents for a query, and show where each one matches.
+
+  stunt reporter         any of the words, in any inflection
+  +asylum -island        must have, must not have
+  "king of spain"        these very words in this order
+  "bly asylum"~10        near each other
+  journal*  cholera~     any ending; one edit away
+  (tea OR rum) AND NOT tax,  title:bly`,
+		Example: `salient search 'stunt reporter asylum'
+salient search '+"free trade" tariff' --where 'year>=1900' --fields year,line
+salient search --queries topics.txt --plain -n 1000 --format trec`,
+		Formats: []table.Format{table.TREC},
+		Bind: func(f *Flags) Asker {
+			s := &searcher{
+				limit:  f.limit(10, "hits for each query"),
+				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", "bm25", "cosine", "match"),
+			}
+			f.BoolVar(&s.count, "count", false, "only count the documents that match")
+			f.BoolVar(&s.options.Explain, "explain", false, "show what each word adds to each score")
+			f.BoolVar(&s.options.Expand, "expand", false, "add the best hits' distinctive terms to the query")
+			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
+			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
+			s.fields = f.citingFields()
+			return s.ask
+		},
+	}
+}
+
+type searcher struct {
+	limit   *number
+	ranker  *string
+	count   bool
+	options query.SearchOptions
+	queries *file
+	fields  *fields
+}
+
+func (s *searcher) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	s.options.Limit, s.options.Ranker = s.limit.n, weight.Ranker(*s.ranker)
+	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {
+		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
+	}
+	switch {
+	case s.queries.given():
+		return s.askBatch(ctx, c, r)
+	case s.count:
+		n, err := c.Count(ctx, r.Argument, s.options)
+		return &Answer{
+			Columns: []table.Column{{Name: "count", Kind: table.IntColumn}},
+			Rows:    func(emit Emit) error { return emit(table.Int(n)) },
+			Text:    func(write func(Style, string)) error { write(Plain, fmt.Sprintln(n)); return nil },
+		}, err
+	}
+	results, err := c.Search(ctx, r.Argument, s.options)
+	if err != nil {
+		return nil, err
+	}
+	a := &Answer{
+		Columns: s.columns(slices.ContainsFunc(results.Hits, func(h query.Hit) bool { return h.Title != "" })),
+		Rows:    func(emit Emit) error { return s.emitHits(emit, r, results.Hits) },
+		Caption: results.Formula, Notes: results.Notes, Cut: cut(len(results.Hits), results.Total, "hit"),
+	}
+	if len(results.Hits) == 0 {
+		a.Notes = append(a.Notes, "no document matches")
+	}
+	return a, s.fields.addTo(a, c, r)
+}
+
+// columns returns those of a hit. To explain, a hit has a row for each part.
+func (s *searcher) columns(titled bool) []table.Column {
+	explain := s.options.Explain
+	columns := []table.Column{
+		{Name: "rank", Kind: table.IntColumn, Group: explain},
+		{Name: "doc", Kind: table.IDColumn, Group: explain},
+		{Name: "score", Kind: table.FloatColumn, Group: explain},
+		{Name: "title", Quiet: explain || !titled},
+		{Name: "snippet", Kind: table.ProseColumn, Quiet: explain},
+	}
+	if explain {
+		columns = append(columns, []table.Column{
+			{Name: "term"},
+			{Name: "count", Kind: table.IntColumn},
+			{Name: "df", Kind: table.IntColumn},
+			{Name: "idf", Kind: table.FloatColumn},
+			{Name: "part", Kind: table.FloatColumn, Bar: true},
+		}...)
+	}
+	return columns
+}
+
+// emitHits emits a query's rows, each starting with the cells in lead.
+func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...table.Cell) error {
+	row := make([]table.Cell, 0, 11)
+	for i := range hits {
+		h := &hits[i]
+		title := query.Snippet{Text: h.Title, Highlights: h.TitleHighlights}
+		row = append(append(row[:0], lead...), table.Int(i+1), table.Text(h.ID), table.Float(h.Score), excerpt(title, r), excerpt(h.Snippet, r))
+		if len(h.Parts) == 0 {
+			if s.options.Explain {
+				row = append(row, make([]table.Cell, 5)...)
+			}
+			if err := s.fields.emitAt(emit, h.Ref, h.Place, row...); err != nil {
+				return err
+			}
+		}
+		for _, p := range h.Parts {
+			term := p.Term
+			if p.Clause != p.Term {
+				term += " in " + p.Clause
+			}
+			explained := append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF), table.Float(p.Score))
+			if err := s.fields.emitAt(emit, h.Ref, h.Place, explained...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// excerpt returns a snippet on one line. Only people get its highlights, and
+// the marks that say it was cut.
+func excerpt(s query.Snippet, r Request) table.Cell {
+	var line strings.Builder
+	line.Grow(len(s.Text) + 8)
+	if s.CutBefore && r.forPeople() {
+		line.WriteString("…")
+	}
+	done, space := 0, true
+	copyTo := func(end int) int {
+		for _, c := range s.Text[done:max(done, end)] {
+			if !unicode.IsSpace(c) {
+				line.WriteRune(c)
+			} else if !space {
+				line.WriteByte(' ')
+			}
+			space = unicode.IsSpace(c)
+		}
+		done = max(done, end)
+		return line.Len()
+	}
+	var marks []table.Span
+	if r.forPeople() {
+		for _, h := range s.Highlights {
+			marks = append(marks, table.Span{Start: copyTo(int(h.Start)), End: copyTo(int(h.End))})
+		}
+	}
+	copyTo(len(strings.TrimRightFunc(s.Text, unicode.IsSpace)))
+	if s.CutAfter && r.forPeople() {
+		line.WriteString("…")
+	}
+	return table.Marked(line.String(), marks)
+}

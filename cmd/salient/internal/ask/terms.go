@@ -1,0 +1,192 @@
+package ask
+
+import (
+	"context"
+	"iter"
+
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/query"
+)
+
+func terms() Question {
+	return Question{
+		Name:    "terms",
+		Summary: "List each document's most distinctive terms",
+		Help: `List the terms that set each document apart: those that it uses often and the
+other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
+		Example: `salient terms --doc 0505
+salient terms a.txt b.txt c.txt --ngram 1-2 -o terms.xlsx
+salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
+		Formats: []table.Format{table.SVG}, PerDocument: true,
+		Bind: func(f *Flags) Asker {
+			t := &termLister{docs: f.docs(), limit: f.limit(10, "terms for each document")}
+			f.BoolVar(&t.overall, "overall", false, "rank the terms of all documents in one list")
+			f.BoolVar(&t.explain, "explain", false, "show the arithmetic of each weight")
+			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud", "bars", "cloud")
+			t.fields = f.fields()
+			return t.ask
+		},
+	}
+}
+
+type termLister struct {
+	docs             *[]string
+	limit            *number
+	overall, explain bool
+	chart            *string
+	fields           *fields
+}
+
+// cloudTerms is how many terms a cloud has by default: ten would not make one.
+const cloudTerms = 100
+
+func (t *termLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	o := query.TermsOptions{Docs: *t.docs, Limit: t.limit.n}
+	switch {
+	case *t.chart != "" && r.Format != table.SVG && r.Format != table.JSON:
+		return nil, Usagef("--chart needs a file to draw in; add -o %s.svg", *t.chart)
+	case r.PerDocument && t.overall:
+		return nil, Usagef("--overall makes one list, and --out-dir one for each document; use -o FILE for the one")
+	case r.PerDocument:
+		o.Limit = t.limit.or(0)
+	case *t.chart == "cloud":
+		o.Limit = t.limit.or(cloudTerms)
+	}
+	a := &Answer{Columns: t.columns()}
+	lists, err := t.lists(ctx, c, o, a)
+	if err != nil {
+		return nil, err
+	}
+	a.Rows = func(emit Emit) error {
+		before := 0
+		for d, err := range lists {
+			if err != nil {
+				return err
+			}
+			if err := t.emit(emit, &d, before); err != nil {
+				return err
+			}
+			if t.overall {
+				before++
+			}
+		}
+		return nil
+	}
+	a.EachDocument = func(each func(string, Rows) error) error {
+		for d, err := range lists {
+			if err != nil {
+				return err
+			}
+			if err := each(d.ID, func(emit Emit) error { return t.emit(emit, &d, 0) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption) }
+	return a, t.fields.addTo(a, c, r)
+}
+
+// lists returns the lists of terms, and fills in what a says about them.
+func (t *termLister) lists(ctx context.Context, c *query.Corpus, o query.TermsOptions, a *Answer) (iter.Seq2[query.DocTerms, error], error) {
+	if t.overall {
+		ranking, err := c.Overall(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		a.Caption, a.Notes, a.Cut = "score = "+ranking.Formula, ranking.Notes, cut(len(ranking.Rows), ranking.Total, "term")
+		return func(yield func(query.DocTerms, error) bool) {
+			for _, d := range ranking.Rows {
+				if !yield(d, nil) {
+					return
+				}
+			}
+		}, nil
+	}
+	rows, err := c.Terms(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
+	return func(yield func(query.DocTerms, error) bool) {
+		var empty some
+		docs, wasCut := 0, false
+		for d, err := range rows.All {
+			if !yield(d, err) {
+				return
+			}
+			if docs++; len(d.Terms) == 0 && len(a.Notes) <= len(rows.Notes) {
+				a.Notes = append(a.Notes, d.Why())
+			} else if len(d.Terms) == 0 {
+				empty.add(d.ID)
+			} else if !wasCut && d.Distinct > len(d.Terms) {
+				a.Cut, wasCut = cut(len(d.Terms), d.Distinct, "term"), true
+			}
+		}
+		if wasCut && docs > 1 {
+			a.Cut = "Showing " + Plural(o.Limit, "term") + " of each document; -n 0 shows all."
+		}
+		a.Notes = append(a.Notes, empty.note("no terms are listed either for ")...)
+	}, nil
+}
+
+func (t *termLister) columns() []table.Column {
+	columns := []table.Column{
+		{Name: "doc", Kind: table.IDColumn, Group: !t.overall},
+		{Name: "rank", Kind: table.IntColumn},
+		{Name: "term"},
+		{Name: "score", Kind: table.FloatColumn, Bar: !t.explain},
+		{Name: "count", Kind: table.IntColumn},
+		{Name: "df", Kind: table.IntColumn},
+	}
+	if t.explain {
+		columns = append(columns, []table.Column{
+			{Name: "length", Kind: table.IntColumn},
+			{Name: "tf", Kind: table.FloatColumn},
+			{Name: "idf", Kind: table.FloatColumn},
+			{Name: "norm", Kind: table.FloatColumn},
+		}...)
+	}
+	return columns
+}
+
+// emit emits a list's rows, ranked after the given number of others.
+func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
+	var cells [10]table.Cell
+	for i, term := range d.Terms {
+		row := append(cells[:0], table.Text(d.ID), table.Int(before+i+1), table.Text(term.Term), table.Float(term.Score), table.Int(term.Count), table.Int(term.DF))
+		if t.explain {
+			row = append(row, table.Int(d.Length), table.Float(term.TF), table.Float(term.IDF), table.Float(d.Norm))
+		}
+		if err := t.fields.emit(emit, d.Ref, row...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], formula string) ([]byte, error) {
+	var terms []chart.Term
+	several := false
+	for d, err := range lists {
+		if err != nil {
+			return nil, err
+		}
+		for _, term := range d.Terms {
+			terms = append(terms, chart.Term{Text: term.Term, Doc: d.ID, Score: term.Score})
+			several = several || d.ID != terms[0].Doc
+		}
+	}
+	caption := chart.Caption{Title: "Most distinctive terms", Measure: "tf-idf", Method: formula}
+	if !several && terms != nil {
+		caption.Title += " of " + terms[0].Doc
+	}
+	switch {
+	case *t.chart == "cloud":
+		return chart.Cloud(caption, terms, several), nil
+	case several && !t.overall:
+		return chart.Panels(caption, terms), nil
+	}
+	return chart.Bars(caption, terms), nil
+}

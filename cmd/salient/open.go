@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+const defaultIndex = "salient.db"
+
+// bindIndex declares -i.
+func bindIndex(f *ask.Flags) *string {
+	path := f.StringP("index", "i", "", "the index `FILE` (default $SALIENT_INDEX, or "+defaultIndex+")")
+	*path = cmp.Or(os.Getenv("SALIENT_INDEX"), defaultIndex)
+	return path
+}
+
+// openIndex is index.Open, with the next step if there is no such file.
+func openIndex(path string) (*index.Index, error) {
+	ix, err := index.Open(path)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return ix, err
+	case path == defaultIndex:
+		return nil, fmt.Errorf("there is no index %s in this folder; make one with salient index PATH, name another with -i FILE, or give the files to read", path)
+	}
+	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path, quote(path))
+}
+
+// An input holds the flags that say where a corpus is, and how to see it.
+type input struct {
+	indexPath *string
+	reading   *reading
+	settings  *ask.Settings
+}
+
+// An opened corpus is one that questions can be asked of.
+type opened struct {
+	*query.Corpus
+	stored  *index.Index    // nil if files were read on the spot
+	sources []corpus.Source // those that were read on the spot
+	failed  bool            // some could not be read
+}
+
+// open returns the corpus that the paths hold or, with none, the index. The
+// index stays open until the program ends.
+func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
+	if len(paths) > 0 {
+		return in.read(ctx, paths)
+	}
+	if given := slices.DeleteFunc(in.reading.changed(), func(name string) bool { return name == "encoding" }); len(given) > 0 {
+		return nil, ask.Usagef("--%s says how to read files, but none are given; add their PATH, or give the flag to salient index", given[0])
+	}
+	ix, err := openIndex(*in.indexPath)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := in.settings.Over(query.Defaults(ix))
+	if err != nil {
+		return nil, err
+	}
+	c, err := query.New(ctx, ix, settings)
+	return &opened{Corpus: c, stored: ix}, err
+}
+
+// read indexes paths in memory, under the analysis that will be asked for.
+func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
+	if in.reading.flags.Changed("index") {
+		return nil, ask.Usagef("both -i %s and the path %s name a corpus; give one, or add the path to the index with salient index", *in.indexPath, paths[0])
+	}
+	settings, err := in.settings.Over(query.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	o := new(opened)
+	for _, path := range paths {
+		s, err := in.reading.source(path, corpus.Options{})
+		if err != nil {
+			return nil, err
+		}
+		s.Except = append(slices.Clip(s.Except), *in.indexPath)
+		o.sources = append(o.sources, s)
+	}
+	progress, done := progressBar("reading")
+	ix, report, err := index.Build(ctx, index.Change{Sources: o.sources, Analysis: &settings.Analysis, Weights: &settings.Weights, Progress: progress})
+	done()
+	if sayOmissions(report); err != nil {
+		return nil, err
+	}
+	o.failed = len(report.Failed) > 0
+	o.Corpus, err = query.New(ctx, ix, settings)
+	return o, err
+}
+
+// sourcesOf returns those of an index's sources that are on disk.
+func sourcesOf(ix *index.Index) (sources []corpus.Source) {
+	for _, s := range ix.Sources() {
+		if s.Kind == index.Disk {
+			sources = append(sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options})
+		}
+	}
+	return sources
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+)
+
+// questionCommand returns the command that asks q.
+func questionCommand(q ask.Question) command {
+	return command{
+		use:     strings.TrimSpace(q.Name+" "+q.Argument) + " [PATH...]",
+		summary: q.Summary, help: q.Help, example: q.Example,
+		bind: func(f *ask.Flags) func(context.Context, []string) error {
+			c := &question{Question: q, flags: f}
+			c.reading = bindReading(f)
+			c.asker = q.Bind(f)
+			f.Group(outputFlags, func() { c.indexPath, c.output = bindIndex(f), bindOutput(f, &q) })
+			c.settings = ask.BindSettings(f)
+			return c.run
+		},
+	}
+}
+
+// A question is an ask.Question with all the flags of its command.
+type question struct {
+	ask.Question
+	input
+	flags  *ask.Flags
+	asker  ask.Asker
+	output *output
+}
+
+func (q *question) run(ctx context.Context, args []string) error {
+	argument, paths, err := q.split(args)
+	if err != nil {
+		return err
+	}
+	request, err := q.output.request()
+	if err != nil {
+		return err
+	}
+	c, err := q.open(ctx, paths)
+	if err != nil {
+		return err
+	}
+	request.Argument, request.Index, request.Version = argument, c.stored, currentVersion()
+	if request.Saved {
+		var stop context.CancelFunc
+		ctx, stop = interruptible(ctx)
+		defer stop()
+	}
+	answer, err := q.asker(ctx, c.Corpus, request)
+	if err != nil {
+		return err
+	}
+	if err := q.output.write(ctx, answer, request.Format, newGuard(&q.input, c)); err != nil {
+		return err
+	}
+	notes := slices.Concat(c.Notes(), answer.Notes)
+	if len(paths) == 1 && c.Len() == 1 && q.flags.Lookup("doc") != nil && q.Name != "show" {
+		notes = append(notes, aloneButIndexed(*q.indexPath, paths[0])...)
+	}
+	if sayNotes(notes); c.failed {
+		return errReported
+	}
+	return nil
+}
+
+// split parts the question's own argument from the paths.
+func (q *question) split(args []string) (argument string, paths []string, err error) {
+	if paths = args; q.Argument != "" && !q.flags.Changed(q.Instead) {
+		if len(args) == 0 {
+			hint := "give one, as in " + strings.SplitN(q.Example, "\n", 2)[0]
+			if slices.ContainsFunc(os.Args, func(arg string) bool { return len(arg) > 2 && arg[0] == '-' && arg[1] != '-' }) {
+				hint = dashHintFor(q.Name) // it was taken for -i, -o or the like, and a value
+			}
+			return "", nil, ask.Usagef("%s needs a %s; %s", q.Name, strings.ToLower(q.Argument), hint)
+		}
+		argument, paths = args[0], args[1:]
+	}
+	return argument, paths, strayWords(&q.Question, q.flags, argument, paths)
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
+)
+
+// reading holds the flags that say how files become documents.
+type reading struct {
+	given corpus.Options
+	flags *ask.Flags
+	// edits copy each flag's value, by name, into other options.
+	edits map[string]func(*corpus.Options)
+	// lists are the files that other flags named, which are no part of a corpus.
+	lists []string
+}
+
+// bindReading declares the reading flags, and lets later flags name files.
+func bindReading(f *ask.Flags) *reading {
+	r := &reading{flags: f, edits: map[string]func(*corpus.Options){}}
+	f.ReadFile = r.readList
+	one := func(name, usage string, field func(*corpus.Options) *string) {
+		f.StringVar(field(&r.given), name, "", usage)
+		r.edits[name] = func(o *corpus.Options) { *field(o) = *field(&r.given) }
+	}
+	many := func(name, usage string, field func(*corpus.Options) *[]string) {
+		f.StringArrayVar(field(&r.given), name, nil, usage+"; repeatable")
+		r.edits[name] = func(o *corpus.Options) {
+			if *field(o) = *field(&r.given); len(*field(o)) == 1 && (*field(o))[0] == "" {
+				*field(o) = nil
+			}
+		}
+	}
+	f.Group(readingFlags, func() {
+		many("text", "the column `COL` holds a table's text", func(o *corpus.Options) *[]string { return &o.Text })
+		one("id", "the column `COL` holds each row's id", func(o *corpus.Options) *string { return &o.ID })
+		one("title", "take titles from a column or field `COL`, or from the first-line", func(o *corpus.Options) *string { return &o.Title })
+		one("sheet", "read a workbook's sheet of this `NAME` or number", func(o *corpus.Options) *string { return &o.Sheet })
+		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, or a regular expression for headings", func(o *corpus.Options) *string { return &o.Split })
+		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'", func(o *corpus.Options) *string { return &o.NamePattern })
+		one("meta", "take fields from a table in `FILE`, with a row for each file", func(o *corpus.Options) *string { return &o.Meta })
+		many("include", "read only the files that fit a `GLOB`", func(o *corpus.Options) *[]string { return &o.Include })
+		many("ignore", "leave out the files that fit a `GLOB`", func(o *corpus.Options) *[]string { return &o.Ignore })
+		one("encoding", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252", func(o *corpus.Options) *string { return &o.Encoding })
+		one("type", "read every file as if it ended in `EXT`, such as csv", func(o *corpus.Options) *string { return &o.Type })
+	})
+	return r
+}
+
+// changed returns the names of the reading flags that were given.
+func (r *reading) changed() (names []string) {
+	r.flags.Visit(func(flag *pflag.Flag) {
+		if r.edits[flag.Name] != nil {
+			names = append(names, flag.Name)
+		}
+	})
+	return names
+}
+
+// source returns path as a source, with the flags given laid over base.
+func (r *reading) source(path string, base corpus.Options) (corpus.Source, error) {
+	for _, name := range r.changed() {
+		r.edits[name](&base)
+	}
+	if err := base.Validate(); err != nil {
+		return corpus.Source{}, ask.Usagef("%w", err)
+	}
+	if base.Ignore == nil {
+		base.Ignore = []string{} // an index takes zero Options to mean those it remembers
+	}
+	return corpus.Source{Path: path, Options: base, Stdin: os.Stdin, Except: r.lists}, nil
+}
+
+// readList reads a file that a flag names, or standard input for "-".
+func (r *reading) readList(path string) (string, error) {
+	if path == "-" {
+		text, err := io.ReadAll(os.Stdin)
+		return string(text), err
+	}
+	r.lists = append(r.lists, path)
+	return corpus.ReadText(path, r.given.Encoding)
+}

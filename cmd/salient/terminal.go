@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/index"
+)
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// lookOf returns the width and colour that suit f. Only a terminal has a width.
+func lookOf(f *os.File) table.Options {
+	if !isTerminal(f) {
+		return table.Options{}
+	}
+	width, _, err := term.GetSize(int(f.Fd()))
+	if err != nil || width == 0 {
+		width = 80
+	}
+	return table.Options{Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// say writes a message, which may quote the user's data, to standard error.
+func say(prefix, message string) { fmt.Fprintln(os.Stderr, prefix+table.SafeLines(message)) }
+
+func sayNotes(notes []string) {
+	for _, note := range notes {
+		say("note: ", note)
+	}
+}
+
+// sayOmissions tells of the files that were skipped or could not be read.
+func sayOmissions(r *index.Report) {
+	if r == nil {
+		return
+	}
+	for _, s := range r.Skipped {
+		example := "such as " + s.Example
+		if s.Count == 1 {
+			example = s.Example
+		}
+		say("note: ", fmt.Sprintf("skipped %s %s (%s)", ask.Plural(s.Count, "file"), s.Reason, example))
+	}
+	sayNotes(r.Notes)
+	// Each failure is named, so that none has to be found by trying again.
+	for _, err := range r.Failed {
+		say("salient: ", err.Error())
+	}
+}
+
+// progressBar returns a function that shows progress on a terminal, once the
+// work has gone on for long enough to need it, and one that clears it away.
+func progressBar(label string) (progress func(done, total int64), finish func()) {
+	if !isTerminal(os.Stderr) {
+		return nil, func() {}
+	}
+	const pause = 100 * time.Millisecond
+	var (
+		mu    sync.Mutex
+		bar   *progressbar.ProgressBar
+		start = time.Now()
+	)
+	progress = func(done, total int64) {
+		mu.Lock()
+		defer mu.Unlock()
+		if bar == nil && time.Since(start) < pause {
+			return
+		}
+		if done > total || total == 0 {
+			total = -1 // a pipe's size is unknown
+		}
+		if bar == nil {
+			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(pause), progressbar.OptionSetWidth(24),
+				progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
+		}
+		_ = bar.Set64(done) // a bar that cannot be drawn is no reason to stop
+	}
+	return progress, func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
+	}
+}
