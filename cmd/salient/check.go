@@ -19,7 +19,7 @@ length, norm and score bound again from the stored text, and compare.`,
 			path := bindIndex(f)
 			return func(ctx context.Context, args []string) error {
 				if len(args) > 0 {
-					return ask.Usagef("check takes no paths; to check that index, run salient check -i %s", quote(args[0]))
+					return ask.Usagef("check takes no paths; to check that index, run salient check -i %s", ask.Quote(args[0]))
 				}
 				return check(ctx, *path)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -115,16 +116,31 @@ func flagsOf(all *pflag.FlagSet, group string) *pflag.FlagSet {
 	return flags
 }
 
-// flagNames lists flags by name alone, in wrapped lines.
-func flagNames(flags *pflag.FlagSet) (text string) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "  --" + flag.Name
-		if len(text)-strings.LastIndexByte(text, '\n')+len(name) > helpWidth {
-			text += "\n"
+// flagNames lists flags by name alone.
+func flagNames(flags *pflag.FlagSet) string {
+	var names []string
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return wrap(names, helpWidth)
+}
+
+// wrap sets words in indented lines.
+func wrap(words []string, width int) string {
+	var text strings.Builder
+	used := 0
+	for _, word := range words {
+		size := utf8.RuneCountInString(word)
+		if used > 0 && used+1+size > width {
+			text.WriteByte('\n')
+			used = 0
 		}
-		text += name
-	})
-	return text
+		if used == 0 {
+			text.WriteByte(' ')
+			used++
+		}
+		text.WriteString(" " + word)
+		used += 1 + size
+	}
+	return text.String()
 }
 
 func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

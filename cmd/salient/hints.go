@@ -24,7 +24,7 @@ func unknownCommand(root *cobra.Command, args []string) error {
 	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
 		hint = "did you mean " + strings.Join(near, " or ") + "?"
 	} else if _, err := os.Stat(args[0]); err == nil {
-		hint = "to index it, run salient index " + quote(args[0])
+		hint = "to index it, run salient index " + ask.Quote(args[0])
 	}
 	return ask.Usagef("no command %q; %s", args[0], hint)
 }
@@ -96,9 +96,9 @@ func strayWords(q *ask.Question, flags *ask.Flags, argument string, paths []stri
 				}
 				words = append(words, word)
 			}
-			return ask.Usagef("%s: no such file or folder; if it is part of the query, quote the whole: salient %s %s", path, q.Name, quote(strings.Join(words, " ")))
+			return ask.Usagef("%s: no such file or folder; if it is part of the query, quote the whole: salient %s %s", path, q.Name, ask.Quote(strings.Join(words, " ")))
 		case flags.Lookup("doc") != nil && exists(flags.Lookup("index").Value.String()):
-			return fmt.Errorf("%s: no such file or folder; for a document of the index, give --doc %s", path, quote(path))
+			return fmt.Errorf("%s: no such file or folder; for a document of the index, give --doc %s", path, ask.Quote(path))
 		}
 	}
 	return nil
@@ -119,7 +119,7 @@ func aloneButIndexed(indexPath, path string) []string {
 	for _, s := range sourcesOf(ix) {
 		if name := nameIn(s, info); name != "" && ix.Len() > 1 {
 			return []string{fmt.Sprintf("%s is the whole corpus here; to set it against the %s of %s, give --doc %s in place of the path",
-				path, ask.Plural(ix.Len(), "document"), indexPath, quote(name))}
+				path, ask.Plural(ix.Len(), "document"), indexPath, ask.Quote(name))}
 		}
 	}
 	return nil
@@ -128,12 +128,4 @@ func aloneButIndexed(indexPath, path string) []string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// quote returns s as one word for a shell.
-func quote(s string) string {
-	if s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_-./:") == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

@@ -33,7 +33,7 @@ func openIndex(path string) (*index.Index, error) {
 	case path == defaultIndex:
 		return nil, fmt.Errorf("there is no index %s in this folder; make one with salient index PATH, name another with -i FILE, or give the files to read", path)
 	}
-	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path, quote(path))
+	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path, ask.Quote(path))
 }
 
 // An input holds the flags that say where a corpus is, and how to see it.

@@ -126,7 +126,9 @@ func renderText(out io.Writer, a *ask.Answer, look table.Options) error {
 			text = table.SafeLines(text)
 			open = !strings.HasSuffix(text, "\n")
 		}
-		if look.Color && style != ask.Plain {
+		if terminal && style == ask.Prose {
+			text = wrap(strings.Fields(text), min(look.Width, helpWidth)) + "\n"
+		} else if look.Color && style != ask.Plain {
 			text = [...]string{ask.Strong: "\x1b[1m", ask.Faint: "\x1b[2m"}[style] + text + "\x1b[0m"
 		}
 		_, _ = w.WriteString(text) // Flush reports any error

@@ -28,6 +28,9 @@ func Questions() []Question {
 	return []Question{
 		search(),
 		terms(),
+		vocab(),
+		show(),
+		info(),
 	}
 }
 
@@ -113,6 +116,7 @@ const (
 	Plain Style = iota
 	Strong
 	Faint
+	Prose // a paragraph, which may be wrapped
 )
 
 type usageError struct{ error }

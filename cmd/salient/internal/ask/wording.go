@@ -68,3 +68,11 @@ func (s *some) note(lead string) []string {
 	}
 	return []string{note}
 }
+
+// Quote returns s as one word for a shell.
+func Quote(s string) string {
+	if s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,205 @@
+package ask
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+func info() Question {
+	return Question{
+		Name:    "info",
+		Summary: "Describe the index, and state the method for a paper",
+		Help: `Describe the corpus: its counts, sources, settings and fields, and the files that
+have changed since it was indexed. It ends with a statement of method that a
+paper can quote, so give it the flags that gave your results.`,
+		Example: `salient info
+salient info --like sklearn --max-df 65% --format jsonl`,
+		Bind: func(*Flags) Asker { return askInfo },
+	}
+}
+
+// A fact is one row of info.
+type fact struct {
+	section, name string
+	value         table.Cell
+	shown         string // how people are told, or "" if they need not be
+}
+
+type facts []fact
+
+func (f *facts) text(section, name, value string) {
+	*f = append(*f, fact{section, name, table.Text(value), value})
+}
+
+func (f *facts) count(section, name string, n int64, shown string) {
+	*f = append(*f, fact{section, name, table.Int(n), shown})
+}
+
+func askInfo(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	o, err := c.Overview(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var f facts
+	a := &Answer{Columns: []table.Column{{Name: "section", Group: true}, {Name: "name"}, {Name: "value", Kind: table.ProseColumn}}}
+	f.count("corpus", "documents", int64(c.Len()), Thousands(c.Len()))
+	f.count("corpus", "words", o.Words, Thousands(o.Words))
+	f.count("corpus", "kept", o.Length, Thousands(o.Length)+" counted as terms")
+	f.count("corpus", "terms", int64(o.Terms), Thousands(o.Terms)+" distinct")
+	if r.Index != nil {
+		if a.Notes, err = f.addIndex(ctx, r.Index); err != nil {
+			return nil, err
+		}
+	}
+	for _, options := range []any{c.Settings().Analysis, c.Settings().Weights} {
+		for _, flag := range flagsFor(options) {
+			f.text("settings", flag[0], flag[1])
+		}
+	}
+	if err := f.addFields(c); err != nil {
+		return nil, err
+	}
+	f = append(f, fact{"method", "version", table.Text(r.Version), ""})
+	f.text("method", "statement", "Computed with salient "+r.Version+". "+o.Method)
+	a.Rows, a.Text = f.rows, f.write
+	return a, nil
+}
+
+// addIndex tells of a stored index, and returns notes on how up to date it is.
+func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, err error) {
+	f.count("corpus", "bytes", ix.Size(), Bytes(ix.Size())+" in the index")
+	for _, s := range ix.Sources() {
+		about := Plural(s.Documents, "document") + " in " + Plural(s.Files, "file") + " from "
+		if s.Kind == index.Disk {
+			about += s.Path
+		} else {
+			about += map[index.Kind]string{index.Stream: "a pipe", index.FS: "a program's own files", index.Program: "a program"}[s.Kind]
+		}
+		for _, flag := range flagsFor(s.Options) {
+			about += fmt.Sprintf(" --%s %s", flag[0], Quote(flag[1]))
+		}
+		f.text("sources", s.Name, about)
+	}
+	changes, err := ix.Changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range []struct {
+		name string
+		n    int
+	}{{"added", changes.Added}, {"changed", changes.Changed}, {"removed", changes.Removed}, {"unreadable", len(changes.Failed)}} {
+		shown := ""
+		if change.n > 0 {
+			shown = Plural(change.n, "file") + " since it was indexed"
+		}
+		f.count("changes", change.name, int64(change.n), shown)
+	}
+	if changes.Added+changes.Changed+changes.Removed > 0 {
+		notes = append(notes, "the index is out of date; salient index refreshes it")
+	}
+	for _, err := range changes.Failed {
+		notes = append(notes, err.Error())
+	}
+	return notes, nil
+}
+
+func (f *facts) addFields(c *query.Corpus) error {
+	names, err := c.FieldNames()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		values, err := c.Values(name)
+		if err != nil {
+			return err
+		}
+		var commonest []string
+		for _, v := range values[:min(3, len(values))] {
+			commonest = append(commonest, abridged(v.Value))
+		}
+		if len(values) > len(commonest) {
+			commonest = append(commonest, "…")
+		}
+		f.count("fields", name, int64(len(values)), strings.TrimSuffix(Plural(len(values), "value")+": "+strings.Join(commonest, ", "), ": "))
+	}
+	return nil
+}
+
+// flagsFor returns the name and value of each flag that would give these
+// options. Their names in JSON are those of the flags.
+func flagsFor(options any) (flags [][2]string) {
+	var values map[string]any
+	data, _ := json.Marshal(options) // options are plain data
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&values)
+	if o, ok := options.(analysis.Options); ok {
+		for name, value := range map[string]string{
+			"ngram": o.Ngram.String(), "min_df": o.MinDF.String(), "max_df": o.MaxDF.String(), "exclude": strings.Join(o.Exclude, ","),
+			"stop_words": Plural(len(o.StopWords), "word"), "lemmas": Plural(len(o.Lemmas), "form"), "phrases": Plural(len(o.Phrases), "phrase"),
+		} {
+			if values[name] != nil {
+				values[name] = value
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		list, repeated := values[name].([]any)
+		if !repeated {
+			list = []any{values[name]}
+		}
+		for _, value := range list {
+			flags = append(flags, [2]string{strings.ReplaceAll(name, "_", "-"), fmt.Sprint(value)})
+		}
+	}
+	return flags
+}
+
+func (f facts) rows(emit Emit) error {
+	for _, x := range f {
+		if err := emit(table.Text(x.section), table.Text(x.name), x.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f facts) write(write func(Style, string)) error {
+	section, gap := "", ""
+	for _, x := range f {
+		if x.shown == "" {
+			continue
+		}
+		if x.section != section {
+			write(Plain, gap)
+			write(Strong, strings.ToUpper(x.section[:1])+x.section[1:])
+			write(Plain, "\n")
+			section, gap = x.section, "\n"
+		}
+		if x.name == "statement" {
+			write(Prose, table.Safe(x.shown)+"\n")
+		} else {
+			write(Plain, fmt.Sprintf("  %-12s %s\n", table.Safe(x.name), table.Safe(x.shown)))
+		}
+	}
+	return nil
+}
+
+// abridged returns the start of a value, on one line.
+func abridged(value string) string {
+	value = strings.Join(strings.Fields(value), " ")
+	if start := fmt.Sprintf("%.28s", value); start != value {
+		return start + "…"
+	}
+	return value
+}
