@@ -19,9 +19,9 @@ import (
 
 // lowered returns a floor for estimates that are sums of so many products: a
 // cosine estimated at or below it is truly less than one estimated at score.
-// No product is negative, so each rounding costs at most 2⁻²⁴ of the sum.
+// No product is negative, so past a panel's own, each rounding costs at most 2⁻²⁴ of the sum.
 func lowered(score float32, products int) float32 {
-	return score * max(0, 1-float32(products+16)/(1<<22))
+	return score * max(0, 1-2*panel.Rounding-float32(products+16)/(1<<22))
 }
 
 // byPostings returns the documents that may be among the limit nearest to d,

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -45,9 +46,22 @@ type DocSummary struct {
 // Why explains an empty summary.
 func (d *DocSummary) Why() string { return (&DocTerms{Ref: d.Ref, Length: d.length}).Why() }
 
+// By weights alone, summaries are full of asides and fragments. These mend that.
+const (
+	// onceShare is what is left of the weight of a term that a document uses
+	// once, or lists of names and figures would win.
+	onceShare = 0.25
+	// A sentence counts as having at least fewTerms, or the subject's name alone
+	// would win. Past manyTerms, length is no advantage at all.
+	fewTerms, manyTerms = 12, 24
+	// leadBoost favours the first sentence, which tends to say what a text is about.
+	leadBoost = 2
+)
+
 // Summary picks each document's most telling sentences. A sentence is worth the
-// weights of its distinct terms, over the square root of their number. Once one
-// is chosen its terms weigh nothing, so that the next adds something.
+// weights of its distinct terms, over the square root of their number, with the
+// changes that Formula states. Once one is chosen its terms weigh nothing, so
+// that the next adds something.
 func (c *Corpus) Summary(ctx context.Context, o SummaryOptions) (*Rows[DocSummary], error) {
 	m, units, err := c.prepare(ctx, o.Docs)
 	if err != nil {
@@ -55,9 +69,10 @@ func (c *Corpus) Summary(ctx context.Context, o SummaryOptions) (*Rows[DocSummar
 	}
 	sc := m.scale(c.listing())
 	return &Rows[DocSummary]{
-		Formula: "the weights of a sentence's terms that no better sentence has, summed, over √(its distinct terms); a weight is " + c.formula(sc.Scheme),
-		Notes:   sc.notes(),
-		All:     stream(ctx, m, units, func(k *counter, unit int) DocSummary { return sc.summary(k, unit, o.Limit) }),
+		Formula: fmt.Sprintf("the summed weights of a sentence's n terms, less those of better sentences, over √max(n, %v, n²/%v), × %v for the first; a weight is %s, × %v if count is 1",
+			fewTerms, manyTerms, leadBoost, c.formula(sc.Scheme), onceShare),
+		Notes: sc.notes(),
+		All:   stream(ctx, m, units, func(k *counter, unit int) DocSummary { return sc.summary(k, unit, o.Limit) }),
 	}, nil
 }
 
@@ -74,6 +89,11 @@ type passage struct {
 func (sc *scale) summary(k *counter, unit, limit int) DocSummary {
 	v := k.count(unit)
 	k.weights, _ = sc.weigh(k.weights, v)
+	for i, count := range v.counts {
+		if count == 1 {
+			k.weights[i] *= onceShare
+		}
+	}
 	d := DocSummary{Ref: sc.ref(unit), length: v.length}
 	chosen, cut := choosePassages(k.passages(unit, v), k.weights, limit)
 	d.Cut = cut
@@ -134,7 +154,11 @@ func (p *passage) worth(weights []float64) float64 {
 	for _, i := range p.terms {
 		sum.Add(max(weights[i], 0))
 	}
-	return sum.Value() / math.Sqrt(float64(len(p.terms)))
+	n, boost := float64(len(p.terms)), 1.0
+	if p.order == 0 {
+		boost = leadBoost
+	}
+	return boost * sum.Value() / math.Sqrt(max(n, fewTerms, n*n/manyTerms))
 }
 
 // choosePassages returns the best passages in reading order, and whether more

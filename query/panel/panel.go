@@ -6,21 +6,31 @@
 // the panel lacks all share one row of zeros.
 package panel
 
+import "math"
+
 // Width is the number of vectors in a panel. Each has a lane.
 const Width = 64
 
 // Lanes holds a number for each vector of a panel.
 type Lanes [Width]float32
 
+// Rounding bounds, as a share, how far a weight moves when it is put in a panel.
+const Rounding = 1.0 / 256
+
+// A row has one term's weight in each lane, cut to the high 16 bits of a
+// float32, since fetching rows takes longer than multiplying them. Each eight
+// words hold 16 lanes: eight in their low halves, and the next in their high.
+type row [Width / 2]uint32
+
 // A Panel holds up to Width vectors. It is for one goroutine.
 type Panel struct {
 	slots []uint32 // by term: its place in rows, or 0
-	rows  []Lanes
+	rows  []row
 	terms []uint32 // those that have a row
 }
 
 // New returns an empty panel. Every term that it is given must be below terms.
-func New(terms int) *Panel { return &Panel{slots: make([]uint32, terms), rows: make([]Lanes, 1)} }
+func New(terms int) *Panel { return &Panel{slots: make([]uint32, terms), rows: make([]row, 1)} }
 
 // Reset empties the panel.
 func (p *Panel) Reset() {
@@ -35,9 +45,9 @@ func (p *Panel) Set(lane int, terms []uint32, weights []float32) {
 	for i, term := range terms {
 		if p.slots[term] == 0 {
 			p.slots[term] = uint32(len(p.rows))
-			p.rows, p.terms = append(p.rows, Lanes{}), append(p.terms, term)
+			p.rows, p.terms = append(p.rows, row{}), append(p.terms, term)
 		}
-		p.rows[p.slots[term]][lane] = weights[i]
+		p.rows[p.slots[term]][lane/16*8+lane%8] |= (math.Float32bits(weights[i]) + 1<<15) >> 16 << (lane & 8 * 2)
 	}
 }
 
@@ -47,13 +57,14 @@ func (p *Panel) Multiply(sums *Lanes, terms []uint32, weights []float32, floors 
 	return multiply(sums, terms, weights[:len(terms)], p.slots, p.rows, floors, floor)
 }
 
-func multiplyPortable(sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []Lanes, floors *Lanes, floor float32) (above uint64) {
+func multiplyPortable(sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32) (above uint64) {
 	for lane := 0; lane < Width; lane += 8 { // eight sums fit in registers
 		var a, b, c, d, e, f, g, h float32
 		for i, term := range terms {
-			w, row := weights[i], (*[8]float32)(rows[slots[term]][lane:])
-			a, b, c, d = a+w*row[0], b+w*row[1], c+w*row[2], d+w*row[3]
-			e, f, g, h = e+w*row[4], f+w*row[5], g+w*row[6], h+w*row[7]
+			w, words := weights[i], (*[8]uint32)(rows[slots[term]][lane/16*8:])
+			at := func(j int) float32 { return math.Float32frombits(words[j] >> (lane & 8 * 2) << 16) }
+			a, b, c, d = a+w*at(0), b+w*at(1), c+w*at(2), d+w*at(3)
+			e, f, g, h = e+w*at(4), f+w*at(5), g+w*at(6), h+w*at(7)
 		}
 		*(*[8]float32)(sums[lane:]) = [8]float32{a, b, c, d, e, f, g, h}
 	}
