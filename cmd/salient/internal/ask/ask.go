@@ -29,6 +29,10 @@ func Questions() []Question {
 		search(),
 		terms(),
 		vocab(),
+		similar(),
+		duplicates(),
+		summary(),
+		matrix(),
 		show(),
 		info(),
 	}

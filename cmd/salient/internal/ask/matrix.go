@@ -1,0 +1,142 @@
+package ask
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/query"
+)
+
+func matrix() Question {
+	return Question{
+		Name:    "matrix",
+		Summary: "Write the document-term matrix",
+		Help: `Write the weight of every term in every document, in one of three shapes:
+
+  wide    a column for each term: the default on screen, in CSV and in xlsx
+  long    a row for each term of each document: the default in TSV and JSON
+  sparse  with -o X.mtx: Matrix Market, labelled by X.docs.txt and X.terms.txt
+
+For plain counts, give --tf count --idf none.`,
+		Example: `salient matrix - --split line --like textbook < three-sentences.txt
+salient matrix --max-terms 500 -o weights.csv
+salient matrix --like sklearn -o weights.mtx`,
+		Formats: []table.Format{table.MTX},
+		Bind: func(f *Flags) Asker {
+			m := &matrixWriter{docs: f.docs()}
+			f.BoolVar(&m.wide, "wide", false, "give each term a column")
+			f.BoolVar(&m.long, "long", false, "give each term of each document a row, with its count and weight")
+			m.fields = f.fields()
+			return m.ask
+		},
+	}
+}
+
+type matrixWriter struct {
+	docs       *[]string
+	wide, long bool
+	fields     *fields
+}
+
+// The limits of a wide table.
+const (
+	sheetColumns  = 16_384 // the most that a spreadsheet opens
+	screenColumns = 200
+	wideCells     = 20_000_000
+)
+
+func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	switch {
+	case m.wide && m.long:
+		return nil, Usagef("a matrix cannot be both wide and long; give --wide or --long")
+	case r.Format == table.MTX && (m.wide || m.long || m.fields.names != nil):
+		return nil, Usagef("a Matrix Market file holds only weights; leave out --wide, --long and --fields, or write a .csv file")
+	}
+	x, err := c.Matrix(ctx, *m.docs)
+	if err != nil {
+		return nil, err
+	}
+	a := &Answer{Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}}}
+	a.Matrix = func(file *table.Matrix) ([]string, []string, error) { return sparse(x, file) }
+	if m.wide || !m.long && (r.Format == table.Readable || r.Format == table.CSV || r.Format == table.XLSX) {
+		if err := m.fields.addTo(a, c, r); err != nil {
+			return nil, err
+		}
+		return a, m.widen(a, x, r)
+	}
+	a.Columns[0].Group = true
+	a.Columns = append(a.Columns, table.Column{Name: "term"}, table.Column{Name: "count", Kind: table.IntColumn}, table.Column{Name: "weight", Kind: table.FloatColumn})
+	a.Rows = func(emit Emit) error {
+		for row, err := range x.All {
+			for i := 0; i < len(row.Cells) && err == nil; i++ {
+				cell := row.Cells[i]
+				err = m.fields.emit(emit, row.Ref, table.Text(row.ID), table.Text(x.Columns[cell.Column].Term), table.Int(cell.Count), table.Float(cell.Weight))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return a, m.fields.addTo(a, c, r)
+}
+
+// widen gives an answer a column for each term, after those that it has.
+func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
+	lead, most := len(a.Columns), sheetColumns
+	if r.Format == table.Readable {
+		most = screenColumns
+	}
+	if lead+len(x.Columns) > most || x.Len*len(x.Columns) > wideCells {
+		return Usagef("a wide table of %s by %s is too large to use; write the sparse form with -o FILE.mtx, or rows with --long, or keep fewer terms with --max-terms %d",
+			Plural(x.Len, "document"), Plural(len(x.Columns), "term"), max(1, min(most-lead, wideCells/max(x.Len, 1))))
+	}
+	for _, column := range x.Columns {
+		name := column.Term
+		if slices.ContainsFunc(a.Columns[:lead], func(c table.Column) bool { return c.Name == name }) {
+			name += " (term)"
+		}
+		a.Columns = append(a.Columns, table.Column{Name: name, Kind: table.FloatColumn})
+	}
+	a.Rows = func(emit Emit) error {
+		zeros := slices.Repeat([]table.Cell{table.Float(0)}, len(a.Columns))
+		cells := slices.Clone(zeros)
+		for row, err := range x.All {
+			if err != nil {
+				return err
+			}
+			copy(cells, zeros)
+			for _, cell := range row.Cells {
+				cells[lead+cell.Column] = table.Float(cell.Weight)
+			}
+			if err := m.fields.emit(func(labels ...table.Cell) error {
+				copy(cells, labels)
+				return emit(cells...)
+			}, row.Ref, table.Text(row.ID)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return nil
+}
+
+// sparse adds the weights that are not 0 to a file, and returns its labels.
+func sparse(x *query.Matrix, file *table.Matrix) (docs, terms []string, err error) {
+	for row, err := range x.All {
+		for i := 0; i < len(row.Cells) && err == nil; i++ {
+			if cell := row.Cells[i]; cell.Weight != 0 {
+				err = file.Add(len(docs), cell.Column, cell.Weight)
+			}
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		docs = append(docs, row.ID)
+	}
+	for _, column := range x.Columns {
+		terms = append(terms, column.Term)
+	}
+	return docs, terms, nil
+}
