@@ -1,0 +1,106 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/salient-search/salient/corpus/analysis"
+)
+
+// corpusName returns how all units most often write a term, and its count.
+func (tw *twin) corpusName(key string) (name string, total int64) {
+	counts := map[string]int{}
+	for _, u := range tw.units {
+		for shown, count := range u.shown[key] {
+			counts[shown], total = counts[shown]+count, total+int64(count)
+		}
+	}
+	return slices.MinFunc(slices.Collect(maps.Keys(counts)), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], utf8.RuneCountInString(a)-utf8.RuneCountInString(b), strings.Compare(a, b))
+	}), total
+}
+
+func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string]Collocate {
+	together, x, all := map[string]int64{}, 0.0, 0.0
+	for _, u := range tw.units {
+		for doc := range slices.Chunk(u.parts, 2) {
+			words, title := slices.Concat(doc...), len(doc[0])
+			if all += float64(len(words)); len(doc[1]) > 0 {
+				words[title].broken = true
+			}
+			for part, start := range []int{0, title} {
+				for _, span := range tw.spots(doc[part], phrases, o.AllForms) {
+					from, to := start+span.Start, start+span.End
+					for _, gram := range append(tw.grams(words[max(from-o.Window, 0):from]), tw.grams(words[to:min(to+o.Window, len(words))])...) {
+						key, _ := spellGram(gram)
+						together[key]++
+					}
+					x++
+				}
+			}
+		}
+	}
+	rows := map[string]Collocate{}
+	for key, count := range together {
+		if count >= int64(o.MinCount) && !tw.pruned(key) {
+			name, total := tw.corpusName(key)
+			both, y := float64(count), float64(total)
+			rows[name] = Collocate{name, count, total, 14 + math.Log2(2*both/(x+y)), math.Log2(both / (x * y * float64(2*o.Window) / all))}
+		}
+	}
+	return rows
+}
+
+func TestCollocatesEqualTheirTwin(t *testing.T) {
+	rounds(t, 12, func(t *testing.T, r *rand.Rand) {
+		docs, s := drawReading(r)
+		c, tw := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s)), newTwin(docs, s)
+		for range 6 {
+			phrases, text := drawPhrases(r)
+			o := CollocatesOptions{AllForms: r.IntN(3) == 0, Window: anyOf(r, 1, 2, 5), MinCount: anyOf(r, 1, 3), Sort: anyOf(r, "", "mi", "together")}
+			got, want := must(c.Collocates(t.Context(), text, o)).Rows, tw.collocates(phrases, o)
+			for _, row := range got {
+				if w := want[row.Term]; row.Together != w.Together || row.Count != w.Count || !agree(row.LogDice, w.LogDice) || !agree(row.MI, w.MI) {
+					t.Fatalf("%s %+v: got %+v, want %+v", text, o, row, w)
+				}
+			}
+			ordered := slices.IsSortedFunc(got, func(a, b Collocate) int {
+				return cmp.Or(map[string]int{"": cmp.Compare(b.LogDice, a.LogDice), "mi": cmp.Compare(b.MI, a.MI), "together": int(b.Together - a.Together)}[o.Sort], strings.Compare(a.Term, b.Term))
+			})
+			o.Limit = 4
+			if cut := must(c.Collocates(t.Context(), text, o)); !ordered || len(got) != len(want) || cut.Total != len(got) || !slices.Equal(cut.Rows, got[:min(4, len(got))]) {
+				t.Fatalf("%s %+v: got %v, cut to %v; want %v", text, o, got, cut.Rows, want)
+			}
+		}
+	})
+}
+
+func TestWhatCollocatesLists(t *testing.T) {
+	for _, test := range []struct {
+		s           Settings
+		texts       []string
+		query, want string
+	}{
+		{Settings{}, []string{"far the green tea", "rum"}, "tea", "green 1 14.00 0.32"},
+		{Settings{Analysis: analysis.Options{Phrases: []string{"new york"}}}, []string{"new york tea", "new york or tea"}, "tea", "new york 1 13.00 -1.19"},
+		{Settings{}, []string{"東京の茶を飲む"}, "茶", "を飲 1 14.00 0.81; 京の 1 14.00 0.81"},
+		{Settings{}, []string{"the tea"}, "tea", "no term is near tea; widen --window, or list stop words with --stop none"},
+		{Settings{}, []string{strings.Repeat("the tea of ", 40) + "rum"}, "tea", "left out 1 term found near it under 3 times; --min-count 1 lists all"},
+	} {
+		result := must(build(t, test.s, test.texts...).Collocates(t.Context(), test.query, CollocatesOptions{Window: 2}))
+		var got []string
+		for _, row := range result.Rows {
+			got = append(got, fmt.Sprintf("%s %d %.2f %.2f", row.Term, row.Together, row.LogDice, row.MI))
+		}
+		if got := strings.Join(append(got, result.Notes...), "; "); got != test.want {
+			t.Errorf("%.30s: got %q, want %q", test.texts, got, test.want)
+		}
+	}
+}
