@@ -35,6 +35,8 @@ type Collocate struct {
 	// Together counts it in each occurrence's window, and Count in the corpus.
 	Together, Count int64
 	LogDice, MI     float64
+	// Score is the one of those that the list is sorted by.
+	Score float64
 }
 
 // Collocates lists the terms that keep company with a query, which is read as in Kwic.
@@ -104,8 +106,9 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 		}
 		top, err := u.top(ctx, terms, o.Limit, func(term uint32) float64 { return keys[term] })
 		for _, t := range top {
-			result.Rows = append(result.Rows, row(t.term))
-			result.Rows[len(result.Rows)-1].Term = t.name
+			r := row(t.term)
+			r.Term, r.Score = t.name, keys[t.term]
+			result.Rows = append(result.Rows, r)
 		}
 		return err
 	})

@@ -52,7 +52,7 @@ func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string
 		if count >= int64(o.MinCount) && !tw.pruned(key) {
 			name, total := tw.corpusName(key)
 			both, y := float64(count), float64(total)
-			rows[name] = Collocate{name, count, total, 14 + math.Log2(2*both/(x+y)), math.Log2(both / (x * y * float64(2*o.Window) / all))}
+			rows[name] = Collocate{Together: count, Count: total, LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / (x * y * float64(2*o.Window) / all))}
 		}
 	}
 	return rows

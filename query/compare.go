@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -375,9 +374,4 @@ func g2(a, b, m, n int64) float64 {
 		return -sum
 	}
 	return sum
-}
-
-// String says what a side holds.
-func (s Side) String() string {
-	return fmt.Sprintf("%s (%s, %s)", s.Name, plural(s.Docs, "document"), plural(int(s.Length), "term"))
 }

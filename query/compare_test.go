@@ -102,10 +102,10 @@ func TestCompareChoosesSides(t *testing.T) {
 		o    CompareOptions
 		want string
 	}{
-		{c, CompareOptions{TargetMatching: "tea"}, "matching tea (2 documents, 3 terms), the rest (2 documents, 3 terms) []"},
-		{c, CompareOptions{Docs: []string{"d1"}, Against: []string{"doc=d1,d3"}}, "d1 (1 document, 1 term), doc=d1,d3 (1 document, 3 terms) [counted in the target alone: 1 document"},
-		{c, CompareOptions{Against: []string{"doc=d3"}}, "the rest (3 documents, 3 terms), doc=d3 (1 document, 3 terms) []"},
-		{build(t, Settings{Merge: "doc=d1,d2"}, "tea", "tea", "rum"), CompareOptions{}, "doc=d1,d2 (1 document, 2 terms), d3 (1 document, 1 term) []"},
+		{c, CompareOptions{TargetMatching: "tea"}, "{matching tea 2 3} {the rest 2 3} []"},
+		{c, CompareOptions{Docs: []string{"d1"}, Against: []string{"doc=d1,d3"}}, "{d1 1 1} {doc=d1,d3 1 3} [counted in the target alone: 1 document"},
+		{c, CompareOptions{Against: []string{"doc=d3"}}, "{the rest 3 3} {doc=d3 1 3} []"},
+		{build(t, Settings{Merge: "doc=d1,d2"}, "tea", "tea", "rum"), CompareOptions{}, "{doc=d1,d2 1 2} {d3 1 1} []"},
 		{c, CompareOptions{}, "there are 4 documents or groups, so say which"},
 		{c, CompareOptions{Target: []string{"doc=d9"}}, "one side is empty: no document has doc=d9"},
 		{c, CompareOptions{TargetMatching: "ale"}, "the target is empty"},
@@ -116,7 +116,7 @@ func TestCompareChoosesSides(t *testing.T) {
 		result, err := test.c.Compare(t.Context(), test.o)
 		got := fmt.Sprint(err)
 		if !errors.Is(err, ErrUsage) {
-			got = fmt.Sprintf("%v, %v %v", result.Target, result.Other, result.Notes)
+			got = fmt.Sprintf("%v %v %v", result.Target, result.Other, result.Notes)
 		}
 		if !strings.HasPrefix(got, test.want) {
 			t.Errorf("%+v: got %q, want %q", test.o, got, test.want)

@@ -62,9 +62,9 @@ type Occurrence struct {
 	// InTitle says that the match is in a title that stands apart from the
 	// text. Span is then its bytes in that title, and Place is the text's start.
 	InTitle bool
-	// Neighbor says that this is no occurrence but a row or part near one.
+	// Neighbour says that this is no occurrence but a row or part near one.
 	// Right is then its whole text.
-	Neighbor bool
+	Neighbour bool
 }
 
 // A Concordance is a query's occurrences in context.
@@ -97,7 +97,7 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 		if k.rulers = c.newRulers(); k.grouped() {
 			k.starts, err = k.memberStarts(ctx, k.rulers, k.docs)
 		}
-		if o.Before+o.After != 0 && len(k.docs) > 0 && !slices.ContainsFunc(k.docs, k.hasNeighbor) {
+		if o.Before+o.After != 0 && len(k.docs) > 0 && !slices.ContainsFunc(k.docs, k.hasNeighbour) {
 			result.Notes = append(result.Notes, "these documents are whole files, with no rows or parts around them; --width shows more context, and --split cuts files up")
 		}
 		return err
@@ -129,7 +129,7 @@ type concordancer struct {
 	firsts []int    // the number of each one's first occurrence
 }
 
-// A spot is an occurrence, or with no places a neighbor, that is yet to be spelt out.
+// A spot is an occurrence, or with no places a neighbour, that is yet to be spelt out.
 type spot struct {
 	doc    int
 	places Span
@@ -194,7 +194,7 @@ const kwicBatch = 4096
 
 // list yields the rows. It works inside Guard, and yields outside it.
 func (k *concordancer) list(ctx context.Context, yield func(Occurrence, error) bool) error {
-	around, rows := neighbors{concordancer: k, last: -1}, make([]Occurrence, min(kwicBatch, k.Limit+k.Limit*min(k.Before+k.After, kwicBatch)))
+	around, rows := neighbours{concordancer: k, last: -1}, make([]Occurrence, min(kwicBatch, k.Limit+k.Limit*min(k.Before+k.After, kwicBatch)))
 	for next := 0; next < len(k.docs) && k.Limit > 0; {
 		var spots []spot
 		if err := k.ix.Guard(func() (err error) {

@@ -28,7 +28,7 @@ func (k *concordancer) spell(f *spotter, sp *spot) Occurrence {
 		row.Ref = k.ref(unit)
 	}
 	if sp.places == (Span{}) {
-		row.Neighbor, row.Right = true, string(squeeze(s.Restore(nil, f.parts.Text, f.parts.End, nil)))
+		row.Neighbour, row.Right = true, string(squeeze(s.Restore(nil, f.parts.Text, f.parts.End, nil)))
 		return row
 	}
 	part := partAround(f.parts, sp.places.Start)
@@ -156,16 +156,16 @@ func (s *sorter) offer(sp spot, left bool, want int) {
 	}
 }
 
-// neighbors puts the rows or parts around each document among a run of spots.
+// neighbours puts the rows or parts around each document among a run of spots.
 // In the order of the text, as with grep, none is shown twice.
-type neighbors struct {
+type neighbours struct {
 	*concordancer
 	last int // the document of the last spot, or -1
 }
 
-// add returns spots with their neighbors. Those after the last wait for the
+// add returns spots with their neighbours. Those after the last wait for the
 // next call, unless this is the final one.
-func (n *neighbors) add(spots []spot, final bool) (out []spot) {
+func (n *neighbours) add(spots []spot, final bool) (out []spot) {
 	if n.Before+n.After == 0 {
 		return spots
 	}
@@ -200,7 +200,7 @@ func (n *neighbors) add(spots []spot, final bool) (out []spot) {
 	return out
 }
 
-func (c *Corpus) hasNeighbor(doc uint32) bool { return c.runsOn(int(doc)-1) || c.runsOn(int(doc)) }
+func (c *Corpus) hasNeighbour(doc uint32) bool { return c.runsOn(int(doc)-1) || c.runsOn(int(doc)) }
 
 // runsOn reports whether the next document is a later row or part of the same file.
 func (c *Corpus) runsOn(doc int) bool {

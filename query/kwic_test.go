@@ -225,7 +225,7 @@ func TestWhatKwicFinds(t *testing.T) {
 	}
 }
 
-func TestKwicNeighbors(t *testing.T) {
+func TestKwicNeighbours(t *testing.T) {
 	files := fstest.MapFS{
 		"a.csv": {Data: []byte("who,text\nx,one\nm,hit two\nx,three\nx,four\nm,hit five hit\nm,hit six\n")},
 		"b.csv": {Data: []byte("who,text\nm,hit seven\nx,hit eight\nx,nine\n")},

@@ -34,6 +34,8 @@ type Trend struct {
 	Field, Step string
 	// Categories says that the values are neither numbers nor dates.
 	Categories bool
+	// Queries are distinct.
+	Queries []string
 	// Points has, for each slice that holds a document, one for each query.
 	Points  []Point
 	Formula string
@@ -46,7 +48,7 @@ func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (t
 	if queries = distinct(queries); len(queries) == 0 {
 		return nil, usagef("a trend needs a query; give a word or phrase to count")
 	}
-	t = &Trend{Formula: "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"}
+	t = &Trend{Queries: queries, Formula: "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"}
 	var sliceOf []int32
 	var blank []Point
 	if err := c.ix.Guard(func() (err error) {

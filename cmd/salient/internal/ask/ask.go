@@ -33,6 +33,10 @@ func Questions() []Question {
 		duplicates(),
 		summary(),
 		matrix(),
+		kwic(),
+		collocates(),
+		compare(),
+		trend(),
 		show(),
 		info(),
 	}

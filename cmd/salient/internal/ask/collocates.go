@@ -1,0 +1,67 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/query"
+)
+
+func collocates() Question {
+	return Question{
+		Name: "collocates", Argument: "QUERY",
+		Summary: "List the words that keep company with a word or phrase",
+		Help: `List the terms that occur near a query, by logDice: 14 for two words that are
+always together, and 1 less each time that share halves. The query is read as in
+kwic. Stop words fill their places in a window, and --stop none lists them too.`,
+		Example: `salient collocates war
+salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
+		Formats: []table.Format{table.SVG},
+		Bind: func(f *Flags) Asker {
+			allForms, limit := f.allForms(), f.limit(10, "terms")
+			window := f.number("window", "", query.DefaultWindow, "look `N` words to each side")
+			least := f.number("min-count", "", 0, "leave out terms found near it under `N` times (default 3, or less for a rare query)")
+			sort := f.choice("sort", "log_dice", "sort by this `COLUMN`, highest first: log_dice, mi or together", "log_dice", "mi", "together")
+			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+				if err := cmp.Or(window.positive("window"), least.positive("min-count")); err != nil {
+					return nil, err
+				}
+				return askCollocates(ctx, c, r.Argument, query.CollocatesOptions{AllForms: *allForms, Window: window.n, MinCount: least.n, Sort: *sort, Limit: limit.n})
+			}
+		},
+	}
+}
+
+func askCollocates(ctx context.Context, c *query.Corpus, text string, o query.CollocatesOptions) (*Answer, error) {
+	ranking, err := c.Collocates(ctx, text, o)
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{
+		Columns: []table.Column{
+			{Name: "term"},
+			{Name: "together", Kind: table.IntColumn, Bar: o.Sort == "together"},
+			{Name: "count", Kind: table.IntColumn},
+			{Name: "log_dice", Kind: table.FloatColumn, Bar: o.Sort == "log_dice"},
+			{Name: "mi", Kind: table.FloatColumn, Bar: o.Sort == "mi"},
+		},
+		Rows: func(emit Emit) error {
+			for _, t := range ranking.Rows {
+				if err := emit(table.Text(t.Term), table.Int(t.Together), table.Int(t.Count), table.Float(t.LogDice), table.Float(t.MI)); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		Chart: func() ([]byte, error) {
+			terms := make([]chart.Term, len(ranking.Rows))
+			for i, t := range ranking.Rows {
+				terms[i] = chart.Term{Text: t.Term, Score: t.Score}
+			}
+			return chart.Bars(chart.Caption{Title: "Words that keep company with " + text, Measure: o.Sort, Method: ranking.Formula}, terms), nil
+		},
+		Caption: ranking.Formula, Notes: ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
+	}, nil
+}

@@ -1,0 +1,123 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/query"
+)
+
+func kwic() Question {
+	return Question{
+		Name: "kwic", Argument: "QUERY",
+		Summary: "Show every occurrence of a word or phrase in context",
+		Help: `Show every occurrence of a query, with the words on each side and the line to
+cite. Plain words are a phrase here, and match as they are written: conservative
+does not find conservation. Put OR between words to find each of them.`,
+		Example: `salient kwic 'civil war' --sort left
+salient kwic reform --all-forms --sample 100 --seed 7 -o sample.xlsx
+salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
+		Bind: func(f *Flags) Asker {
+			k := &concordance{
+				allForms: f.allForms(),
+				width:    f.number("width", "", query.DefaultWidth, "show up to `N` characters on each side"),
+				sort:     f.choice("sort", "", "sort by the words on this `SIDE`: left or right", "left", "right"),
+				sample:   f.number("sample", "", 0, "draw `N` occurrences at random"),
+				seed:     f.number("seed", "", 1, "the `NUMBER` that decides the sample"),
+				after:    f.number("after", "A", 0, "add the `N` rows or parts after each that has an occurrence"),
+				before:   f.number("before", "B", 0, "add the `N` rows or parts before each that has an occurrence"),
+				limit:    f.limit(0, "occurrences"),
+				skip:     f.number("skip", "", 0, "leave out the first `N` occurrences"),
+				fields:   f.citingFields(),
+			}
+			return k.ask
+		},
+	}
+}
+
+// allForms declares --all-forms.
+func (f *Flags) allForms() *bool {
+	return f.Bool("all-forms", false, "take in the other forms of the query's words, and list them")
+}
+
+// positive refuses a 0 that the library would take for its default.
+func (v *number) positive(flag string) error {
+	if v.given && v.n == 0 {
+		return Usagef("--%s is 0; give 1 or more", flag)
+	}
+	return nil
+}
+
+type concordance struct {
+	width, sample, seed, after, before, limit, skip *number
+
+	allForms *bool
+	sort     *string
+	fields   *fields
+}
+
+func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	if err := cmp.Or(k.width.positive("width"), k.sample.positive("sample")); err != nil {
+		return nil, err
+	} else if k.seed.given && !k.sample.given {
+		return nil, Usagef("--seed decides a sample, and none is drawn; add --sample N")
+	}
+	lines, err := c.Kwic(ctx, r.Argument, query.KwicOptions{
+		AllForms: *k.allForms, Width: k.width.n, Sort: *k.sort, Sample: k.sample.n, Seed: uint64(k.seed.n),
+		Before: k.before.n, After: k.after.n, Skip: k.skip.n, Limit: k.limit.n,
+	})
+	if err != nil {
+		return nil, err
+	}
+	a := &Answer{
+		Columns: []table.Column{
+			{Name: "doc", Kind: table.IDColumn, Group: *k.sort == ""},
+			{Name: "line", Kind: table.IntColumn},
+			{Name: "offset", Kind: table.IntColumn, Quiet: true},
+			{Name: "left", Kind: table.BeforeColumn},
+			{Name: "match", Kind: table.MatchColumn},
+			{Name: "right", Kind: table.AfterColumn},
+		},
+		Rows:    func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
+		Caption: fmt.Sprintf("%s of %s in %s", Plural(lines.Total, "occurrence"), r.Argument, Plural(lines.Docs, "document")),
+		Notes:   lines.Notes,
+	}
+	drawn := lines.Total
+	if k.sample.given && k.sample.n < drawn {
+		drawn = k.sample.n
+		a.Caption = fmt.Sprintf("A sample of %s, with seed %d, from %s", Thousands(drawn), k.seed.n, a.Caption)
+	}
+	if a.Cut = cut(lines.Listed, drawn, "occurrence"); k.skip.n > 0 && drawn > 0 {
+		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", Thousands(lines.Listed), Plural(drawn, "occurrence"), Thousands(min(k.skip.n, drawn)))
+	}
+	if r.Format == table.JSON { // the page opens the text at these bytes
+		a.Columns = append(a.Columns, table.Column{Name: "start", Kind: table.IntColumn, Quiet: true}, table.Column{Name: "end", Kind: table.IntColumn, Quiet: true})
+	}
+	return a, k.fields.addTo(a, c, r)
+}
+
+func (k *concordance) emit(emit Emit, lines *query.Concordance, withBytes bool) error {
+	var cells [8]table.Cell
+	for o, err := range lines.All {
+		if err != nil {
+			return err
+		}
+		var offset, start, end table.Cell
+		if !o.InTitle {
+			offset = table.Int(o.Place.Offset)
+		}
+		if !o.InTitle && !o.Neighbour {
+			start, end = table.Int(o.Span.Start), table.Int(o.Span.End)
+		}
+		row := append(cells[:0], table.Text(o.ID), placeCell(o.Place, "line"), offset, table.Text(o.Left), table.Text(o.Match), table.Text(o.Right))
+		if withBytes {
+			row = append(row, start, end)
+		}
+		if err := k.fields.emitAt(emit, o.Source, o.Place, row...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/query"
+)
+
+func trend() Question {
+	return Question{
+		Name: "trend", Argument: "QUERY",
+		Summary: "Follow the frequency of a word or phrase along a field",
+		Help: `Count a query per million words in each slice of the corpus: by year, date, or
+any other field. The query is read as in kwic. With -o FILE.svg it is drawn.`,
+		Example: `salient trend slavery --by year
+salient trend slavery --query tariff --by year --step decade -o trend.svg
+salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
+		Formats: []table.Format{table.SVG},
+		Bind: func(f *Flags) Asker {
+			var o query.TrendOptions
+			f.StringVar(&o.By, "by", "", "slice by this `FIELD` of numbers, dates or categories")
+			f.StringVar(&o.Step, "step", "", fmt.Sprintf("the `WIDTH` of a slice: day, month, year, decade or a number (default the finest that gives up to %d)", query.MaxPoints))
+			more, allForms := f.StringArray("query", nil, "count this `QUERY` too, as another line; repeatable"), f.allForms()
+			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+				o.AllForms = *allForms
+				return askTrend(ctx, c, append([]string{r.Argument}, *more...), o, r)
+			}
+		},
+	}
+}
+
+func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.TrendOptions, r Request) (*Answer, error) {
+	t, err := c.Trend(ctx, queries, o)
+	if err != nil {
+		return nil, err
+	}
+	a := &Answer{
+		Columns: []table.Column{
+			{Name: "value", Kind: table.IDColumn, Group: true},
+			{Name: "query", Quiet: len(t.Queries) == 1},
+			{Name: "count", Kind: table.IntColumn},
+			{Name: "words", Kind: table.IntColumn},
+			{Name: "per_million", Kind: table.FloatColumn, Bar: true},
+			{Name: "docs", Kind: table.IntColumn},
+		},
+		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
+	}
+	values := fields{typed: r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV}
+	a.Rows = func(emit Emit) error {
+		for _, p := range t.Points {
+			if err := emit(values.cell(p.Value), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words), table.Float(p.PerMillion), table.Int(p.Docs)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	a.Chart = func() ([]byte, error) { return drawTrend(t), nil }
+	return a, nil
+}
+
+func trendTitle(t *query.Trend) string {
+	title := strings.Join(t.Queries, ", ") + " by " + t.Field
+	if t.Step != "" && t.Step != t.Field {
+		title += " (step: " + t.Step + ")"
+	}
+	return title
+}
+
+// fewCategories is the most that are drawn as bars. More are likely to be a sequence, such as chapters.
+const fewCategories = 12
+
+func drawTrend(t *query.Trend) []byte {
+	caption := chart.Caption{Title: trendTitle(t), Measure: "per million words", Method: t.Formula}
+	steps := slices.Collect(slices.Chunk(t.Points, len(t.Queries)))
+	if t.Categories && len(steps) <= fewCategories && len(t.Queries) == 1 {
+		bars := make([]chart.Term, len(t.Points))
+		for i, p := range t.Points {
+			bars[i] = chart.Term{Text: p.Value, Score: p.PerMillion}
+		}
+		return chart.Bars(caption, bars)
+	}
+	if t.Categories && len(steps) > query.MaxPoints {
+		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints, Plural(len(steps), "value"))
+		slices.SortStableFunc(steps, func(a, b []query.Point) int { return cmp.Compare(b[0].Words, a[0].Words) })
+		steps = steps[:query.MaxPoints]
+		slices.SortFunc(steps, func(a, b []query.Point) int { return corpus.Compare(a[0].Value, b[0].Value) })
+	}
+	labels, lines := make([]string, len(steps)), make([]chart.Line, len(t.Queries))
+	for i, points := range steps {
+		for q, p := range points {
+			labels[i], lines[q].Name, lines[q].Values = p.Value, p.Query, append(lines[q].Values, p.PerMillion)
+		}
+	}
+	return chart.Trend(caption, t.Field, labels, lines)
+}
