@@ -65,10 +65,12 @@ func (u *update) catalog() *catalog {
 				s.Files, s.Documents = s.Files+1, s.Documents+int(f.record.docs)
 			}
 		}
-		if s.Kind == Disk {
+		if s.old != nil && s.listedAt.IsZero() { // it may be out of reach, or its new settings wrong
+			s.Name, s.Path, s.Home, s.Options = s.old.Name, s.old.Path, s.old.Home, s.old.Options
+		} else if s.Kind == Disk {
 			s.Home = homeOf(u.path)
 		}
-		if s.files = nil; s.Files > 0 || s.known {
+		if s.files = nil; s.Files > 0 || s.old != nil {
 			u.next.Sources = append(u.next.Sources, s.Source)
 		}
 	}

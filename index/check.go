@@ -10,8 +10,8 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
-// Check verifies every stored byte against its checksum. Then it works out
-// every posting, df, length, norm and score bound again from the text, and
+// Check verifies every stored byte against its checksum. Then it restores every
+// document, works out every posting, df, length, norm and score bound again, and
 // compares. An error wraps store.ErrDamaged unless ctx was cancelled.
 func (ix *Index) Check(ctx context.Context) error {
 	return ix.Guard(func() error {
@@ -26,6 +26,9 @@ func (ix *Index) Check(ctx context.Context) error {
 		return ix.eachMerged(ctx, func(seg int, m merged) error {
 			ix.segs[seg].Verify(stems)
 			ix.checkStats(seg, m)
+			for s, doc := ix.passing(seg), 0; doc < s.Docs(); doc++ {
+				s.Document(doc) // which reports any damage
+			}
 			return nil
 		})
 	})

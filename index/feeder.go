@@ -19,6 +19,13 @@ var errStartAgain = errors.New("start again")
 // brokenFiles has their errors, by name.
 type brokenFiles map[string]error
 
+func (b brokenFiles) find(file *corpus.File) error {
+	if len(b) == 0 {
+		return nil
+	}
+	return b[file.Name()]
+}
+
 // sampleBytes is the text from which the language is told.
 const sampleBytes = 16 << 10
 
@@ -34,19 +41,22 @@ type feeder struct {
 	order []int                    // the edits still to make, ascending
 	added iter.Seq[corpus.Document]
 
-	kept             struct{ first, end int } // old documents not yet packed
-	total, done, due int64                    // bytes of files: all, read, and read by the next cut
+	kept             span  // old documents not yet packed
+	total, done, due int64 // bytes of files: all, read, and read by the next cut
 	sample           []byte
 }
 
 func (f *feeder) findReads() {
 	for _, s := range f.sources {
+		if s.input != nil && s.old == nil {
+			f.reads = slices.Grow(f.reads, len(s.files))
+		}
 		for i := range s.files {
 			file := &s.files[i]
 			if file.listed == nil {
 				continue
 			}
-			if err := f.broken[file.listed.Name()]; err != nil {
+			if err := f.broken.find(file.listed); err != nil {
 				f.report.fail(err)
 				file.listed = nil
 				continue
@@ -113,7 +123,7 @@ func (f *feeder) feed(ctx context.Context) error {
 		for i := range s.files {
 			var err error
 			if file := &s.files[i]; file.listed != nil {
-				err = f.read(ctx, file, batches)
+				err = f.read(ctx, file, s.recordOf(file.listed), batches)
 			} else {
 				err = f.keep(file)
 			}
@@ -156,37 +166,36 @@ func (f *feeder) addNew(d *corpus.Document) error {
 }
 
 // read packs the documents of the file whose batches come next.
-func (f *feeder) read(ctx context.Context, file *filePlan, batches func() (corpus.Batch, bool)) error {
+func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, batches func() (corpus.Batch, bool)) error {
+	members := salvage{feeder: f, file: file}
 	for {
 		b, ok := batches()
 		if !ok {
 			return context.Cause(ctx)
 		}
-		if b.Err != nil && file.fresh.docs > 0 {
+		if b.Err != nil && members.docs > 0 {
 			return f.giveUp(b, batches)
 		}
 		f.report.note(b.Notes, b.Skipped, b.Failed)
+		if b.Err != nil {
+			f.report.fail(b.Err)
+			return cmp.Or(f.advance(b.Bytes), f.keep(file))
+		}
 		if len(b.Failed) > 0 {
-			file.fresh.settings = 0 // so that the failure is met, and told, again
+			fresh.settings = 0 // so that the failure is met, and told, again
 		}
-		for i := range b.Docs {
-			if err := f.addNew(&b.Docs[i]); err != nil {
-				return err
-			}
+		if err := members.pack(b.Docs, b.Failed); err != nil {
+			return err
 		}
-		file.fresh.docs += uint32(len(b.Docs))
 		clear(b.Docs)
 		if err := f.advance(b.Bytes); err != nil {
 			return err
 		}
-		if b.Err != nil {
-			f.report.fail(b.Err)
-			return f.keep(file)
-		} else if b.Last {
+		if b.Last {
 			f.report.count(file)
-			f.report.Bytes += file.fresh.size
-			file.fresh.sum = b.Sum
-			file.record = file.fresh
+			f.report.Bytes += fresh.size
+			fresh.sum, fresh.docs = b.Sum, uint32(members.docs)
+			file.record = fresh
 			return nil
 		}
 	}
@@ -255,7 +264,8 @@ func (f *feeder) packKept() error {
 		s, record := f.old.segs[i], f.old.manifest.Segments[i]
 		end := min(s.Docs(), doc+k.end-k.first)
 		k.first += end - doc
-		if end-doc == s.Docs() && f.reuse && !record.Small && !f.small() {
+		// Joining a segment of one long document would only part them again.
+		if end-doc == s.Docs() && f.reuse && !record.Small && (!f.small() || s.Docs() == 1) {
 			if err := f.copyOld(part{seg: s, from: f.old.blobs[i]}); err != nil {
 				return err
 			}
@@ -267,7 +277,7 @@ func (f *feeder) packKept() error {
 		if f.small() && !record.Small && end-doc == s.Docs() {
 			middle = end / 2
 		}
-		for ; doc < end; doc++ {
+		for s = f.old.passing(i); doc < end; doc++ {
 			var err error
 			if doc == middle && s.Places() > f.limit/10 {
 				err = f.cut()

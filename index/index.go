@@ -6,6 +6,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,6 +41,7 @@ type Index struct {
 	stats func() []stats
 
 	vocabulary func() *Vocabulary
+	stems      stemTable
 	scales     recent[*Scale]
 	others     recent[*Index]
 }
@@ -93,8 +95,11 @@ func load(file *store.File) *Index {
 	if err := json.Unmarshal(file.Manifest(), &m); err != nil {
 		store.Damaged("its manifest: %v", err)
 	}
+	for i := range m.Sources {
+		m.Sources[i].recode(unescape)
+	}
 	a, err := analysis.New(m.Analysis)
-	if err != nil {
+	if err = cmp.Or(err, m.Weights.Validate()); err != nil {
 		store.Damaged("its settings: %v", err)
 	}
 	n := len(m.Segments)
@@ -115,7 +120,7 @@ func load(file *store.File) *Index {
 	return ix
 }
 
-// Close releases the file once calls in progress have ended. Later calls fail.
+// Close releases the file once calls in progress have ended. Calls after that fail.
 func (ix *Index) Close() error {
 	if ix.file == nil {
 		return nil
@@ -161,6 +166,15 @@ func (ix *Index) Totals() Totals {
 
 // Segments returns the segments in order. Use them inside Guard.
 func (ix *Index) Segments() []*segment.Segment { return ix.segs }
+
+// passing returns a segment whose documents are to be read once. A segment keeps
+// the fields that it decodes, and over a whole corpus that has no bound.
+func (ix *Index) passing(seg int) *segment.Segment {
+	if ix.blobs == nil {
+		return ix.segs[seg]
+	}
+	return segment.Load(ix.blobs[seg], ix.analyzer)
+}
 
 // Base returns the number of a segment's first document.
 func (ix *Index) Base(seg int) int { return ix.bases[seg] }
@@ -224,7 +238,7 @@ func (ix *Index) Under(ctx context.Context, a *analysis.Analyzer) (*Index, error
 		err = ix.Guard(func() error {
 			segs, err := ix.reanalyse(ctx, a)
 			other = newIndex(ix.manifest, a, segs)
-			other.file = ix.file
+			other.path, other.file, other.blobs, other.files = ix.path, ix.file, ix.blobs, ix.files
 			return err
 		})
 		return other, err

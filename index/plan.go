@@ -19,7 +19,11 @@ type sourcePlan struct {
 	Source
 	files []filePlan
 	input *corpus.Source // nil if it is to stay as it is
-	known bool           // it is in the old index
+	old   *Source        // as the old index has it, or nil
+
+	// These are set if it could be listed.
+	listedAt time.Time
+	settings uint64
 }
 
 // A filePlan is a file of the index to be.
@@ -28,7 +32,6 @@ type filePlan struct {
 	record fileRecord   // of the version in the old index, until it is read
 	first  int          // its first document in the old index, or -1
 	listed *corpus.File // if it is to be read
-	fresh  fileRecord   // what its record will then be, less its sum and documents
 }
 
 // A plan says what an update is to read, keep and drop.
@@ -42,8 +45,8 @@ type plan struct {
 func newPlan(old *Index) *plan {
 	p := &plan{report: new(Report)}
 	records, paths, doc := old.files.records.All(), string(old.files.paths.All()), 0
-	for _, s := range old.Sources() {
-		sp := &sourcePlan{Source: s, known: true, files: make([]filePlan, len(records[:s.Files]))}
+	for i, s := range old.Sources() {
+		sp := &sourcePlan{Source: s, old: &old.manifest.Sources[i], files: make([]filePlan, len(records[:s.Files]))}
 		for i, r := range records[:s.Files] {
 			sp.files[i] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
 			paths, doc = paths[r.pathLen:], doc+int(r.docs)
@@ -76,7 +79,7 @@ func (p *plan) include(inputs []corpus.Source, refresh bool, except []string) er
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.known && s.input == nil && s.same(d) })
+		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.old != nil && s.input == nil && s.same(d) })
 		if i < 0 {
 			p.sources = append(p.sources, &sourcePlan{Source: d, input: &in})
 			continue
@@ -101,7 +104,7 @@ func (p *plan) include(inputs []corpus.Source, refresh bool, except []string) er
 		} else if s.Kind != Disk {
 			continue
 		}
-		in.Name, in.Except = s.Name, slices.Concat(in.Except, except)
+		in.Name, in.Except = s.Name, slices.Concat(in.Except, s.except(in.Except), except)
 		named, owners = append(named, in), append(owners, s)
 	}
 	if err := corpus.Name(named); err != nil {
@@ -123,20 +126,28 @@ func (p *plan) list(ctx context.Context) error {
 		}
 		now := time.Now()
 		listing, err := s.input.List(ctx)
-		if err != nil && (!s.known || ctx.Err() != nil) {
+		if err != nil && (s.old == nil || ctx.Err() != nil) {
 			return err
 		} else if err != nil { // an unplugged drive looks like a missing or empty folder
 			p.report.fail(fmt.Errorf("%w. Its documents stay in the index; --forget %s drops them", err, s.Name))
 			continue
 		}
 		p.report.note(listing.Notes, listing.Skipped, listing.Failed)
-		p.compare(s, listing, now)
+		s.listedAt, s.settings = now, listing.Settings|1
+		p.compare(s, listing)
+		p.skipUnchanged(ctx, s)
+		p.stale = p.stale || s.old != nil && s.resettled()
 	}
 	return ctx.Err()
 }
 
+// resettled reports whether a known source has a new place or new settings.
+func (s *sourcePlan) resettled() bool {
+	return s.Path != s.old.Path || len(s.Except) != len(s.old.Except) || !sameJSON(s.Options, s.old.Options)
+}
+
 // compare sets a source's files to those listed. Both lists are in order.
-func (p *plan) compare(s *sourcePlan, listing *corpus.Listing, now time.Time) {
+func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 	old, files := s.files, make([]filePlan, 0, len(listing.Files))
 	missing := func() {
 		if unlisted(old[0].path, listing.Failed) {
@@ -151,18 +162,17 @@ func (p *plan) compare(s *sourcePlan, listing *corpus.Listing, now time.Time) {
 		for len(old) > 0 && old[0].path != f.Path && corpus.Compare(old[0].path, f.Path) < 0 {
 			missing()
 		}
-		fp := filePlan{path: f.Path, first: -1}
+		fp := filePlan{first: -1}
 		if len(old) > 0 && old[0].path == f.Path {
 			fp, old = old[0], old[1:]
 		}
-		fp.listed, fp.fresh = f, recordOf(f, listing.Settings|1, now)
+		fp.path, fp.listed = f.Path, f // so that the old paths can be freed
 		files = append(files, fp)
 	}
 	for len(old) > 0 {
 		missing()
 	}
 	s.files = files
-	p.skipUnchanged(files)
 }
 
 // unlisted reports whether path is, or lies in, something that could not be listed.
@@ -172,33 +182,35 @@ func unlisted(path string, failed []*corpus.FileError) bool {
 	})
 }
 
-func recordOf(f *corpus.File, settings uint64, now time.Time) fileRecord {
-	r := fileRecord{size: f.Size, modified: f.Modified, changed: f.Changed, settings: settings, pathLen: uint32(len(f.Path))}
+// recordOf returns a listed file's record, less its sum and documents.
+func (s *sourcePlan) recordOf(f *corpus.File) fileRecord {
+	r := fileRecord{size: f.Size, modified: f.Modified, changed: f.Changed, settings: s.settings, pathLen: uint32(len(f.Path))}
 	// File systems tick every few milliseconds, or every second or two.
 	tick := 50 * time.Millisecond
 	if f.Modified%int64(10*time.Millisecond) == 0 && f.Changed%int64(10*time.Millisecond) == 0 {
 		tick = 3 * time.Second
 	}
-	if f.Modified <= 0 && f.Changed <= 0 || max(f.Modified, f.Changed) > now.Add(-tick).UnixNano() {
+	if f.Modified <= 0 && f.Changed <= 0 || max(f.Modified, f.Changed) > s.listedAt.Add(-tick).UnixNano() {
 		r.recent = 1
 	}
 	return r
 }
 
 // skipUnchanged keeps the files whose times, or else whose bytes, are as they were.
-func (p *plan) skipUnchanged(files []filePlan) {
+func (p *plan) skipUnchanged(ctx context.Context, s *sourcePlan) {
 	var doubtful []*filePlan
 	keep := func(f *filePlan) {
-		f.fresh.sum, f.fresh.docs = f.record.sum, f.record.docs
-		f.record, f.listed = f.fresh, nil
+		fresh := s.recordOf(f.listed)
+		fresh.sum, fresh.docs = f.record.sum, f.record.docs
+		f.record, f.listed = fresh, nil
 		p.report.Unchanged++
 	}
 	sameTimes := func(f *filePlan) bool {
-		return f.record.modified == f.fresh.modified && f.record.changed == f.fresh.changed
+		return f.record.modified == f.listed.Modified && f.record.changed == f.listed.Changed
 	}
-	for i := range files {
-		switch f := &files[i]; {
-		case f.listed == nil || f.record.settings != f.fresh.settings || f.record.size != f.fresh.size:
+	for i := range s.files {
+		switch f := &s.files[i]; {
+		case f.listed == nil || f.record.settings != s.settings || f.record.size != f.listed.Size:
 		case sameTimes(f) && f.record.recent == 0:
 			keep(f)
 		default:
@@ -206,6 +218,9 @@ func (p *plan) skipUnchanged(files []filePlan) {
 		}
 	}
 	for i, same := range parallel.Map(len(doubtful), func(i int) bool {
+		if ctx.Err() != nil {
+			return false
+		}
 		sum, err := doubtful[i].listed.Sum()
 		return err == nil && sum == doubtful[i].record.sum
 	}) {

@@ -2,10 +2,13 @@ package index
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/store"
@@ -19,6 +22,8 @@ type Source struct {
 	// Path is absolute for a source on disk, and so is Options.Meta.
 	Path    string         `json:"path,omitempty"`
 	Options corpus.Options `json:"options"`
+	// Except lists files inside it, such as a stop list, that are not texts.
+	Except []string `json:"except,omitempty"`
 	// Home is the folder that the index was in, to find the source from if the
 	// two have moved together.
 	Home      string `json:"home,omitempty"`
@@ -39,12 +44,18 @@ const (
 
 // Sources returns the index's sources in order, with their paths as they are now.
 func (ix *Index) Sources() []Source {
-	sources, home := slices.Clone(ix.manifest.Sources), homeOf(ix.path)
-	for i := range sources {
-		if s := &sources[i]; s.Kind == Disk && s.Home != home {
-			s.Path, s.Options.Meta = follow(s.Path, s.Home, home), follow(s.Options.Meta, s.Home, home)
+	sources := slices.Clone(ix.manifest.Sources)
+	// If the catalog is damaged, they stay where they were; an update reports it.
+	_ = ix.Guard(func() error {
+		home, first := homeOf(ix.path), 0
+		for i := range sources {
+			if s := &sources[i]; s.Kind == Disk && s.Home != home {
+				s.follow(home, ix.files.each(first, s.Files))
+			}
+			first += sources[i].Files
 		}
-	}
+		return nil
+	})
 	return sources
 }
 
@@ -52,29 +63,81 @@ func homeOf(index string) string {
 	if index == "" {
 		return ""
 	}
-	if target, err := filepath.EvalSymlinks(index); err == nil {
-		index = target
-	}
-	home, _ := filepath.Abs(filepath.Dir(index)) // without it, sources are found by their own paths
+	home, _ := filepath.Abs(filepath.Dir(store.Target(index))) // without it, sources are found by their own paths
 	return home
 }
 
-// follow returns where path is, now that the index has gone from one folder to
-// another: beside it still, or else where it was.
-func follow(path, from, to string) string {
-	rel, err := filepath.Rel(from, path)
-	if path == "" || to == "" || err != nil {
+// follow finds the source now that the index has gone to another folder: beside
+// it still, if any of its files is there, or else where it was.
+func (s *Source) follow(home string, files iter.Seq2[string, fileRecord]) {
+	beside := func(path string) string {
+		if rel, err := filepath.Rel(s.Home, path); err == nil && path != "" {
+			return filepath.Join(home, rel)
+		}
 		return path
 	}
-	if _, err := os.Stat(filepath.Join(to, rel)); err == nil {
-		return filepath.Join(to, rel)
+	// Any index has a folder around it, so there a name alone proves too little.
+	path := beside(s.Path)
+	_, around := inside(path, home)
+	for name, record := range files {
+		if info, err := os.Stat(filepath.Join(path, name)); err == nil && (!around || info.Size() == record.size) {
+			s.Path = path
+			break
+		}
+	}
+	if _, err := os.Stat(beside(s.Options.Meta)); err == nil {
+		s.Options.Meta = beside(s.Options.Meta)
+	}
+	s.Home = home
+}
+
+// inside returns the path from dir to name, and whether that stays within dir.
+func inside(dir, name string) (string, bool) {
+	rel, err := filepath.Rel(dir, name)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// except adds those of names that lie in the source to Except, and returns the
+// full paths of all that it lists.
+func (s *Source) except(names []string) (paths []string) {
+	for _, name := range names {
+		name, _ = filepath.Abs(name) // if that fails, it is not inside
+		if rel, ok := inside(s.Path, name); ok && s.Kind == Disk && !slices.Contains(s.Except, filepath.ToSlash(rel)) {
+			s.Except = append(slices.Clip(s.Except), filepath.ToSlash(rel))
+		}
+	}
+	for _, rel := range s.Except {
+		paths = append(paths, filepath.Join(s.Path, rel))
+	}
+	return paths
+}
+
+// recode applies escape or unescape to the source's paths.
+func (s *Source) recode(code func(string) string) {
+	s.Path, s.Home, s.Options.Meta = code(s.Path), code(s.Home), code(s.Options.Meta)
+}
+
+// escape quotes a path that is not UTF-8, which JSON would garble.
+func escape(path string) string {
+	if utf8.ValidString(path) {
+		return path
+	}
+	return "\x00" + strconv.Quote(path)
+}
+
+func unescape(path string) string {
+	if quoted, ok := strings.CutPrefix(path, "\x00"); ok {
+		path, _ = strconv.Unquote(quoted)
 	}
 	return path
 }
 
-// describe returns what the index remembers of a source, less its name.
+// describe returns what the index remembers of a source, before it is read.
 func describe(s corpus.Source) (d Source, err error) {
 	d = Source{Name: s.Name, Path: s.Path, Options: s.Options}
+	if err := s.Options.Validate(); err != nil {
+		return d, err
+	}
 	if s.FS != nil {
 		d.Kind = FS
 		return d, nil
@@ -133,6 +196,19 @@ type fileRecord struct {
 	// recent is 1 if it was read so soon after a change that another change
 	// might have left its times the same.
 	recent uint64
+}
+
+// each yields the path and record of n files, from the given one on.
+func (c *catalog) each(first, n int) iter.Seq2[string, fileRecord] {
+	return func(yield func(string, fileRecord) bool) {
+		paths := c.paths.All()
+		for i, r := range c.records.Slice(0, first+n) {
+			if i >= first && !yield(string(paths[:r.pathLen]), r) {
+				return
+			}
+			paths = paths[r.pathLen:]
+		}
+	}
 }
 
 func (c *catalog) bind(l *store.Layout) {

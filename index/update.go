@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -8,7 +9,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"reflect"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -31,9 +31,9 @@ type Change struct {
 	// Forget drops sources, by name or path.
 	Forget []string
 
-	// Put adds documents at the end. One whose id the index has takes the old
-	// one's place. To give up part way, cancel the context. Unless the index
-	// is new, they are all held in memory first.
+	// Put adds documents after those that were put before. One whose id the
+	// index has takes the old one's place. To give up part way, cancel the
+	// context. Unless the index is new, they are all held in memory first.
 	Put iter.Seq[corpus.Document]
 	// Delete drops documents by id. It ignores ids that the index lacks.
 	Delete []string
@@ -61,9 +61,9 @@ func Build(ctx context.Context, change Change) (*Index, *Report, error) {
 }
 
 // Update changes the index at path, making it if there is none. The file is
-// replaced in one step, or not at all if there is an error; searches can go on
-// meanwhile. A file that is no index is never touched. If another writer is at
-// work, the error wraps store.ErrLocked.
+// replaced in one step or not at all, and searches can go on meanwhile. A file
+// that is no index is never touched. If another writer is at work, the error
+// wraps store.ErrLocked. The report is never nil.
 func Update(ctx context.Context, path string, change Change) (*Report, error) {
 	for broken := (brokenFiles{}); ; {
 		u := update{Change: change, broken: broken}
@@ -87,7 +87,7 @@ type update struct {
 }
 
 func (u *update) write(ctx context.Context, path string) (err error) {
-	u.plan, u.path = &plan{}, path
+	u.plan, u.path = &plan{report: new(Report)}, path
 	if u.writer, err = store.Create(path); err != nil {
 		return err
 	}
@@ -102,6 +102,9 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 	err = u.old.Guard(func() error { _, err := u.run(ctx); return err })
 	if err = errors.Join(err, u.old.Close()); err != nil || !u.changed() {
 		return err
+	}
+	for i := range u.next.Sources {
+		u.next.Sources[i].recode(escape)
 	}
 	manifest, err := json.Marshal(u.next)
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
@@ -133,6 +136,7 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	if err := f.feed(ctx); err != nil {
 		return nil, err
 	}
+	f.reads = nil
 	parts, err := f.wait()
 	if err != nil || !u.changed() {
 		return nil, err
@@ -155,8 +159,15 @@ func (u *update) settle() (*analysis.Analyzer, error) {
 	if err := u.next.Weights.Validate(); err != nil {
 		return nil, err
 	}
-	u.stale = u.old.file == nil || !reflect.DeepEqual(u.next.Analysis, u.old.manifest.Analysis) || !reflect.DeepEqual(u.next.Weights, u.old.manifest.Weights)
+	u.stale = u.old.file == nil || !sameJSON(u.next.Analysis, u.old.manifest.Analysis) || !sameJSON(u.next.Weights, u.old.manifest.Weights)
 	return analysis.New(u.next.Analysis)
+}
+
+// sameJSON reports whether two settings would be stored alike.
+func sameJSON[T any](a, b T) bool {
+	x, errX := json.Marshal(a)
+	y, errY := json.Marshal(b)
+	return errX == nil && errY == nil && bytes.Equal(x, y)
 }
 
 func (u *update) prepare(ctx context.Context, f *feeder) error {
@@ -174,7 +185,7 @@ func (u *update) prepare(ctx context.Context, f *feeder) error {
 		return err
 	}
 	f.findReads()
-	return f.findEdits()
+	return cmp.Or(f.findEdits(), ctx.Err())
 }
 
 // changed reports whether the new index differs from the old.

@@ -36,7 +36,7 @@ func (a *Array[T]) At(i int) T { return a.Slice(i, i+1)[0] }
 // All returns every element.
 func (a *Array[T]) All() []T { return a.Slice(0, len(a.data)) }
 
-// Unchecked returns every element, for a caller that will not use their values.
+// Unchecked returns every element, for a caller that only means to prefetch.
 func (a *Array[T]) Unchecked() []T { return a.data }
 
 // A Layout joins arrays to a blob. A stored type lists its arrays once, in a

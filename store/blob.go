@@ -5,6 +5,8 @@ import (
 	"hash/crc32"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // blockSize is the bytes under one checksum. With a page to a block, a search
@@ -15,7 +17,8 @@ const blockSize = 4096
 type Ref struct {
 	Key    uint32 `json:"key"`
 	Blocks int    `json:"blocks"`
-	// Seed starts each checksum, so that one blob cannot pass for another.
+	// Seed is a hash of the whole blob that is mixed into each checksum, so that
+	// no part of another blob, or of an older version, can pass for it.
 	Seed uint32 `json:"seed"`
 }
 
@@ -24,7 +27,8 @@ type Ref struct {
 // 6,000 blobs need no branch page, where a damaged link could send bbolt round
 // in circles.
 func (r Ref) buckets() [2][]byte {
-	return [2][]byte{binary.BigEndian.AppendUint32(nil, r.Key/64), {byte(r.Key % 64)}}
+	key := uint64(r.Key)
+	return [2][]byte{binary.BigEndian.AppendUint64(nil, key/64), binary.BigEndian.AppendUint64(nil, key%64)}
 }
 
 // A Blob is a stored value: whole blocks, then a CRC-32 for each.
@@ -35,24 +39,29 @@ type Blob struct {
 }
 
 func newBlob(ref Ref, value []byte) *Blob {
-	if ref.Blocks < 1 || len(value) != ref.Blocks*(blockSize+4) || uintptr(unsafe.Pointer(&value[0]))%8 != 0 {
+	if ref.Blocks < 1 || ref.Blocks > len(value) || len(value) != ref.Blocks*(blockSize+4) || uintptr(unsafe.Pointer(&value[0]))%8 != 0 {
 		Damaged("blob %d has the wrong size or place", ref.Key)
 	}
 	return &Blob{ref: ref, value: value, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
 }
 
 // seal pads data to whole blocks and appends their checksums.
-func seal(data []byte, seed uint32) (value []byte, blocks int) {
+func seal(data []byte) (value []byte, ref Ref) {
 	data = append(data, make([]byte, -len(data)&(blockSize-1))...)
-	blocks = len(data) / blockSize
-	for i := range blocks {
-		data = binary.LittleEndian.AppendUint32(data, checksum(seed, data, i))
+	ref.Blocks = len(data) / blockSize
+	for i := range ref.Blocks {
+		data = binary.LittleEndian.AppendUint32(data, checksum(data, i))
 	}
-	return data, blocks
+	sums := data[ref.Blocks*blockSize:]
+	ref.Seed = uint32(xxhash.Sum64(sums))
+	for ; len(sums) > 0; sums = sums[4:] {
+		binary.LittleEndian.PutUint32(sums, binary.LittleEndian.Uint32(sums)^ref.Seed)
+	}
+	return data, ref
 }
 
-func checksum(seed uint32, data []byte, block int) uint32 {
-	return crc32.Update(seed, crc32.IEEETable, data[block*blockSize:][:blockSize])
+func checksum(data []byte, block int) uint32 {
+	return crc32.ChecksumIEEE(data[block*blockSize:][:blockSize])
 }
 
 // Size returns the bytes that the blob takes in its file.
@@ -90,7 +99,7 @@ func (b *Blob) verify(first, last int) {
 		if seen.Load()&bit != 0 {
 			continue
 		}
-		if checksum(b.ref.Seed, b.value, i) != binary.LittleEndian.Uint32(sums[4*i:]) {
+		if checksum(b.value, i)^b.ref.Seed != binary.LittleEndian.Uint32(sums[4*i:]) {
 			Damaged("block %d of blob %d fails its checksum", i, b.ref.Key)
 		}
 		seen.Or(bit)

@@ -16,6 +16,7 @@ import (
 	"hash/crc32"
 	"os"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -25,10 +26,19 @@ import (
 // Version is the version of the file format that this program writes.
 const Version = 1
 
+// signature tells a damaged index from another program's file. It is at
+// signatureAt, where bbolt's first page is blank, and at the end of the file.
+const (
+	signature   = "salient index\n"
+	signatureAt = 80
+)
+
+// Names have 8 bytes, to keep buckets aligned. bbolt copies one that is not,
+// at whatever size a damaged page claims.
 var (
-	manifestBucket = []byte("salient")
+	manifestBucket = []byte("salient.")
 	manifestKey    = []byte("manifest")
-	blobsBucket    = []byte("blobs")
+	blobsBucket    = []byte("blobs...")
 	// valueKey is as long as it takes to start a value 64 bytes into its page.
 	valueKey = []byte("data............................")
 )
@@ -58,6 +68,9 @@ func Open(path string) (*File, error) {
 	f.users.Store(1)
 	if err := f.Guard(f.open); err != nil {
 		_ = f.Close()
+		if (errors.Is(err, ErrDamaged) || errors.Is(err, bolterrors.ErrTimeout)) && !signed(path, info.Size()) {
+			return nil, notIndex(path)
+		}
 		return nil, err
 	}
 	return f, nil
@@ -73,12 +86,13 @@ func (f *File) open() (err error) {
 			return file, err
 		},
 	})
+	_, bySystem := errors.AsType[syscall.Errno](err)
 	switch {
 	case err == nil:
 	case file == nil:
 		return err
-	case errors.Is(err, bolterrors.ErrTimeout) || !hasMagic(f.path):
-		return notIndex(f.path)
+	case bySystem || errors.Is(err, bolterrors.ErrTimeout):
+		return fmt.Errorf("cannot open %s: %w; close other programs that use it, or copy it to a local disk", f.path, err)
 	default:
 		Damaged("%v", err)
 	}
@@ -96,26 +110,25 @@ func (f *File) open() (err error) {
 	return f.readManifest()
 }
 
-// hasMagic reports whether the file starts as bbolt's files do.
-func hasMagic(path string) bool {
+// signed reports whether either end of the file has the signature.
+func signed(path string, size int64) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	var magic [4]byte
-	_, err = file.ReadAt(magic[:], 16)
-	return err == nil && binary.LittleEndian.Uint32(magic[:]) == 0xED0CDAED
+	has := func(at int64) bool {
+		var found [len(signature)]byte
+		_, err := file.ReadAt(found[:], at)
+		return err == nil && string(found[:]) == signature
+	}
+	return has(signatureAt) || has(size-int64(len(signature)))
 }
 
 // readManifest reads a checksum, a version and the caller's bytes.
 func (f *File) readManifest() error {
-	bucket := f.tx.Bucket(manifestBucket)
-	if bucket == nil && f.tx.Bucket(blobsBucket) == nil {
-		return notIndex(f.path)
-	}
 	var value []byte
-	if bucket != nil {
+	if bucket := f.tx.Bucket(manifestBucket); bucket != nil {
 		value = bucket.Get(manifestKey)
 	}
 	if len(value) < 8 || int64(len(value)) > f.size ||
@@ -150,8 +163,8 @@ func (f *File) Blob(ref Ref) *Blob {
 	return newBlob(ref, bucket.Get(valueKey))
 }
 
-// Close closes the file as soon as no call is inside Guard. Later calls to
-// Guard fail with fs.ErrClosed.
+// Close closes the file as soon as no call is inside Guard. From then on,
+// Guard fails with fs.ErrClosed.
 func (f *File) Close() error {
 	if f.closed.Swap(true) {
 		return nil

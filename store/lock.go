@@ -16,7 +16,7 @@ type lock struct{ *flock.Flock }
 
 func takeLock(path, index string) (lock, error) {
 	for {
-		l := lock{flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o644))}
+		l := lock{flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR|noFollow), flock.SetPermissions(0o644))}
 		ok, err := l.TryLock()
 		if err != nil {
 			return l, err
@@ -41,7 +41,7 @@ func takeLock(path, index string) (lock, error) {
 // sign writes who holds the lock, after the first byte, which Windows keeps
 // others from reading. The lock holds even if that fails.
 func (l lock) sign() {
-	file, err := os.OpenFile(l.Path(), os.O_WRONLY, 0)
+	file, err := os.OpenFile(l.Path(), os.O_WRONLY|noFollow, 0)
 	if err != nil {
 		return
 	}

@@ -15,6 +15,9 @@ import (
 // firstMap is how much of a new file is mapped. It costs only address space.
 const firstMap = 1 << 30
 
+// noFollow keeps a link that has the lock's name from leading to another file.
+const noFollow = syscall.O_NOFOLLOW
+
 // prefetch asks for data to be read from disk in one go. bbolt tells the
 // system to expect random access, so it would otherwise come a page at a time.
 func prefetch(data []byte) {

@@ -9,6 +9,8 @@ import (
 // firstMap is how much of a new file is mapped. Windows makes the file that long.
 const firstMap = 16 << 20
 
+const noFollow = 0
+
 func prefetch([]byte) {}
 
 // replace renames from over to. Windows refuses while a reader has the file

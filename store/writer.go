@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -39,9 +40,7 @@ type Writer struct {
 // earlier one left. The caller must make sure that any file there is an index,
 // and must call Close.
 func Create(path string) (*Writer, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = Target(path)
 	hidden := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
 	w := &Writer{path: path, temp: hidden + ".tmp"}
 	w.syncing.SetLimit(1)
@@ -56,6 +55,22 @@ func Create(path string) (*Writer, error) {
 		return nil, w.failed(err)
 	}
 	return w, nil
+}
+
+// Target returns the file that path leads to if it is a link, whether or not
+// that file exists yet. A writer replaces that file, and leaves the link.
+func Target(path string) string {
+	for range 40 { // the system gives up on a loop no later
+		link, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(link) {
+			link = filepath.Join(dir, link)
+		}
+		path = link
+	}
+	return path
 }
 
 // cause strips the name of a temporary file, which means nothing to the user.
@@ -89,6 +104,7 @@ func (w *Writer) open(room int64) error {
 	return w.steps(func() (err error) {
 		w.db, err = bolt.Open(w.temp, 0o600, &bolt.Options{
 			NoSync: true, NoGrowSync: true, NoStatistics: true, PageSize: blockSize, InitialMmapSize: int(room),
+			NoFreelistSync: true, // under a View the list only grows, and would outrun BlobOverhead
 		})
 		return err
 	})
@@ -108,9 +124,8 @@ func (w *Writer) update(fn func(*bolt.Tx) error) error {
 func (w *Writer) Put(bind func(*Layout)) (Ref, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	data := encode(w.buf, bind)
-	ref := Ref{Seed: w.next<<24 ^ uint32(len(data))}
-	w.buf, ref.Blocks = seal(data, ref.Seed)
+	var ref Ref
+	w.buf, ref = seal(encode(w.buf, bind))
 	return w.put(ref, w.buf)
 }
 
@@ -180,7 +195,7 @@ func (w *Writer) closeDB() error {
 	w.closeView()
 	db := w.db
 	w.db = nil
-	return errors.Join(w.syncing.Wait(), db.Close())
+	return cmp.Or(w.syncing.Wait(), db.Close())
 }
 
 // Commit stores the manifest and replaces the old file, keeping its
@@ -209,17 +224,18 @@ func (w *Writer) Commit(manifest []byte) error {
 	)
 }
 
-// finish trims the temporary file, which bbolt may have grown ahead, gives it
-// the old file's permissions and makes it durable.
+// finish trims the temporary file, which bbolt may have grown ahead, signs it,
+// gives it the old file's permissions and makes it durable.
 func (w *Writer) finish(size int64) error {
 	file, err := os.OpenFile(w.temp, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	if old, statErr := os.Stat(w.path); statErr == nil {
+	if old, statErr := os.Stat(w.path); statErr == nil && old.Size() > 0 {
 		err = inherit(file, old)
 	}
-	return errors.Join(err, file.Truncate(size), file.Sync(), file.Close())
+	sign := func(at int64) error { _, err := file.WriteAt([]byte(signature), at); return err }
+	return cmp.Or(err, file.Truncate(size), sign(signatureAt), sign(size), file.Sync(), file.Close())
 }
 
 // Close drops the lock, and all that was written unless Commit succeeded.

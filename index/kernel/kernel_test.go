@@ -1,0 +1,123 @@
+package kernel_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/salient-search/salient/index/kernel"
+)
+
+// eachSize calls fn many times for each length around the vector widths.
+func eachSize(fn func(r *rand.Rand, n int)) {
+	r := rand.New(rand.NewPCG(1, 0))
+	for i := range 4000 {
+		fn(r, i%200)
+	}
+}
+
+// draw returns n values at any alignment, with more after them.
+func draw[T any](r *rand.Rand, n int, value func() T) []T {
+	all := make([]T, n+64)
+	for i := range all {
+		all[i] = value()
+	}
+	return all[r.IntN(16):][:n]
+}
+
+func TestAddDense(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		c := kernel.Curve{Weight: 9*r.Float32() - 1, Soft: float32(r.IntN(2)), Base: float32(r.IntN(2)) * r.Float32(), Slope: 0.1 + r.Float32()}
+		if r.IntN(2) == 0 {
+			c.Table = draw(r, 256, r.Float32)
+		}
+		counts := draw(r, n, func() byte { return byte(r.IntN(2) * r.IntN(256)) })
+		sizes := draw(r, n, func() float32 { return float32(1 + r.IntN(5000)) })
+		scores, absent := draw(r, n, r.Float32), -float32(r.IntN(2))
+		for i := range sizes {
+			if counts[i] == 0 && r.IntN(2) == 0 {
+				sizes[i] = 0 // an empty document
+			}
+		}
+		before := slices.Clone(scores[:n+32])
+		kernel.AddDense(scores, counts, sizes, &c, absent)
+		for i, count := range counts {
+			add, tf := float64(absent), float64(count)
+			if c.Table != nil {
+				tf = float64(c.Table[count])
+			}
+			if count > 0 {
+				add = float64(c.Weight) * tf / (float64(c.Soft)*float64(count) + float64(c.Base) + float64(c.Slope)*float64(sizes[i]))
+			}
+			if want := float64(before[i]) + add; math.IsNaN(float64(scores[i])) || math.Abs(float64(scores[i])-want) > 1e-6*(1+math.Abs(add)) {
+				t.Fatalf("score %d of %d is %v, want %v", i, n, scores[i], want)
+			}
+		}
+		if !slices.Equal(scores[n:n+32], before[n:]) {
+			t.Fatalf("wrote past %d scores", n)
+		}
+	})
+}
+
+// firstOf returns the first i below n that is found, or n.
+func firstOf(n int, found func(i int) bool) (i int) {
+	for i < n && !found(i) {
+		i++
+	}
+	return i
+}
+
+func TestNextAbove(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		scores := draw(r, n, func() float32 {
+			return []float32{float32(r.IntN(40) - 20), float32(math.NaN()), float32(math.Inf(-1))}[r.IntN(3)]
+		})
+		limit := float32(20 - r.IntN(1+r.IntN(40)))
+		if got, want := kernel.NextAbove(scores, limit), firstOf(n, func(i int) bool { return scores[i] > limit }); got != want {
+			t.Fatalf("NextAbove(%v, %v) = %d, want %d", scores, limit, got, want)
+		}
+	})
+}
+
+func TestNextPair(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		code := func() uint16 { return uint16(r.IntN(2)<<15 + r.IntN(12) - 6) } // around both ends and the sign bit
+		span := func() kernel.Range {
+			a, b := code(), code()
+			if r.IntN(3) > 0 {
+				b = a
+			}
+			return kernel.Range{Low: min(a, b), High: max(a, b)}
+		}
+		first, second, a, b := draw(r, n, code), draw(r, n, code), span(), span()
+		want := firstOf(n, func(i int) bool {
+			return a.Low <= first[i] && first[i] <= a.High && b.Low <= second[i] && second[i] <= b.High
+		})
+		if got := kernel.NextPair(first, second, a, b); got != want {
+			t.Fatalf("NextPair(%v, %v, %v, %v) = %d, want %d", first, second, a, b, got, want)
+		}
+	})
+}
+
+func TestUnpack(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		width, base, running := 1+r.IntN(32), r.Uint32(), r.IntN(2) == 0
+		packed := draw(r, (n*width+7)/8+kernel.Padding, func() byte { return byte(r.Uint32()) })
+		want, sum := make([]uint32, n), base
+		for i := range want {
+			for bit := range width {
+				at := i*width + bit
+				want[i] |= uint32(packed[at/8]>>(at%8)&1) << bit
+			}
+			if sum += want[i]; running {
+				want[i] = sum
+			}
+		}
+		all, room := make([]uint32, n+32), n+r.IntN(12)
+		kernel.Unpack(all[:n:room], packed, uint(width), base, running)
+		if !slices.Equal(all[:n], want) || slices.Max(all[room:]) != 0 {
+			t.Fatalf("%d bits, running %v, room for %d: got %v, want %v", width, running, room, all, want)
+		}
+	})
+}

@@ -1,0 +1,74 @@
+package segment
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/salient-search/salient/store"
+)
+
+// decodes reports whether fn got through its bytes. Bad ones may be reported as
+// damage, or run out of range, which a file's Guard reports as damage too.
+func decodes(fn func()) (ok bool) {
+	defer func() {
+		if r := recover(); r != nil {
+			_ = r.(runtime.Error)
+		}
+	}()
+	return (*store.File)(nil).Guard(func() error { fn(); return nil }) == nil
+}
+
+func listOf(data []byte) Strings {
+	var list stringList
+	list.add(string(data))
+	return list.done()
+}
+
+func allIDs(l *Labels) (ids []string) {
+	for _, id := range l.IDs(0) {
+		ids = append(ids, string(id))
+	}
+	return ids
+}
+
+// FuzzIDs holds that whatever decodes can be encoded and decoded again.
+func FuzzIDs(f *testing.F) {
+	f.Add([]byte("\x00\x03a/1\x02\x0210"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var ids []string
+		if !decodes(func() { ids = allIDs(&Labels{ids: listOf(data)}) }) {
+			return
+		}
+		var b labeller
+		for b.reset(); b.docs < len(ids); b.docs++ {
+			b.addID(ids[b.docs])
+		}
+		var again Labels
+		if b.finish(&again); !slices.Equal(allIDs(&again), ids) {
+			t.Errorf("got %q, want %q", allIDs(&again), ids)
+		}
+	})
+}
+
+// FuzzColumn holds reading one number equal to decoding all, and encodes them again.
+func FuzzColumn(f *testing.F) {
+	f.Add([]byte{2, 5, 0, 3, 9, 1})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		l := Labels{ids: listOf(nil), columns: listOf(data)}
+		var numbers []int
+		if !decodes(func() { numbers = l.column(0) }) {
+			return
+		}
+		var r runs
+		for doc, number := range numbers {
+			r.set(doc, number)
+		}
+		again := decodeRuns(r.flush(), idStep)
+		for doc := range idStep {
+			if want := numberAt(numbers, doc); l.number(0, doc) != want || numberAt(again, doc) != want {
+				t.Fatalf("number %d of %v is %d alone, and all are %v when encoded again", doc, numbers, l.number(0, doc), again)
+			}
+		}
+	})
+}
