@@ -52,11 +52,7 @@ func (g *guard) allow(path string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() {
 		return nil
 	}
-	ix, err := index.Open(path)
-	if err == nil {
-		_ = ix.Close()
-	}
-	if err == nil || isFile(g.indexPath, info) {
+	if isFile(g.indexPath, info) || isIndex(path) {
 		return ask.Usagef("%s is an index, and the results would replace it; write them to another file", path)
 	}
 	stdin, err := os.Stdin.Stat()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,11 +37,8 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		}
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		name, value := invalid.GetFlag().Name, invalid.GetValue()
-		if word := invalid.GetFlag().Shorthand + value; slices.Contains(os.Args, "-"+word) && takesQuery(cmd) {
-			return ask.Usagef("-%s was read as --%s %s; %s", word, name, value, dashHint(cmd))
-		}
-		return ask.Usagef("--%s cannot be %q; %w", name, value, invalid.Unwrap())
+		return cmp.Or(dashedWord(cmd, invalid.GetFlag(), invalid.GetValue()),
+			ask.Usagef("--%s cannot be %q; %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap()))
 	}
 	hint := cmd.CommandPath() + " --help lists the flags"
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
@@ -73,10 +71,44 @@ func nearFlags(flags *pflag.FlagSet, name string) []string {
 
 func takesQuery(cmd *cobra.Command) bool { return strings.Contains(cmd.Use, "QUERY") }
 
-func dashHint(cmd *cobra.Command) string { return dashHintFor(cmd.Name()) }
+func dashHint(cmd *cobra.Command) string {
+	return fmt.Sprintf("a query that starts with - goes after --, as in %s -- '-tax tea'", cmd.CommandPath())
+}
 
-func dashHintFor(command string) string {
-	return fmt.Sprintf("a query that starts with - goes last, after --, as in salient %s -- '-tax tea'", command)
+// dashedWord explains a word of a query, such as -island, that was taken for a
+// short flag and its value. It returns nil if the flag was not given so.
+func dashedWord(cmd *cobra.Command, flag *pflag.Flag, value string) error {
+	word := "-" + flag.Shorthand + value
+	if !takesQuery(cmd) || flag.Shorthand == "" || strings.ContainsAny(value, "0123456789./") || !slices.Contains(os.Args, word) {
+		return nil
+	}
+	return ask.Usagef("%q was read as the flag -%s; %s", word, flag.Shorthand, dashHint(cmd))
+}
+
+// explainFailure looks for a slip in the flags of a command that has failed.
+func explainFailure(cmd *cobra.Command, err error) error {
+	if err != nil && !errors.Is(err, errReported) {
+		cmd.Flags().Visit(func(flag *pflag.Flag) { err = cmp.Or(dashedWord(cmd, flag, flag.Value.String()), err) })
+	}
+	return err
+}
+
+// isIndex reports whether the file at path is an index.
+func isIndex(path string) bool {
+	ix, err := index.Open(path)
+	if err == nil {
+		_ = ix.Close()
+	}
+	return err == nil
+}
+
+// indexAsPath refuses an index that was given as a file to read.
+func indexAsPath(paths []string) error {
+	// Thousands of files may be named, and an index is seldom one of many.
+	if i := slices.IndexFunc(paths[:min(len(paths), 3)], isIndex); i >= 0 {
+		return ask.Usagef("%s is an index, not a file to read; give it as -i %s", paths[i], ask.Quote(paths[i]))
+	}
+	return nil
 }
 
 // strayWords explains arguments that were taken for paths but look like words:

@@ -56,6 +56,9 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(indexMemory)
 	}
+	if err := indexAsPath(paths); err != nil {
+		return err
+	}
 	start := time.Now()
 	change, err := x.change(paths)
 	if err != nil {

@@ -96,7 +96,9 @@ func newRoot(args []string) *cobra.Command {
 		}
 		if slices.Contains(args, cmd.Name()) {
 			run := c.bind(ask.NewFlags(cmd.Flags()))
-			cmd.RunE = func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args) }
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				return explainFailure(cmd, run(cmd.Context(), args))
+			}
 		}
 		root.AddCommand(cmd)
 	}

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -74,13 +74,10 @@ func (q *question) run(ctx context.Context, args []string) error {
 func (q *question) split(args []string) (argument string, paths []string, err error) {
 	if paths = args; q.Argument != "" && !q.flags.Changed(q.Instead) {
 		if len(args) == 0 {
-			hint := "give one, as in " + strings.SplitN(q.Example, "\n", 2)[0]
-			if slices.ContainsFunc(os.Args, func(arg string) bool { return len(arg) > 2 && arg[0] == '-' && arg[1] != '-' }) {
-				hint = dashHintFor(q.Name) // it was taken for -i, -o or the like, and a value
-			}
-			return "", nil, ask.Usagef("%s needs a %s; %s", q.Name, strings.ToLower(q.Argument), hint)
+			example, _, _ := strings.Cut(q.Example, "\n")
+			return "", nil, ask.Usagef("%s needs a %s; give one, as in %s", q.Name, strings.ToLower(q.Argument), example)
 		}
 		argument, paths = args[0], args[1:]
 	}
-	return argument, paths, strayWords(&q.Question, q.flags, argument, paths)
+	return argument, paths, cmp.Or(strayWords(&q.Question, q.flags, argument, paths), indexAsPath(paths))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
 )
 
@@ -47,13 +49,24 @@ func sayOmissions(r *index.Report) {
 		if s.Count == 1 {
 			example = s.Example
 		}
-		say("note: ", fmt.Sprintf("skipped %s %s (%s)", ask.Plural(s.Count, "file"), s.Reason, example))
+		say("note: ", fmt.Sprintf("skipped %s %s (%s)%s", ask.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
 	}
 	sayNotes(r.Notes)
 	// Each failure is named, so that none has to be found by trying again.
 	for _, err := range r.Failed {
 		say("salient: ", err.Error())
 	}
+}
+
+// remedy says how to read skipped files, where the user may well want them.
+func remedy(s corpus.Skipped) string {
+	switch {
+	case strings.Contains(s.Reason, "unknown type"):
+		return "; --include '*' reads any file as text"
+	case strings.Contains(s.Reason, "tables"):
+		return "; name a table to read it"
+	}
+	return ""
 }
 
 // progressBar returns a function that shows progress on a terminal, once the
