@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index/weight"
@@ -49,8 +51,8 @@ func (d *DocSummary) Why() string { return (&DocTerms{Ref: d.Ref, Length: d.leng
 // By weights alone, summaries are full of asides and fragments. These mend that.
 const (
 	// onceShare is what is left of the weight of a term that a document uses
-	// once, or lists of names and figures would win.
-	onceShare = 0.25
+	// once. A name or figure used once, as in an address or a table, is cut twice.
+	onceShare = 1.0 / 3
 	// A sentence counts as having at least fewTerms, or the subject's name alone
 	// would win. Past manyTerms, length is no advantage at all.
 	fewTerms, manyTerms = 12, 24
@@ -69,8 +71,8 @@ func (c *Corpus) Summary(ctx context.Context, o SummaryOptions) (*Rows[DocSummar
 	}
 	sc := m.scale(c.listing())
 	return &Rows[DocSummary]{
-		Formula: fmt.Sprintf("the summed weights of a sentence's n terms, less those of better sentences, over √max(n, %v, n²/%v), × %v for the first; a weight is %s, × %v if count is 1",
-			fewTerms, manyTerms, leadBoost, c.formula(sc.Scheme), onceShare),
+		Formula: fmt.Sprintf("the summed weights of a sentence's n terms, less those of better sentences, over √max(n, %v, n²/%v), × %v for the first; a weight is %s, over %v if count is 1, and again if it starts with a capital or digit",
+			fewTerms, manyTerms, leadBoost, c.formula(sc.Scheme), 1/onceShare),
 		Notes: sc.notes(),
 		All:   stream(ctx, m, units, func(k *counter, unit int) DocSummary { return sc.summary(k, unit, o.Limit) }),
 	}, nil
@@ -89,11 +91,6 @@ type passage struct {
 func (sc *scale) summary(k *counter, unit, limit int) DocSummary {
 	v := k.count(unit)
 	k.weights, _ = sc.weigh(k.weights, v)
-	for i, count := range v.counts {
-		if count == 1 {
-			k.weights[i] *= onceShare
-		}
-	}
 	d := DocSummary{Ref: sc.ref(unit), length: v.length}
 	chosen, cut := choosePassages(k.passages(unit, v), k.weights, limit)
 	d.Cut = cut
@@ -111,6 +108,7 @@ func (sc *scale) summary(k *counter, unit, limit int) DocSummary {
 }
 
 // passages returns the sentences of a unit that have any of its vector's terms.
+// It cuts the counter's weights of those that are used once.
 func (k *counter) passages(unit int, v *vector) (passages []passage) {
 	for i, term := range v.terms {
 		k.seen[term] = uint32(i + 1)
@@ -131,8 +129,15 @@ func (k *counter) passages(unit int, v *vector) (passages []passage) {
 				if at == 0 || place < parts.Body {
 					continue
 				}
-				if words[place-parts.Text].Start >= body+end {
+				word := words[place-parts.Text].Start
+				if word >= body+end {
 					break
+				}
+				if v.counts[at-1] == 1 {
+					k.weights[at-1] *= onceShare
+					if r, _ := utf8.DecodeRuneInString(text[word:]); unicode.IsDigit(r) || unicode.IsUpper(r) {
+						k.weights[at-1] *= onceShare
+					}
 				}
 				if lastIn[at-1] != len(passages)+1 {
 					lastIn[at-1], terms = len(passages)+1, append(terms, at-1)

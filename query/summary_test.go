@@ -42,15 +42,24 @@ func TestSummaryEqualsItsTwin(t *testing.T) {
 			weights, _ := tw.weights(s.Weights.Scheme(weight.Match), u)
 			var all []Sentence
 			var terms [][]string
+			named := map[string]bool{}
 			for _, doc := range docs {
+				if doc.ID != u.id && (s.GroupBy == "" || doc.Field("g") != u.id) {
+					continue
+				}
 				for start, end := range corpus.Sentences(doc.Text) {
 					var keys []string
-					for _, gram := range tw.grams(tw.words(doc.Text[start:end])) {
+					text := doc.Text[start:end]
+					words, upper := tw.words(text), map[*twinWord]bool{}
+					for at := range tw.a.Forms(text) {
+						upper[&words[len(upper)]] = text[at] < 'a'
+					}
+					for _, gram := range tw.grams(words) {
 						if key, _ := spellGram(gram); !tw.pruned(key) && !slices.Contains(keys, key) {
-							keys = append(keys, key)
+							keys, named[key] = append(keys, key), upper[&gram[0]]
 						}
 					}
-					if keys != nil && (doc.ID == u.id || s.GroupBy != "" && doc.Field("g") == u.id) {
+					if keys != nil {
 						all, terms = append(all, Sentence{Text: doc.Text[start:end], Start: start, Source: doc.ID}), append(terms, keys)
 					}
 				}
@@ -60,7 +69,11 @@ func TestSummaryEqualsItsTwin(t *testing.T) {
 				for j, keys := range terms {
 					n, score := float64(len(keys)), 0.0
 					for _, key := range keys {
-						score += max(weights[key], 0) / float64(1+3*one(u.counts[key][inAll] == 1))
+						w := max(weights[key], 0)
+						if u.counts[key][inAll] == 1 {
+							w /= float64(3 + 6*one(named[key]))
+						}
+						score += w
 					}
 					if score *= float64(1+one(j == 0)) / math.Sqrt(max(n, 12, n*n/24)); score > most*(1+1e-12) {
 						top, most = j, score

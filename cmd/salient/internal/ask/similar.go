@@ -2,11 +2,14 @@ package ask
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/query"
 )
 
@@ -82,11 +85,38 @@ func (n *neighbourLister) find(ctx context.Context, c *query.Corpus, shared int)
 	if !n.to.given() {
 		return c.Similar(ctx, o)
 	}
-	text, err := n.to.read()
+	text, err := n.to.read() // which also keeps output from replacing the file
+	if slices.Contains([]string{".docx", ".pdf", ".html", ".htm", ".xhtml", ".xml", ".tei", ".gz"}, strings.ToLower(filepath.Ext(n.to.path))) {
+		text, err = extract(ctx, n.to.path, n.to.flags.Lookup("encoding").Value.String())
+	}
 	if err != nil {
 		return nil, err
 	}
-	return c.SimilarTo(ctx, n.to.path, text, o)
+	if n.to.path == "-" {
+		return c.SimilarTo(ctx, "stdin", text, o)
+	}
+	return c.SimilarTo(ctx, filepath.Base(n.to.path), text, o)
+}
+
+// extract returns the words of a file, read as a source's are.
+func extract(ctx context.Context, path, encoding string) (string, error) {
+	listing, err := corpus.Source{Path: path, Options: corpus.Options{Encoding: encoding}}.List(ctx)
+	if err != nil {
+		return "", fmt.Errorf("--to: %w", err)
+	}
+	var text strings.Builder
+	for batch := range corpus.Read(ctx, listing.Files) {
+		if batch.Err != nil {
+			return "", fmt.Errorf("--to: %w", batch.Err)
+		}
+		for _, d := range batch.Docs {
+			if d.Heading == 0 {
+				text.WriteString(d.Title + ".\n")
+			}
+			text.WriteString(d.Text + ".\n")
+		}
+	}
+	return text.String(), ctx.Err()
 }
 
 // columns returns those of a neighbour. To explain, it has a row for each term.
@@ -147,7 +177,7 @@ func (n *neighbourLister) emitSum(emit Emit, other *query.Neighbour, lead []tabl
 }
 
 // draw maps the chosen documents against each other. One alone is drawn with
-// its neighbours, and an outside text against them.
+// its neighbours, and an outside text, whose map would be one row, as bars.
 func (n *neighbourLister) draw(ctx context.Context, c *query.Corpus, a *Answer) ([]byte, error) {
 	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
 	var cosines *query.Cosines
@@ -177,11 +207,12 @@ func (n *neighbourLister) draw(ctx context.Context, c *query.Corpus, a *Answer) 
 		a.Notes = append(a.Notes, d.Why())
 	}
 	ids := []string{d.ID}
+	var bars []chart.Term
 	for _, other := range d.Neighbours[:min(len(d.Neighbours), query.MaxCosines-1)] {
-		ids = append(ids, other.ID)
+		ids, bars = append(ids, other.ID), append(bars, chart.Term{Text: other.ID, Score: other.Score})
 	}
 	if n.to.given() {
-		return chart.HeatMap(caption, ids[1:], ids[:1], func(row, _ int) float64 { return d.Neighbours[row].Score }), nil
+		return chart.Bars(caption, bars), nil
 	}
 	if cosines, err = c.Cosines(ctx, ids); err != nil {
 		return nil, err
