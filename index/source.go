@@ -1,6 +1,7 @@
 package index
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -173,12 +174,15 @@ func (s Source) same(other Source) bool {
 	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 
+// ErrNoSource is the cause when Change.Forget names a source that the index lacks.
+var ErrNoSource = errors.New("the index has no source")
+
 func unknownSource(name string, sources []*sourcePlan) error {
 	var names []string
 	for _, s := range sources {
 		names = append(names, s.Name)
 	}
-	return fmt.Errorf("the index has no source %q to forget; it has: %s", name, strings.Join(names, ", "))
+	return fmt.Errorf("%w %q to forget; it has: %s", ErrNoSource, name, strings.Join(names, ", "))
 }
 
 // The catalog lists every file that was read, source by source, in the order

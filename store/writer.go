@@ -18,6 +18,9 @@ import (
 // BlobOverhead is the most that a blob adds to a file beyond its own bytes.
 const BlobOverhead = 16 * blockSize
 
+// keptBuffer is the largest buffer that is kept for the next blob.
+const keptBuffer = 64 << 20
+
 // beforeStep lets tests fail each step that writes.
 var beforeStep = func() error { return nil }
 
@@ -124,9 +127,11 @@ func (w *Writer) update(fn func(*bolt.Tx) error) error {
 func (w *Writer) Put(bind func(*Layout)) (Ref, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var ref Ref
-	w.buf, ref = seal(encode(w.buf, bind))
-	return w.put(ref, w.buf)
+	value, ref := seal(encode(w.buf, bind))
+	if len(value) <= keptBuffer {
+		w.buf = value
+	}
+	return w.put(ref, value)
 }
 
 // Copy verifies a blob of another file and stores it. Call it inside that

@@ -164,6 +164,9 @@ func (b *Builder) Finish(invert bool) *Segment {
 		s.setLists(b.inverter.invert(s))
 		b.words = b.inverter.keys
 	}
+	if cap(b.words) > 1<<24 { // after one huge document, storing it needs the room
+		b.words, b.breaks, b.inverter = nil, nil, inverter{}
+	}
 	b.reset()
 	return s
 }
