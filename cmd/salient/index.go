@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -72,6 +73,8 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 	done()
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
+	} else if errors.Is(err, index.ErrNoSource) {
+		return ask.Usagef("%w", err)
 	}
 	if sayOmissions(report); err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
@@ -79,7 +81,7 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 // readList reads a file that a flag names, or standard input for "-".
 func (r *reading) readList(path string) (string, error) {
 	if path == "-" {
-		text, err := io.ReadAll(os.Stdin)
+		text, err := io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
 		return string(text), err
 	}
 	r.lists = append(r.lists, path)

@@ -52,9 +52,38 @@ func sayOmissions(r *index.Report) {
 		say("note: ", fmt.Sprintf("skipped %s %s (%s)%s", ask.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
 	}
 	sayNotes(r.Notes)
-	// Each failure is named, so that none has to be found by trying again.
-	for _, err := range r.Failed {
-		say("salient: ", err.Error())
+	sayFailures(r.Failed)
+}
+
+// sayFailures names each file that was not read, and gives a remedy that
+// several share only once. A terminal gets just the first few of those.
+func sayFailures(failed []error) {
+	const screenful = 10
+	var remedies []string
+	causes := map[string][]string{}
+	for _, err := range failed {
+		cause, remedy := err.Error(), ""
+		if at := strings.LastIndex(cause, "; "); at >= 0 {
+			cause, remedy = cause[:at], cause[at:]
+		}
+		if causes[remedy] == nil {
+			remedies = append(remedies, remedy)
+		}
+		causes[remedy] = append(causes[remedy], cause)
+	}
+	for _, remedy := range remedies {
+		list := causes[remedy]
+		if len(list) == 1 {
+			say("salient: ", list[0]+remedy)
+			continue
+		}
+		say("salient: ", ask.Plural(len(list), "file")+" not read"+strings.Replace(remedy, "; ", "; for each, ", 1))
+		if len(list) > screenful && isTerminal(os.Stderr) {
+			list = append(list[:screenful], fmt.Sprintf("and %d more; add 2>errors.txt to list them all", len(list)-screenful))
+		}
+		for _, cause := range list {
+			say("  ", cause)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -85,10 +86,11 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 		} else {
 			about += map[index.Kind]string{index.Stream: "a pipe", index.FS: "a program's own files", index.Program: "a program"}[s.Kind]
 		}
+		lines := []string{about}
 		for _, flag := range flagsFor(s.Options) {
-			about += fmt.Sprintf(" --%s %s", flag[0], Quote(flag[1]))
+			lines = append(lines, fmt.Sprintf("--%s %s", flag[0], Quote(flag[1])))
 		}
-		f.text("sources", s.Name, about)
+		*f = append(*f, fact{"sources", s.Name, table.Text(strings.Join(lines, " ")), strings.Join(lines, "\n")})
 	}
 	changes, err := ix.Changes(ctx)
 	if err != nil {
@@ -124,8 +126,12 @@ func (f *facts) addFields(c *query.Corpus) error {
 			return err
 		}
 		var commonest []string
-		for _, v := range values[:min(3, len(values))] {
-			commonest = append(commonest, abridged(v.Value))
+		for room := 40; len(commonest) < len(values); {
+			value := abridged(values[len(commonest)].Value)
+			if room -= utf8.RuneCountInString(value) + 2; room < 0 {
+				break
+			}
+			commonest = append(commonest, value)
 		}
 		if len(values) > len(commonest) {
 			commonest = append(commonest, "…")
@@ -175,7 +181,10 @@ func (f facts) rows(emit Emit) error {
 }
 
 func (f facts) write(write func(Style, string)) error {
-	section, gap := "", ""
+	section, gap, width := "", "", 0
+	for _, x := range f {
+		width = min(24, max(width, utf8.RuneCountInString(x.name)))
+	}
 	for _, x := range f {
 		if x.shown == "" {
 			continue
@@ -188,8 +197,11 @@ func (f facts) write(write func(Style, string)) error {
 		}
 		if x.name == "statement" {
 			write(Prose, table.Safe(x.shown)+"\n")
-		} else {
-			write(Plain, fmt.Sprintf("  %-12s %s\n", table.Safe(x.name), table.Safe(x.shown)))
+			continue
+		}
+		for line := range strings.SplitSeq(x.shown, "\n") {
+			write(Plain, fmt.Sprintf("  %-*s  %s\n", width, table.Safe(x.name), table.Safe(line)))
+			x.name = ""
 		}
 	}
 	return nil
@@ -198,7 +210,7 @@ func (f facts) write(write func(Style, string)) error {
 // abridged returns the start of a value, on one line.
 func abridged(value string) string {
 	value = strings.Join(strings.Fields(value), " ")
-	if start := fmt.Sprintf("%.28s", value); start != value {
+	if start := fmt.Sprintf("%.36s", value); start != value {
 		return start + "…"
 	}
 	return value

@@ -159,7 +159,7 @@ func excerpt(s query.Snippet, r Request) table.Cell {
 	var marks []table.Span
 	if r.forPeople() {
 		for _, h := range s.Highlights {
-			marks = append(marks, table.Span{Start: copyTo(int(h.Start)), End: copyTo(int(h.End))})
+			marks = append(marks, table.Span{Start: copyTo(h.Start), End: copyTo(h.End)})
 		}
 	}
 	copyTo(len(strings.TrimRightFunc(s.Text, unicode.IsSpace)))

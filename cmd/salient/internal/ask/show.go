@@ -94,7 +94,7 @@ func showMarked(ctx context.Context, c *query.Corpus, names []string, fields *fi
 			}
 			at, offset := 0, 0
 			for _, w := range d.Words {
-				at, offset = int(w.Start), offset+utf8.RuneCountInString(d.Text[at:w.Start])
+				at, offset = w.Start, offset+utf8.RuneCountInString(d.Text[at:w.Start])
 				if err := row(d.Text, w, table.Int(offset)); err != nil {
 					return err
 				}
@@ -117,9 +117,9 @@ func showMarked(ctx context.Context, c *query.Corpus, names []string, fields *fi
 func writeMarked(write func(Style, string), text string, words []query.Word) {
 	done := 0
 	for _, w := range words {
-		start := max(done, int(w.Start))
+		start := max(done, w.Start)
 		write(Plain, text[done:start])
-		done = max(start, int(w.End))
+		done = max(start, w.End)
 		switch word := text[start:done]; w.Fate {
 		case query.Dropped:
 			write(Faint, "["+word+"]")

@@ -51,7 +51,7 @@ func (t *termLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 	case r.PerDocument:
 		o.Limit = t.limit.or(0)
 	case *t.chart == "cloud":
-		o.Limit = t.limit.or(cloudTerms)
+		o.Limit, t.overall = t.limit.or(cloudTerms), true // its words share one scale
 	}
 	a := &Answer{Columns: t.columns()}
 	lists, err := t.lists(ctx, c, o, a)
@@ -84,7 +84,7 @@ func (t *termLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 		}
 		return nil
 	}
-	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption) }
+	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption+", over "+Plural(c.Len(), "document")) }
 	return a, t.fields.addTo(a, c, r)
 }
 
@@ -110,16 +110,14 @@ func (t *termLister) lists(ctx context.Context, c *query.Corpus, o query.TermsOp
 	}
 	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
 	return func(yield func(query.DocTerms, error) bool) {
-		var empty some
+		var empty unanswered
 		docs, wasCut := 0, false
 		for d, err := range rows.All {
 			if !yield(d, err) {
 				return
 			}
-			if docs++; len(d.Terms) == 0 && len(a.Notes) <= len(rows.Notes) {
-				a.Notes = append(a.Notes, d.Why())
-			} else if len(d.Terms) == 0 {
-				empty.add(d.ID)
+			if docs++; len(d.Terms) == 0 {
+				empty.add(d.ID, d.Why)
 			} else if !wasCut && d.Distinct > len(d.Terms) {
 				a.Cut, wasCut = cut(len(d.Terms), d.Distinct, "term"), true
 			}
@@ -127,7 +125,7 @@ func (t *termLister) lists(ctx context.Context, c *query.Corpus, o query.TermsOp
 		if wasCut && docs > 1 {
 			a.Cut = "Showing " + Plural(o.Limit, "term") + " of each document; -n 0 shows all."
 		}
-		a.Notes = append(a.Notes, empty.note("no terms are listed either for ")...)
+		a.Notes = append(a.Notes, empty.notes("no terms are listed either for ")...)
 	}, nil
 }
 
@@ -166,7 +164,7 @@ func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
 	return nil
 }
 
-func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], formula string) ([]byte, error) {
+func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], method string) ([]byte, error) {
 	var terms []chart.Term
 	several := false
 	for d, err := range lists {
@@ -178,7 +176,7 @@ func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], formula string
 			several = several || d.ID != terms[0].Doc
 		}
 	}
-	caption := chart.Caption{Title: "Most distinctive terms", Measure: "tf-idf", Method: formula}
+	caption := chart.Caption{Title: "Most distinctive terms", Measure: "tf-idf", Method: method}
 	if !several && terms != nil {
 		caption.Title += " of " + terms[0].Doc
 	}
