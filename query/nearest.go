@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -56,6 +57,79 @@ func (sc *scale) byPostings(d direction, self, limit int) (units []int) {
 		}
 	}
 	return list.units()
+}
+
+// An inversion lists, for each term, the units that have it and their weights.
+// It suits short texts, of which most pairs share no term.
+type inversion struct {
+	starts []int
+	lists  []estimate
+	sums   sync.Pool // of *[]float32, by unit; all 0
+}
+
+func (sc *scale) invert(all []direction) *inversion {
+	x := &inversion{starts: make([]int, sc.size()+2)}
+	x.sums.New = func() any { return new(make([]float32, len(all))) }
+	for i := range all {
+		for _, term := range all[i].linked() {
+			x.starts[term+2]++
+		}
+	}
+	for term := range sc.size() {
+		x.starts[term+2] += x.starts[term+1]
+	}
+	x.lists = make([]estimate, x.starts[sc.size()+1])
+	for unit, d := range all {
+		for i, term := range d.linked() {
+			x.lists[x.starts[term+1]] = estimate{int32(unit), d.rough[i]}
+			x.starts[term+1]++
+		}
+	}
+	return x
+}
+
+// near returns the units that may be among the limit nearest to a unit's own
+// direction, or if limit is 0, all that share a term with it.
+func (x *inversion) near(d direction, self, limit int) []int {
+	pooled := x.sums.Get().(*[]float32)
+	sums := *pooled
+	for i, term := range d.linked() {
+		w := d.rough[i]
+		for _, e := range x.lists[x.starts[term]:x.starts[term+1]] {
+			sums[e.unit] += w * e.score
+		}
+	}
+	sums[self] = 0
+	list := shortlist{bar: bar[float32]{k: cmp.Or(limit, math.MaxInt)}}
+	for _, term := range d.linked() {
+		for _, e := range x.lists[x.starts[term]:x.starts[term+1]] {
+			if sums[e.unit] > list.floor() {
+				list.add(int(e.unit), sums[e.unit], len(d.terms))
+			}
+			sums[e.unit] = 0
+		}
+	}
+	x.sums.Put(pooled)
+	return list.units()
+}
+
+// sparse reports whether an inversion finds the neighbours of some units sooner
+// than panels would. The costs are rough times, in nanoseconds.
+func (sc *scale) sparse(all []direction, units []int) bool {
+	var postings, products float64
+	for i := range all {
+		postings += float64(len(all[i].rough))
+	}
+	for _, unit := range units {
+		for _, term := range all[unit].linked() {
+			products += float64(sc.df[term])
+		}
+	}
+	sweeps := math.Ceil(float64(len(units)) / panel.Width)
+	if len(units) == len(all) {
+		sweeps /= 2
+	}
+	return 5*postings+2*products < sweeps*(3*postings+30*float64(len(all)))
 }
 
 // A shortlist has the units that may be among the nearest to one.

@@ -163,7 +163,9 @@ type finder struct {
 	SimilarOptions
 	wanted int         // one more than the limit, to tell whether it cuts
 	all    []direction // nil if the postings serve
-	lists  []shortlist // nil if there are none, and every unit is a candidate
+	// With neither of these, every unit is a candidate.
+	lists     []shortlist
+	inversion *inversion
 }
 
 func newFinder(m *model, o SimilarOptions) *finder {
@@ -178,7 +180,12 @@ func (f *finder) prepare(ctx context.Context, units []int) (err error) {
 	if f.wanted > 0 && len(units) <= fewDocs && f.stored() && f.pruned == nil {
 		return nil
 	}
-	if f.all, err = f.allDirections(ctx); err == nil && f.wanted > 0 && len(units) > 2 && len(units) <= maxShortlisted/f.wanted {
+	if f.all, err = f.allDirections(ctx); err != nil || len(units) <= 2 {
+		return err
+	}
+	if f.wanted == 0 || len(units) > maxShortlisted/f.wanted || f.sparse(f.all, units) {
+		f.inversion = f.invert(f.all)
+	} else {
 		f.lists, err = f.byPanels(ctx, f.all, units, f.wanted)
 	}
 	return err
@@ -196,6 +203,8 @@ func (f *finder) candidates(k *counter, self int, d direction) (units []int, of 
 		return units, func(unit int) *direction { return weighed[unit] }
 	case f.lists != nil:
 		units = f.lists[self].units()
+	case f.inversion != nil:
+		units = f.inversion.near(d, self, f.wanted)
 	default:
 		for unit := range f.all {
 			if unit != self {

@@ -107,10 +107,7 @@ func TestCosinesEqualTheirTwin(t *testing.T) {
 
 func TestShortlistsLoseNoNeighbour(t *testing.T) {
 	rounds(t, 12, func(t *testing.T, r *rand.Rand) {
-		docs, s := drawDocuments(r, 330), drawComparing(r)
-		for range anyOf(r, 0, 200) { // enough ties to overflow a shortlist
-			docs[r.IntN(len(docs))].Text = "tea rum king " + anyOf(r, "", "", "quay")
-		}
+		docs, s := drawDocuments(r, 200), drawComparing(r)
 		c := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s))
 		all := map[string][]Neighbour{}
 		for _, d := range must(must(c.Similar(t.Context(), SimilarOptions{})).Collect()) {
@@ -136,6 +133,31 @@ func TestShortlistsLoseNoNeighbour(t *testing.T) {
 				got := must(must(c.SimilarTo(t.Context(), "x", doc.Text, SimilarOptions{Limit: 4})).Collect())[0].Neighbours
 				if len(got) != 4 || got[0].Score != 1 || !slices.EqualFunc(got[1:], want[:3], func(a, b Neighbour) bool { return agree(a.Score, b.Score) }) {
 					t.Fatalf("under %+v, the text of %s has\n%v, want\n%v", s, doc.ID, got, want[:3])
+				}
+			}
+		}
+	})
+}
+
+// Similar chooses between these two by their cost, so each is tried here.
+func TestPanelsAndInversionKeepTheNearest(t *testing.T) {
+	rounds(t, 10, func(t *testing.T, r *rand.Rand) {
+		docs, limit := drawDocuments(r, 400), anyOf(r, 1, 4, 11)
+		for range anyOf(r, 0, 250) { // enough ties to overflow a shortlist
+			docs[r.IntN(len(docs))].Text = "tea rum king " + anyOf(r, "", "", "quay")
+		}
+		c := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), drawComparing(r)))
+		m, every, _ := c.prepare(t.Context(), nil)
+		sc, units := m.comparing(), anyOf(r, every, every[len(every)/2:])
+		all := must(sc.allDirections(t.Context()))
+		lists, inversion := must(sc.byPanels(t.Context(), all, units, limit)), sc.invert(all)
+		of := func(unit int) *direction { return &all[unit] }
+		for _, unit := range units {
+			p := sc.counter().probe(all[unit])
+			want := p.nearest(slices.Concat(every[:unit], every[unit+1:]), limit, of)
+			for way, candidates := range [][]int{lists[unit].units(), inversion.near(all[unit], unit, limit)} {
+				if got := p.nearest(candidates, limit, of); !slices.Equal(got, want) {
+					t.Fatalf("way %d gives %d the neighbours %v, want %v", way, unit, got, want)
 				}
 			}
 		}
