@@ -29,7 +29,7 @@ type binding struct {
 
 	entry    uint32            // of a term
 	best     *index.Best       // its best hits, if stored
-	patterns []pattern         // of a phrase
+	patterns []pattern         // of a phrase, or of the rarest of near
 	near     []segment.FormSet // of words near each other
 }
 
@@ -159,7 +159,7 @@ func (p *plan) exactCounts(c *clause, seg int) (docs, counts []uint32) {
 		p.docs[n], p.counts[n] = doc, count
 		n += one(count > 0)
 	}
-	b.list, b.loose = postings.New(slices.Clone(p.docs[:n]), p.counts[:n], p.ix.Segments()[seg].Docs()), false
+	b.list, b.loose = postings.New(p.docs[:n], p.counts[:n], p.ix.Segments()[seg].Docs()), false
 	return p.docs[:n], p.counts[:n]
 }
 
@@ -181,7 +181,7 @@ func (p *plan) find(c *clause, seg, start, end int) []segment.Span {
 	p.spans = p.spans[:0]
 	switch {
 	case b.near != nil:
-		p.findNear(s, b.near, c.Near, start, end)
+		p.findNear(s, b, c.Near, start, end)
 	case c.Key == "":
 		for i := range b.patterns {
 			p.findPattern(s, &b.patterns[i], start, end)

@@ -10,7 +10,7 @@ import (
 )
 
 // Expansion takes the best hits to be relevant, and adds their most distinctive
-// terms to the query, with a share of its weight.
+// terms to the query, with a share of its weight (Rocchio, 1971).
 const (
 	expandDocs  = 10
 	expandTerms = 20
@@ -26,15 +26,16 @@ func (p *plan) expand() error {
 	if err != nil {
 		return err
 	}
-	sc, k := m.scale(weight.Options{}.Scheme(weight.Match)), m.counter()
+	sc, k := m.scale(weight.Options{}.Scheme(weight.Cosine)), m.counter()
 	defer m.counters.Put(k)
 	sums := map[uint32]float64{}
-	for _, hit := range top {
+	for rank, hit := range top {
+		trust := hit.Score / float64(rank+1) // the chance of being relevant falls fast with rank
 		v := k.count(hit.Doc)
 		k.weights, _ = sc.weigh(k.weights, v)
 		for i, term := range v.terms {
-			if m.df[term] > 1 && hit.Score > 0 && k.weights[i] > 0 { // a term of one document finds no other
-				sums[term] += hit.Score * k.weights[i]
+			if m.df[term] > 1 && trust > 0 && k.weights[i] > 0 { // a term of one document finds no other
+				sums[term] += trust * k.weights[i]
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // probeShare is how much of the floor the probed lists may make up. At the
 // whole of it, as in plain MaxScore, nearly every document of the other lists
 // becomes a candidate, and a probe costs more than adding a posting.
-const probeShare = 0.6
+const probeShare = 0.45
 
 var infinity = float32(math.Inf(1))
 
@@ -40,7 +40,10 @@ func (r *pruner) gather() {
 		r.gatherBoth(&cursors[0], &cursors[1], sizes)
 		leads++
 	default:
-		r.gatherOne(&cursors[0], sizes, limit)
+		r.gatherOne(&cursors[0], sizes)
+		if len(cursors) > 1 {
+			r.keep(limit)
+		}
 	}
 	if r.mask != nil {
 		base := uint32(r.ix.Base(r.seg))
@@ -118,17 +121,14 @@ func (r *pruner) arrange(docs int) (leads int) {
 	return leads
 }
 
-// gatherOne takes the documents of one list whose estimates reach limit.
-func (r *pruner) gatherOne(c *cursor, sizes []float32, limit float32) {
+// gatherOne takes the documents of one list, and leaves their counts in counts.
+func (r *pruner) gatherOne(c *cursor, sizes []float32) {
 	r.candidates, r.counts = c.list.Decode(r.candidates, r.counts)
-	docs, counts, sums, curve := r.candidates, r.counts, sized(r.sums, len(r.candidates)), c.curve
-	n := uint32(0)
-	for i, doc := range docs {
-		estimate := curve.At(counts[i], sizes[doc])
-		docs[n], counts[n], sums[n] = doc, counts[i], estimate
-		n += one(estimate >= limit)
+	r.sums = sized(r.sums, len(r.candidates))
+	counts, sums, curve := r.counts[:len(r.sums)], r.sums, c.curve
+	for i, doc := range r.candidates[:len(sums)] {
+		sums[i] = curve.At(counts[i], sizes[doc])
 	}
-	r.candidates, r.sums = docs[:n], sums[:n]
 }
 
 // gatherBoth takes the documents that two lists share. Few of them do, so it
@@ -167,10 +167,9 @@ func (r *pruner) gatherMany(leads []cursor, sizes []float32, limit float32) {
 		at := len(r.touched)
 		r.touched = slices.Grow(r.touched, c.list.Len+postings.Spare)[:at+c.list.Len]
 		_, r.counts = c.list.Decode(r.touched[at:], r.counts)
-		addSparse(window, sizes, r.touched[at:], r.counts, c.curve, limit, marked)
+		addSparse(window, sizes, r.touched[at:], r.counts, c.curve)
 	}
 	if dense {
-		clear(marked)
 		final := len(leads) == len(r.cursors) && !r.eager && r.mask == nil // so the limit can rise as we go
 		for doc := kernel.NextAbove(window, limit); doc < len(window); doc += 1 + kernel.NextAbove(window[doc+1:], limit) {
 			if final {
@@ -183,26 +182,39 @@ func (r *pruner) gatherMany(leads []cursor, sizes []float32, limit float32) {
 		clear(window)
 		return
 	}
+	r.sums = sized(r.sums, len(r.touched))
+	n := drain(window, r.touched, r.sums, limit)
+	for i, doc := range r.touched[:n] {
+		window[doc] = r.sums[i]
+		marked.add(doc)
+	}
+	r.sums = r.sums[:0]
 	for i, word := range marked {
 		for ; word != 0; word &= word - 1 {
 			doc := i*64 + bits.TrailingZeros64(word)
-			r.candidates, r.sums = append(r.candidates, uint32(doc)), append(r.sums, window[doc])
+			r.candidates, r.sums, window[doc] = append(r.candidates, uint32(doc)), append(r.sums, window[doc]), 0
 		}
 	}
 	clear(marked)
-	for _, doc := range r.touched {
-		window[doc] = 0
-	}
 }
 
-// addSparse adds a list to the window, and marks the documents that pass limit.
-func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curve, limit float32, marked bitset) {
+// drain clears the window at docs. It moves to the front those that were above
+// limit, each once, puts their estimates in sums, and returns how many they are.
+func drain(window []float32, docs []uint32, sums []float32, limit float32) (n uint32) {
+	for _, doc := range docs {
+		sum := window[doc]
+		window[doc], docs[n], sums[n] = 0, doc, sum
+		n += one(sum > limit)
+	}
+	return n
+}
+
+// addSparse adds a list to the window. Nothing in the loop hangs on what it
+// reads, so the processor can wait for many sizes at once.
+func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curve) {
 	counts, sizes = counts[:len(docs)], sizes[:len(window)]
 	for i, doc := range docs {
-		sum := window[doc] + curve.At(counts[i], sizes[doc])
-		if window[doc] = sum; sum > limit {
-			marked.add(doc)
-		}
+		window[doc] += curve.At(counts[i], sizes[doc])
 	}
 }
 

@@ -8,7 +8,20 @@ import (
 
 // findNear finds, from left to right, stretches that do not overlap and hold
 // one form of each set with at most slack other words among them.
-func (p *plan) findNear(s *segment.Segment, sets []segment.FormSet, slack, start, end int) {
+func (p *plan) findNear(s *segment.Segment, b *binding, slack, start, end int) {
+	// Each has the rarest word, so only the places around that are read.
+	reach := slack + len(b.near) - 1
+	p.places = s.Locate(p.places[:0], &b.patterns[0].Pattern, start, end)
+	for places := p.places; len(places) > 0; {
+		first, last := places[0], places[0]
+		for ; len(places) > 0 && places[0]-last <= 2*reach+1; places = places[1:] {
+			last = places[0]
+		}
+		p.readNear(s, b.near, slack, max(first-reach, start), min(last+reach+1, end))
+	}
+}
+
+func (p *plan) readNear(s *segment.Segment, sets []segment.FormSet, slack, start, end int) {
 	n := &p.nearness
 	n.sets, n.window = sets, n.window[:0]
 	p.forms = s.Forms(p.forms, start, end)

@@ -1,8 +1,8 @@
 package query
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/salient-search/salient/index/postings"
@@ -48,9 +48,7 @@ func (f *wordFinder) in(s *segment.Segment) foundWord {
 	case syntax.Exact:
 		forms = slices.DeleteFunc(forms, func(form uint32) bool { return s.Word(form) != f.Text })
 	case syntax.Wildcard:
-		// The longest piece rules out most words, at the speed of a string search.
-		longest := slices.MaxFunc(strings.Split("\n"+f.Text+"\n", "*"), func(a, b string) int { return len(a) - len(b) })
-		for form, word := range s.Spelling().Containing(longest) {
+		for form, word := range s.Spelling().Fitting(strings.Split(f.Text, "*")) {
 			if matchGlob(f.Text, word) {
 				forms = append(forms, form)
 			}
@@ -116,7 +114,8 @@ phrases:
 			sets[i] = found[i].forms
 		}
 		if c.Near >= 0 {
-			b.near = sets
+			rarest := slices.MaxFunc(sets, func(a, b segment.FormSet) int { return cmp.Compare(a.Forms[0], b.Forms[0]) })
+			b.near, b.patterns = sets, []pattern{newPattern([]segment.FormSet{rarest}, nil)}
 		} else {
 			b.patterns = append(b.patterns, newPattern(sets, phrase))
 		}
@@ -131,7 +130,15 @@ phrases:
 		}
 	}
 	if unbounded {
-		b.list, b.loose = p.scan(s, func(start, end int) []segment.Span { return p.find(c, seg, start, end) }), c.Title
+		b.loose = c.Title
+		b.list = s.Scan(func(start, end int) []int {
+			spans := p.find(c, seg, start, end)
+			p.places = sized(p.places, len(spans))
+			for i, span := range spans {
+				p.places[i] = span.Start
+			}
+			return p.places
+		})
 	} else {
 		b.list, b.loose = p.unite(s, lists), true
 	}
@@ -162,65 +169,44 @@ func (p *plan) postingsOf(s *segment.Segment, terms []uint32) postings.List {
 	return p.unite(s, lists)
 }
 
-// countForms returns the exact counts of a set of forms. Where it has all of a
-// term's forms, the postings give them. The others are found in the stream.
+// countForms returns the exact counts of a set of forms. Where it has all of an
+// entry's forms, the postings give them. The others are found in the stream.
 func (p *plan) countForms(s *segment.Segment, word foundWord) postings.List {
-	var whole, partial, rest []uint32
-	for _, entry := range word.entries {
+	var lists []postings.List
+	var scattered []uint32 // forms of hidden entries, to be found in one scan
+	for i, entry := range word.entries {
 		forms := s.FormsOf(nil, entry)
 		all := len(forms)
-		if forms = slices.DeleteFunc(forms, func(form uint32) bool { return !word.forms.Has(form) }); len(forms) == all && entry >= s.FirstTerm && s.Plain() {
-			whole = append(whole, entry)
-		} else {
-			partial, rest = append(partial, entry), append(rest, forms...)
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !word.forms.Has(form) })
+		switch whole := len(forms) == all; {
+		case entry >= s.FirstTerm && whole && s.Plain():
+			lists = append(lists, s.Postings(entry))
+		case entry >= s.FirstTerm:
+			lists = append(lists, p.countIn(s, s.Postings(entry), forms))
+		case whole && i < fewHidden:
+			lists = append(lists, s.HiddenPostings(entry))
+		default:
+			scattered = append(scattered, forms...)
 		}
 	}
-	lists := []postings.List{p.postingsOf(s, whole)}
-	if len(rest) == 0 {
-		return lists[0]
-	}
-	if partial[0] < s.FirstTerm {
-		anyOf := newPattern([]segment.FormSet{segment.NewFormSet(rest)}, nil)
-		return p.unite(s, append(lists, p.scan(s, func(start, end int) []segment.Span {
-			p.spans = p.spans[:0]
-			p.findPattern(s, &anyOf, start, end)
-			return p.spans
-		})))
-	}
-	for _, entry := range partial {
-		forms := slices.DeleteFunc(s.FormsOf(nil, entry), func(form uint32) bool { return !word.forms.Has(form) })
-		pattern, list, n := segment.NewPattern([]segment.FormSet{segment.NewFormSet(forms)}), s.Postings(entry), uint32(0)
-		p.docs, p.counts = list.Decode(p.docs, p.counts)
-		for _, doc := range p.docs {
-			start, end := s.Span(int(doc))
-			p.places = s.Locate(p.places[:0], &pattern, start, end)
-			p.docs[n], p.counts[n] = doc, uint32(len(p.places))
-			n += one(len(p.places) > 0)
-		}
-		lists = append(lists, postings.New(p.docs[:n], p.counts[:n], s.Docs()))
+	if scattered != nil {
+		lists = append(lists, s.ScanForms(scattered))
 	}
 	return p.unite(s, lists)
 }
 
-// scan returns the exact counts of what find finds in a segment's whole stream.
-func (p *plan) scan(s *segment.Segment, find func(start, end int) []segment.Span) postings.List {
-	s.Prefetch()
-	starts, counts := s.Starts(), make([]uint32, s.Docs())
-	for first := 0; first < len(counts); {
-		n := max(1, sort.Search(len(counts)-first, func(i int) bool { return starts[first+i+1] > starts[first]+1<<15 }))
-		doc := first
-		for _, span := range find(int(starts[first]), int(starts[first+n])) {
-			for int(starts[doc+1]) <= span.Start {
-				doc++
-			}
-			counts[doc]++
-		}
-		first += n
+// fewHidden is how many hidden entries are worth a scan of the stream each.
+const fewHidden = 8
+
+// countIn returns the counts of some forms in the documents of a list.
+func (p *plan) countIn(s *segment.Segment, list postings.List, forms []uint32) postings.List {
+	pattern, n := segment.NewPattern([]segment.FormSet{segment.NewFormSet(forms)}), uint32(0)
+	p.docs, p.counts = list.Decode(p.docs, p.counts)
+	for _, doc := range p.docs {
+		start, end := s.Span(int(doc))
+		p.places = s.Locate(p.places[:0], &pattern, start, end)
+		p.docs[n], p.counts[n] = doc, uint32(len(p.places))
+		n += one(len(p.places) > 0)
 	}
-	docs, n := make([]uint32, len(counts)), uint32(0)
-	for doc, count := range counts {
-		docs[n], counts[n] = uint32(doc), count
-		n += one(count > 0)
-	}
-	return postings.New(docs[:n], counts[:n], s.Docs())
+	return postings.New(p.docs[:n], p.counts[:n], s.Docs())
 }

@@ -152,7 +152,7 @@ func (r *pruner) rankTerm(c *clause) bool {
 	case b.list.Len == 0:
 	case b.list.Len <= postings.BlockLen:
 		scale := r.scale.Segment(r.seg)
-		r.gatherOne(&cursor{list: &b.list, curve: r.scale.Curve(c.weight, b.list.Max)}, scale.Sizes, r.floor)
+		r.gatherOne(&cursor{list: &b.list, curve: r.scale.Curve(c.weight, b.list.Max)}, scale.Sizes)
 		for i, doc := range r.candidates {
 			if r.sums[i] >= r.floor {
 				r.offer(base+int(doc), c.weight*scale.Impact(doc, r.counts[i]))
@@ -162,12 +162,13 @@ func (r *pruner) rankTerm(c *clause) bool {
 		return false
 	case float32(c.weight)*b.best.High >= r.floor:
 		scale := r.scale.Segment(r.seg)
+		var scores [index.BestLen]float64 // all first, so that their reads from memory overlap
 		for i := range r.exact.k {
-			doc, count := b.best.Hit(i)
-			score := c.weight * scale.Impact(doc, count)
-			if r.offer(base+int(doc), score); float32(score) < r.floor {
-				break
-			}
+			scores[i] = c.weight * scale.Impact(b.best.Hit(i))
+		}
+		for i := 0; i < r.exact.k && float32(scores[i]) >= r.floor; i++ {
+			doc, _ := b.best.Hit(i)
+			r.offer(base+int(doc), scores[i])
 		}
 	}
 	return true

@@ -71,18 +71,21 @@ func NextPair(first, second []uint16, a, b Range) int {
 // Padding is the bytes, of any value, that must follow what Unpack reads.
 const Padding = 32
 
-// Unpack reads numbers of 1 to 32 bits each, lowest bit first. With running,
-// each becomes base plus the numbers up to and including it. Unpack may write
-// past the end of out, as far as its capacity.
+// Unpack reads numbers of up to 32 bits each, lowest bit first, and adds base to
+// each. With running, it adds the numbers before it too. Unpack may write past
+// the end of out, as far as its capacity.
 func Unpack(out []uint32, packed []byte, width uint, base uint32, running bool) {
 	_ = packed[uint(len(out))*width/8+Padding-1]
 	if whole := (len(out) + 7) &^ 7; whole <= cap(out) && width <= 32 && unpack(out[:whole], packed, width, base, running) > 0 {
 		return
 	}
-	bitpack.Unpack(out, packed, width)
-	for i := 0; running && i < len(out); i++ {
-		base += out[i]
-		out[i] = base
+	if clear(out); width > 0 {
+		bitpack.Unpack(out, packed, width)
+	}
+	for i := range out {
+		if out[i] += base; running {
+			base = out[i]
+		}
 	}
 }
 

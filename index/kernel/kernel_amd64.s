@@ -166,6 +166,7 @@ loop:
 	VPSLLVD Y12, Y0, Y0
 	VPOR    Y1, Y0, Y0
 	VPANDN  Y0, Y13, Y0
+	VMOVDQA Y8, Y4
 	TESTL   BX, BX
 	JZ      store
 
@@ -178,10 +179,10 @@ loop:
 	VPERM2I128 $0x01, Y1, Y1, Y3
 	VPADDD     Y2, Y0, Y0        // the low total carried into the high half
 	VPADDD     Y3, Y1, Y1        // the total of all eight
-	VPADDD     Y8, Y0, Y0
 	VPADDD     Y1, Y8, Y8
 
 store:
+	VPADDD  Y4, Y0, Y0
 	VMOVDQU Y0, (DI)(AX*4)
 	ADDQ    DX, SI
 	ADDQ    $8, AX

@@ -102,7 +102,7 @@ func TestNextPair(t *testing.T) {
 
 func TestUnpack(t *testing.T) {
 	eachSize(func(r *rand.Rand, n int) {
-		width, base, running := 1+r.IntN(32), r.Uint32(), r.IntN(2) == 0
+		width, base, running := r.IntN(33), r.Uint32(), r.IntN(2) == 0
 		packed := draw(r, (n*width+7)/8+kernel.Padding, func() byte { return byte(r.Uint32()) })
 		want, sum := make([]uint32, n), base
 		for i := range want {
@@ -110,8 +110,8 @@ func TestUnpack(t *testing.T) {
 				at := i*width + bit
 				want[i] |= uint32(packed[at/8]>>(at%8)&1) << bit
 			}
-			if sum += want[i]; running {
-				want[i] = sum
+			if want[i] += sum; running {
+				sum = want[i]
 			}
 		}
 		all, room := make([]uint32, n+32), n+r.IntN(12)

@@ -6,7 +6,7 @@
 // vector instructions can score whole and a probe can read at once. Other
 // lists are cut into blocks of 128. A table gives each block's last document
 // and two bit widths, in 32 bits; then each block has its gaps between
-// documents, and its counts, packed at those widths.
+// documents, and its counts less one, packed at those widths.
 package postings
 
 import (
@@ -47,7 +47,7 @@ type List struct {
 const DenseShare = 5
 
 // Append encodes a list of ascending documents, each below total, with their
-// counts. It is dense if it has one document in share. Append overwrites docs.
+// counts. It is dense if it has one document in share.
 func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 	if len(docs) == 0 {
 		return append(dst, 0)
@@ -65,18 +65,18 @@ func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 	dst = binary.AppendUvarint(dst, 2*uint64(most))
 	start := len(dst)
 	dst = append(dst, make([]byte, tableSize(len(docs)))...)
+	var gaps, extras [BlockLen]uint32
 	var last uint32
 	for at := 0; at < len(docs); at += BlockLen {
-		end := min(at+BlockLen, len(docs))
-		gaps, counts := docs[at:end], counts[at:end]
-		anyGap, anyCount := uint32(1), uint32(1)
-		for i, doc := range gaps {
-			gaps[i], last = doc-last, doc
-			anyGap, anyCount = anyGap|gaps[i], anyCount|counts[i]
+		n := min(BlockLen, len(docs)-at)
+		var anyGap, anyExtra uint32
+		for i, doc := range docs[at : at+n] {
+			gaps[i], extras[i], last = doc-last, counts[at+i]-1, doc
+			anyGap, anyExtra = anyGap|gaps[i], anyExtra|extras[i]
 		}
-		gapWidth, countWidth := uint32(bits.Len32(anyGap)), uint32(bits.Len32(anyCount))
+		gapWidth, countWidth := uint32(bits.Len32(anyGap)), uint32(bits.Len32(anyExtra))
 		binary.LittleEndian.PutUint32(dst[start+at/BlockLen*4:], last|gapWidth<<docBits|countWidth<<(docBits+widthBits))
-		dst = pack(pack(dst, gaps, uint(gapWidth)), counts, uint(countWidth))
+		dst = pack(pack(dst, gaps[:n], uint(gapWidth)), extras[:n], uint(countWidth))
 	}
 	return dst
 }
@@ -87,6 +87,9 @@ func packedSize(n int, width uint) int { return (n*int(width) + 7) / 8 }
 
 func pack(dst []byte, values []uint32, width uint) []byte {
 	n := len(dst)
+	if width == 0 {
+		return dst
+	}
 	dst = slices.Grow(dst, packedSize(len(values), width)+Padding)
 	bitpack.Pack(dst[n:cap(dst)], values, width)
 	return dst[:n+packedSize(len(values), width)]
@@ -106,7 +109,7 @@ func Parse(data []byte, total int) List {
 	return l
 }
 
-// New encodes a list in memory. It overwrites docs.
+// New encodes a list in memory.
 func New(docs, counts []uint32, total int) List {
 	return Parse(append(Append(make([]byte, 0, 2*len(docs)+2*Padding), docs, counts, total, DenseShare), make([]byte, Padding)...), total)
 }
@@ -155,7 +158,7 @@ func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
 	}
 	for b := l.blocks(); b.next(); at += b.n {
 		b.docs(docs[at:])
-		kernel.Unpack(counts[at:at+b.n], b.counts(), b.countWidth, 0, false)
+		kernel.Unpack(counts[at:at+b.n], b.counts(), b.countWidth, 1, false)
 	}
 	return docs[:at], counts[:at]
 }

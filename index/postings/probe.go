@@ -38,7 +38,7 @@ func (p *Prober) Probe(l *List, docs []uint32) (at, counts []uint32) {
 		packed, width := b.counts(), b.countWidth
 		for k, place := range counts[first:n] {
 			bit := uint(place) * width
-			counts[first+k] = uint32(binary.LittleEndian.Uint64(packed[bit/8:]) >> (bit % 8) & (1<<(width%64) - 1))
+			counts[first+k] = uint32(binary.LittleEndian.Uint64(packed[bit/8:])>>(bit%8)&(1<<(width%64)-1)) + 1
 		}
 	}
 	return at[:n], counts[:n]

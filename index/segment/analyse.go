@@ -169,6 +169,7 @@ func (s *Segment) finishLexicon(d *draft) {
 	}
 	s.count(r)
 	x.slots = store.NewArray(hashSlots(&x.keys, x.DFs()))
+	x.buckets = s.countBuckets()
 	x.head = store.NewArray([]totals{x.totals})
 }
 

@@ -2,27 +2,9 @@ package segment
 
 import (
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
+	"sort"
 
 	"github.com/salient-search/salient/index/postings"
-)
-
-// Postings hold no positions. A phrase takes its candidates from them and is
-// confirmed in the stream, which is quick if one of its words is rare. For two
-// common words in a row there are further lists: each such pair is hashed to a
-// bucket, and a bucket has postings like a term's. Its counts can only be too
-// high, so they bound a phrase's score.
-const (
-	// A term is common if checking its documents would cost as much as reading
-	// one part in commonShare of the stream. Going to a document costs as much
-	// as reading seekWords.
-	commonShare = 10
-	seekWords   = 400
-	// There is a bucket for every bucketPostings postings of common entries.
-	bucketPostings = 128
-	// With fewer documents than minPairDocs, buckets would rule none out.
-	minPairDocs = 16
 )
 
 // Postings returns the documents that hold a term.
@@ -30,24 +12,48 @@ func (s *Segment) Postings(entry uint32) postings.List {
 	return postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
 }
 
-// Common reports whether PairPostings covers an entry's words.
-func (s *Segment) Common(entry uint32) bool {
-	return s.Docs() >= minPairDocs && entry > 0 &&
-		(entry < s.FirstTerm || s.DF(entry)*(s.Places()/s.Docs()+seekWords)*commonShare >= s.Places())
+// Scan returns the exact counts of what find finds in the whole stream. It
+// gives find whole documents, and takes places in order.
+func (t *Text) Scan(find func(start, end int) []int) postings.List {
+	t.Prefetch()
+	starts, counts := t.starts.All(), make([]uint32, t.Docs())
+	for first := 0; first < len(counts); {
+		n := max(1, sort.Search(len(counts)-first, func(i int) bool { return starts[first+i+1] > starts[first]+1<<15 }))
+		doc := first
+		for _, place := range find(int(starts[first]), int(starts[first+n])) {
+			for int(starts[doc+1]) <= place {
+				doc++
+			}
+			counts[doc]++
+		}
+		first += n
+	}
+	docs, n := make([]uint32, len(counts)), uint32(0)
+	for doc, count := range counts {
+		docs[n], counts[n] = uint32(doc), count
+		n += one(count > 0)
+	}
+	return postings.New(docs[:n], counts[:n], t.Docs())
 }
 
-// PairPostings returns at least the documents in which one common word follows
-// another, with at least the true counts. The words are as Bare gives them.
-func (s *Segment) PairPostings(first, second string) postings.List {
-	buckets := uint32(s.lists().Len() - s.Entries())
-	return s.Postings(uint32(s.Entries()) + bucket(wordHash(first), wordHash(second), buckets))
+// ScanForms returns the postings of some forms together, from the stream.
+func (t *Text) ScanForms(forms []uint32) postings.List {
+	pattern := NewPattern([]FormSet{NewFormSet(forms)})
+	var places []int
+	return t.Scan(func(start, end int) []int {
+		places = t.Locate(places[:0], &pattern, start, end)
+		return places
+	})
 }
 
-// wordHash is never 0.
-func wordHash(word string) uint32 { return uint32(xxhash.Sum64String(word)) | 1 }
-
-func bucket(first, second, buckets uint32) uint32 {
-	return uint32(uint64(first*0x9e3779b1+second) * uint64(buckets) >> 32)
+// HiddenPostings returns the postings of a hidden entry's forms. Few queries
+// need them, so they are not stored, but made on first use.
+func (s *Segment) HiddenPostings(entry uint32) postings.List {
+	list, ok := s.hidden.Load(entry)
+	if !ok {
+		list, _ = s.hidden.LoadOrStore(entry, s.ScanForms(s.FormsOf(nil, entry)))
+	}
+	return list.(postings.List)
 }
 
 // An inverter makes postings by a counting sort of every occurrence.
@@ -94,9 +100,9 @@ func (v *inverter) invert(s *Segment) *Strings {
 
 // collect fills keys and ends, and returns the number of lists.
 func (v *inverter) collect(s *Segment) int {
-	hashes, buckets := s.commonWords()
+	hashes, buckets := s.commonWords(), s.buckets
 	entries, first := uint32(s.Entries()), s.FirstTerm
-	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(one(buckets > 0))*s.Places()*3/4), sized(v.ends, s.Docs())
+	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(one(buckets[0] > 0))*s.Places()*3/4), sized(v.ends, s.Docs())
 	var last uint32
 	r := s.NewReader()
 	r.each(func(doc uint32) {
@@ -109,30 +115,12 @@ func (v *inverter) collect(s *Segment) int {
 		}
 		for _, form := range r.Forms {
 			hash := hashes[form]
-			keys[n] = entries + bucket(previous, hash, buckets)
+			keys[n] = entries + buckets.of(previous, hash)
 			n, previous = n+previous&hash&1, hash
 		}
 		v.keys, v.ends[doc], last = keys[:n], n, previous
 	})
-	return int(entries + buckets)
-}
-
-// commonWords returns the hash of each common form's word, with 0 for other
-// forms, and how many buckets their pairs need.
-func (s *Segment) commonWords() (hashes []uint32, buckets uint32) {
-	hashes = make([]uint32, s.FormCount())
-	held := 0
-	for entry := range uint32(s.Entries()) {
-		if s.Common(entry) {
-			held += s.DF(entry) + 1
-		}
-	}
-	for form := uint32(FirstForm); int(form) < len(hashes); form++ {
-		if s.Common(s.EntryOf(form)) {
-			hashes[form] = wordHash(s.Word(form))
-		}
-	}
-	return hashes, uint32((held + bucketPostings - 1) / bucketPostings)
+	return int(entries + buckets[0] + buckets[1])
 }
 
 // tally turns ascending documents with repeats into docs and counts, and

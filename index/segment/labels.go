@@ -13,7 +13,7 @@ import (
 
 // idStep is the ids in a group. Each id but a group's first is stored as the
 // length that it shares with the one before, and the rest.
-const idStep = 16
+const idStep = 32
 
 // The first columns say where documents lie in their files. The rest are fields.
 const (

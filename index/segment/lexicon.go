@@ -39,6 +39,7 @@ type totals struct {
 	Empty     uint32 // documents with no terms
 	Special   uint32 // the flags of all codes together
 	_         uint32
+	buckets   buckets
 }
 
 type formRange struct{ low, high uint32 }

@@ -29,6 +29,7 @@ type Segment struct {
 	// In memory they are made on first use: listing terms never needs them.
 	lists    func() *Strings
 	spelling func() *Spelling
+	hidden   sync.Map // entry to postings.List
 }
 
 func newSegment(text *Text, a *analysis.Analyzer) *Segment {

@@ -3,15 +3,44 @@ package segment
 import (
 	"iter"
 	"math/bits"
-	"sort"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Spelling has every form's word, for wildcards and fuzzy words to search.
 type Spelling struct {
-	words stringList // each after a line feed, which no word holds
-	// letters has, for each form, a bit for each letter in it, modulo 32.
-	letters []uint32
+	words  stringList
+	shapes []shape
+	// byStart has the forms in the order of their words' first two bytes.
+	byStart []uint32
+	starts  [startKinds + 1]uint32
+}
+
+// A shape is enough of a word to rule most others out: a bit for each letter in
+// it, modulo 26, and its length in characters, up to 63.
+type shape uint32
+
+const letterBits = 26
+
+func shapeOf(word string) (s shape) {
+	for _, r := range word {
+		s |= 1 << (r % letterBits)
+	}
+	return s | shape(min(utf8.RuneCountInString(word), 63))<<letterBits
+}
+
+func (s shape) len() int { return int(s >> letterBits) }
+
+// lacks returns how many letters of other s does not have, at least.
+func (s shape) lacks(other shape) int { return bits.OnesCount32(uint32(other&^s) << (32 - letterBits)) }
+
+const startKinds = 1 << 12
+
+func startOf(word string) int {
+	if len(word) < 2 {
+		return 0
+	}
+	return int(word[0]%64)*64 + int(word[1]%64)
 }
 
 // Spelling returns the segment's words. The first call makes them.
@@ -19,58 +48,53 @@ func (s *Segment) Spelling() *Spelling { return s.spelling() }
 
 func (s *Segment) spell() *Spelling {
 	forms := s.forms.checked()
-	sp := &Spelling{letters: make([]uint32, forms.Len())}
-	sp.words = stringList{make([]uint32, 0, forms.Len()+1), make([]byte, 0, forms.bytes.Len()+forms.Len()+1)}
+	sp := &Spelling{shapes: make([]shape, forms.Len()), byStart: make([]uint32, forms.Len())}
+	sp.words = stringList{make([]uint32, 0, forms.Len()+1), make([]byte, 0, forms.bytes.Len())}
 	for form := range forms.Len() {
 		var word string
 		if form >= FirstForm {
 			word = s.analyzer.Normalize(forms.At(form))
 		}
-		sp.words.bytes = append(sp.words.bytes, '\n')
 		sp.words.add(word)
-		sp.letters[form] = lettersOf(word)
+		sp.shapes[form] = shapeOf(word)
+		sp.starts[startOf(word)]++
 	}
-	sp.words.bytes = append(sp.words.bytes, '\n')
+	for i := range startKinds {
+		sp.starts[i+1] += sp.starts[i]
+	}
+	for form := range uint32(forms.Len()) {
+		at := &sp.starts[startOf(sp.words.at(form))]
+		*at--
+		sp.byStart[*at] = form
+	}
 	return sp
 }
 
-func lettersOf(word string) (letters uint32) {
-	for _, r := range word {
-		letters |= 1 << (r % 32)
-	}
-	return letters
-}
-
-func (sp *Spelling) word(form int) string { return sp.words.at(uint32(form))[1:] }
-
-// Containing yields each form whose word contains part, with that word. A line
-// feed in part stands for the start or the end of a word.
-func (sp *Spelling) Containing(part string) iter.Seq2[uint32, string] {
+// Fitting yields each form whose word may be the given pieces with anything
+// between them, and that word.
+func (sp *Spelling) Fitting(pieces []string) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
-		all, starts := view(sp.words.bytes), sp.words.starts
-		for form := FirstForm; form < len(sp.letters); form++ {
-			i := strings.Index(all[starts[form]:], part)
-			if i < 0 {
-				return
-			}
-			if at := starts[form] + uint32(i); at >= starts[form+1] {
-				form += sort.Search(len(sp.letters)-form, func(j int) bool { return starts[form+j+1] > at })
-			}
-			if form == len(sp.letters) || !yield(uint32(form), sp.word(form)) {
+		forms, want := sp.byStart, shapeOf(strings.Join(pieces, ""))
+		if start := startOf(pieces[0]); len(pieces[0]) >= 2 {
+			forms = forms[sp.starts[start]:sp.starts[start+1]]
+		}
+		for _, form := range forms {
+			if sp.shapes[form].lacks(want) == 0 && form >= FirstForm && !yield(form, sp.words.at(form)) {
 				return
 			}
 		}
 	}
 }
 
-// Near yields each form whose word may be within some edits of word, with that
-// word. It rules out most others by their letters alone.
+// Near yields each form whose word may be within some edits of word, and that word.
 func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
-		want := lettersOf(word)
-		for form, have := range sp.letters {
-			// An edit brings in one letter at most, and takes out one at most.
-			if max(bits.OnesCount32(have&^want), bits.OnesCount32(want&^have)) <= edits && form >= FirstForm && !yield(uint32(form), sp.word(form)) {
+		want := shapeOf(word)
+		for form, have := range sp.shapes {
+			// Each letter that goes takes an edit, and so does each gain in length.
+			longer := have.len() - want.len()
+			if max(have.lacks(want)+max(longer, 0), want.lacks(have)+max(-longer, 0)) <= edits && form >= FirstForm &&
+				!yield(uint32(form), sp.words.at(uint32(form))) {
 				return
 			}
 		}

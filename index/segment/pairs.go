@@ -1,0 +1,75 @@
+package segment
+
+import (
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/postings"
+)
+
+// Postings hold no positions. A phrase takes its candidates from them and is
+// confirmed in the stream, which is quick if one of its words is rare. For two
+// common words in a row there are further lists: each such pair is hashed to a
+// bucket, and a bucket has postings like a term's. Its counts can only be too
+// high, so they bound a phrase's score.
+const (
+	// A term is common if checking its documents would cost as much as reading
+	// one part in commonShare of the stream. Going to a document costs as much
+	// as reading seekWords.
+	commonShare = 10
+	seekWords   = 250
+	// A bucket holds about one document in bucketShare: the fuller, the fewer
+	// bits a posting takes. A pair of dropped words has no term's postings to
+	// weed its bucket with, so those buckets hold at most droppedPostings.
+	bucketShare     = 24
+	droppedPostings = 512
+	// With fewer documents than minPairDocs, buckets would rule none out.
+	minPairDocs = 16
+)
+
+// buckets says how many there are for pairs of dropped words, and for the rest.
+type buckets [2]uint32
+
+// Common reports whether PairPostings covers an entry's words.
+func (s *Segment) Common(entry uint32) bool {
+	return s.Docs() >= minPairDocs && entry > 0 &&
+		(entry < s.FirstTerm || s.DF(entry)*(s.Places()/s.Docs()+seekWords)*commonShare >= s.Places())
+}
+
+// PairPostings returns at least the documents in which one common word follows
+// another, with at least the true counts. The words are as Bare gives them.
+func (s *Segment) PairPostings(first, second string) postings.List {
+	return s.Postings(uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second)))
+}
+
+// wordHash has its lowest bit set, and the next if the word is kept.
+func (s *Segment) wordHash(word string) uint32 {
+	return hashKey(word)&^2 | 1 | 2*one(s.analyzer.Kind(word) == analysis.Kept)
+}
+
+func (b *buckets) of(first, second uint32) uint32 {
+	kind := (first | second) >> 1 & 1
+	return b[0]*kind + uint32(uint64(first*0x9e3779b1+second)*uint64(b[kind])>>32)
+}
+
+// countBuckets guesses how many pairs of each kind there are, and makes room.
+func (s *Segment) countBuckets() buckets {
+	if s.Docs() < minPairDocs {
+		return buckets{}
+	}
+	dropped, others := s.Words-min(s.Length, s.Words), 0
+	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
+		others += s.DF(entry) * int(one(s.Common(entry)))
+	}
+	size := max(s.Docs()/bucketShare, 32)
+	return buckets{uint32(dropped*dropped/(s.Words+1))/uint32(min(size, droppedPostings)) + 1, uint32(3*others/2/size) + 1}
+}
+
+// commonWords returns the hash of each common form's word, and 0 for other forms.
+func (s *Segment) commonWords() []uint32 {
+	hashes := make([]uint32, s.FormCount())
+	for form := uint32(FirstForm); int(form) < len(hashes); form++ {
+		if s.Common(s.EntryOf(form)) {
+			hashes[form] = s.wordHash(s.Word(form))
+		}
+	}
+	return hashes
+}
