@@ -15,7 +15,8 @@ import (
 
 // mergeEntries bounds the memory for statistics, at 8 bytes each. A corpus
 // whose segments have more entries than that is merged in several passes.
-const mergeEntries = 12 << 20
+// Tests lower it.
+var mergeEntries = 12 << 20
 
 // assemble makes an index of the parts. For a file, it writes all that is
 // still to write but the manifest, and the index is of no further use.

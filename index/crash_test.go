@@ -126,7 +126,7 @@ func TestCancelAtAnyPoint(t *testing.T) {
 		}
 		wantAnswers(t, answersAt(t, db), old)
 	}
-	wantFresh(t, db, sources("in"))
+	wantFresh(t, sources("in"))
 
 	// Workers see only a context made from ours, so they are stopped by the clock.
 	fresh, start := answersAt(t, db), time.Now()

@@ -81,11 +81,7 @@ func (f *feeder) findEdits() error {
 }
 
 func (f *feeder) matchEdits() {
-	var put []corpus.Document
-	if f.Put != nil {
-		put = slices.Collect(f.Put)
-	}
-	byID := map[string]*corpus.Document{}
+	put, byID := f.given, map[string]*corpus.Document{}
 	for _, id := range f.Delete {
 		byID[id] = nil
 	}

@@ -216,10 +216,10 @@ func wantAnswers(t *testing.T, got, want []string) {
 	}
 }
 
-// wantFresh fails unless the index at path answers as a fresh build does.
-func wantFresh(t *testing.T, path string, change index.Change) {
+// wantFresh fails unless the project's index answers as a fresh build does.
+func wantFresh(t *testing.T, change index.Change) {
 	t.Helper()
-	wantAnswers(t, answersAt(t, path), must(ask(t.Context(), build(t, change))))
+	wantAnswers(t, answersAt(t, db), must(ask(t.Context(), build(t, change))))
 }
 
 // A watchedFS is a folder on disk that notes what is opened, and refuses some names.

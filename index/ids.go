@@ -7,8 +7,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// idsPerPass bounds the memory of checkIDs, at 16 to 32 bytes each.
-const idsPerPass = 2 << 20
+// idsPerPass bounds the memory of checkIDs, at 16 to 32 bytes each. Tests lower it.
+var idsPerPass = 2 << 20
 
 // checkIDs reports two documents with one id. Segments that are not fresh are
 // known to share none among themselves.
@@ -21,7 +21,7 @@ func (ix *Index) checkIDs(fresh func(seg int) bool) error {
 	}
 	passes := uint64((n + idsPerPass - 1) / idsPerPass)
 	for pass := range passes {
-		seen := make(hashSet, 2<<bits.Len(uint(n/int(passes))))
+		seen := make(hashSet, 2<<bits.Len(uint(n/int(passes)+64)))
 		for _, add := range []bool{true, false} {
 			for i, s := range ix.segs {
 				if fresh(i) != add {

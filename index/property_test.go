@@ -273,7 +273,7 @@ func TestUpdatesEqualAFreshBuild(t *testing.T) {
 				}
 				fresh := w.settings
 				fresh.Put = slices.Values(docs)
-				wantFresh(t, db, fresh)
+				wantFresh(t, fresh)
 				live := fmt.Sprint(docs)
 				for _, secret := range secrets.FindAllString(string(must(os.ReadFile(db))), -1) {
 					if !strings.Contains(live, secret) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -83,6 +84,7 @@ type update struct {
 	path   string
 	writer *store.Writer // nil in memory
 	broken brokenFiles
+	given  []corpus.Document // by Put, if old has any that they could replace
 	next   manifest
 }
 
@@ -98,6 +100,11 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 		if u.old, err = Open(path); err != nil {
 			return err
 		}
+	}
+	defer u.old.Close() // in case the caller's code panics
+	// Inside Guard, a fault in the caller's iterator would pass for damage.
+	if u.Put != nil && u.old.Len() > 0 {
+		u.given = slices.Collect(u.Put)
 	}
 	err = u.old.Guard(func() error { _, err := u.run(ctx); return err })
 	if err = errors.Join(err, u.old.Close()); err != nil || !u.changed() {

@@ -51,7 +51,7 @@ func TestReportsWhatChanged(t *testing.T) {
 		t.Errorf("%+v after %d of %d bytes", report, done, total)
 	}
 	wantTexts(t, db, "in/1.txt=ship", "in/4.txt=tax", "in/5.txt=rum", "in/10.txt=king")
-	wantFresh(t, db, sources("in"))
+	wantFresh(t, sources("in"))
 	if bytes.Contains(must(os.ReadFile(db)), []byte("3.txt")) {
 		t.Error("a deleted file's name is still there")
 	}
@@ -165,7 +165,7 @@ func TestSettingsAreRemembered(t *testing.T) {
 	write("meta.csv", strings.Replace(table, "whig", "tory", 1))
 	wantCounts(t, update(t, db, refresh), "+0 ~1 -0 =1 !0")
 	wantCounts(t, update(t, db, sources("in")), "+0 ~0 -0 =1 !0")
-	wantFresh(t, db, with("meta.csv"))
+	wantFresh(t, with("meta.csv"))
 
 	check(os.Rename("meta.csv", "moved.csv"))
 	wantCounts(t, update(t, db, with("moved.csv")), "+0 ~0 -0 =2 !0")
@@ -305,4 +305,31 @@ func TestUnderEqualsAFreshBuild(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestManyPasses(t *testing.T) {
+	project(t)
+	docs := drawDocuments(random(1), 300, 20)
+	want := must(ask(t.Context(), build(t, put(docs...))))
+	index.ManyPasses(t)
+	update(t, db, index.Change{Put: slices.Values(docs), SegmentBytes: 1500})
+	wantAnswers(t, answersAt(t, db), want)
+	for _, d := range docs[:30] {
+		if _, _, err := index.Build(t.Context(), put(append(docs, d)...)); err == nil {
+			t.Errorf("%s was taken twice", d.ID)
+		}
+	}
+}
+
+func TestCallersPanicIsNotDamage(t *testing.T) {
+	project(t)
+	docs := drawDocuments(random(1), 1, 5)
+	update(t, db, put(docs...))
+	defer func() {
+		if recover() == nil {
+			t.Error("the panic was swallowed")
+		}
+		wantNoLeftovers(t)
+	}()
+	_, _ = index.Update(t.Context(), db, index.Change{Put: func(yield func(corpus.Document) bool) { yield(docs[len(docs)]) }})
 }
