@@ -88,6 +88,9 @@ type Parts struct{ Start, Text, Body, End int }
 // Parts returns the places of a document's parts.
 func (t *Text) Parts(doc int) Parts {
 	start, end := t.Span(doc)
+	if end > t.Places() {
+		store.Damaged("a document ends past its text")
+	}
 	p := Parts{start, start, start, end}
 	for t.words.codes.At(p.Body) != bodyMark {
 		p.Body++
