@@ -64,7 +64,7 @@ func commands() []command {
 	for _, q := range ask.Questions() {
 		all = append(all, questionCommand(q))
 	}
-	return append(all, checkCommand())
+	return append(all, serveCommand(), checkCommand())
 }
 
 func newRoot(args []string) *cobra.Command {

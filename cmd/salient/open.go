@@ -13,19 +13,23 @@ import (
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 const defaultIndex = "salient.db"
 
 // bindIndex declares -i.
 func bindIndex(f *ask.Flags) *string {
-	path := f.StringP("index", "i", "", "the index `FILE` (default $SALIENT_INDEX, or "+defaultIndex+")")
+	path := f.StringP("index", "i", "", "the index `FILE`, or a cluster's URL (default $SALIENT_INDEX, or "+defaultIndex+")")
 	*path = cmp.Or(os.Getenv("SALIENT_INDEX"), defaultIndex)
 	return path
 }
 
 // openIndex is index.Open, with the next step if there is no such file.
 func openIndex(path string) (*index.Index, error) {
+	if cluster.IsAddress(path) {
+		return nil, unserved(path, "this command")
+	}
 	ix, err := index.Open(path)
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
@@ -47,6 +51,7 @@ type input struct {
 type opened struct {
 	*query.Corpus
 	stored  *index.Index    // nil if files were read on the spot
+	built   *index.Index    // nil unless they were
 	sources []corpus.Source // those that were read on the spot
 	failed  bool            // some could not be read
 }
@@ -57,8 +62,8 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	if len(paths) > 0 {
 		return in.read(ctx, paths)
 	}
-	if given := slices.DeleteFunc(in.reading.changed(), func(name string) bool { return name == "encoding" }); len(given) > 0 {
-		return nil, ask.Usagef("--%s says how to read files, but none are given; add their PATH, or give the flag to salient index", given[0])
+	if err := in.reading.unused(); err != nil {
+		return nil, err
 	}
 	ix, err := openIndex(*in.indexPath)
 	if err != nil {
@@ -72,9 +77,20 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	return &opened{Corpus: c, stored: ix}, err
 }
 
+// unused refuses reading flags, when there are no files to read.
+func (r *reading) unused() error {
+	if given := slices.DeleteFunc(r.changed(), func(name string) bool { return name == "encoding" }); len(given) > 0 {
+		return ask.Usagef("--%s says how to read files, but none are given; add their PATH, or give the flag to salient index", given[0])
+	}
+	return nil
+}
+
 // read indexes paths in memory, under the analysis that will be asked for.
 func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	if in.reading.flags.Changed("index") {
+		if err := checkAddress(*in.indexPath); err != nil {
+			return nil, err
+		}
 		return nil, ask.Usagef("both -i %s and the path %s name a corpus; give one, or add the path to the index with salient index", *in.indexPath, paths[0])
 	}
 	settings, err := in.settings.Over(query.Settings{})
@@ -96,7 +112,7 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	if sayOmissions(report); err != nil {
 		return nil, err
 	}
-	o.failed = len(report.Failed) > 0
+	o.built, o.failed = ix, len(report.Failed) > 0
 	o.Corpus, err = query.New(ctx, ix, settings)
 	return o, err
 }

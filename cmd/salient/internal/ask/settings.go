@@ -36,6 +36,7 @@ type setting struct {
 
 func (v *setting) Set(s string) error { v.values = append(v.values, s); return nil }
 func (v *setting) String() string     { return strings.Join(v.values, " ") }
+func (v *setting) GetSlice() []string { return v.values }
 func (v *setting) Type() string       { return v.kind }
 
 // BindDefaults declares the settings that an index keeps as its defaults.

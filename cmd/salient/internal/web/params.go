@@ -1,0 +1,89 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/query"
+)
+
+// The parameters that are no question's flags.
+const (
+	queryParam  = "q"
+	formatParam = "format"
+	tokenParam  = "token"
+)
+
+// params are the parameters of a URL.
+type params struct{ url.Values }
+
+func parseParams(raw string) (params, error) {
+	values, err := url.ParseQuery(raw)
+	if err != nil {
+		return params{}, ask.Usagef("the parameters cannot be read: %w; percent-encode each value", err)
+	}
+	values.Del(tokenParam)
+	return params{values}, nil
+}
+
+// take removes a parameter, and returns its value.
+func (p params) take(name string) string {
+	defer p.Del(name)
+	return p.Get(name)
+}
+
+// newFlags returns a set with no way to read files, which therefore lacks the
+// flags that name one.
+func newFlags() *ask.Flags { return ask.NewFlags(pflag.NewFlagSet("", pflag.ContinueOnError)) }
+
+// set gives each parameter to the flag of its name.
+func (p params) set(f *ask.Flags) (given []Argument, err error) {
+	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
+		flag := f.Lookup(name)
+		if flag == nil && len(name) == 1 {
+			flag = f.ShorthandLookup(name)
+		}
+		if flag == nil {
+			var names []string
+			f.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+			return nil, ask.Usagef("no parameter %q; use one of %s", name, strings.Join(names, ", "))
+		}
+		for _, value := range p.Values[name] {
+			value = cmp.Or(value, flag.NoOptDefVal)
+			if err := f.Set(flag.Name, value); err != nil {
+				return nil, ask.Usagef("%s cannot be %q; %w", name, value, cmp.Or(errors.Unwrap(err), err))
+			}
+			given = append(given, Argument{flag, value})
+		}
+	}
+	return given, nil
+}
+
+// under adds the settings to an endpoint's own flags, sets them all, and calls
+// use with the corpus that results.
+func (s *Server) under(ctx context.Context, p params, f *ask.Flags, use func(*edition, *query.Corpus, []Argument) error) error {
+	changes := ask.BindSettings(f)
+	given, err := p.set(f)
+	if err != nil {
+		return err
+	}
+	return s.source.with(func(e *edition) error {
+		settings, err := changes.Over(e.defaults)
+		if err != nil {
+			return err
+		}
+		c, err := e.corpus(ctx, settings)
+		if err != nil {
+			return err
+		}
+		return use(e, c, given)
+	})
+}

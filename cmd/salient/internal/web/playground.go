@@ -1,0 +1,126 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query"
+)
+
+// maxPlayCharacters is the longest text in the playground.
+const maxPlayCharacters = 2000
+
+// A lesson is three texts as bags of words.
+type lesson struct {
+	Texts   [][]piece    `json:"texts"`
+	Terms   []lessonTerm `json:"terms"`
+	Cosines [][]float64  `json:"cosines"`
+	Remarks []string     `json:"remarks"`
+}
+
+type lessonTerm struct {
+	Term    string     `json:"term"`
+	DF      int        `json:"df"`
+	IDF     float64    `json:"idf"`
+	Counts  [3]int     `json:"counts"`
+	Weights [3]float64 `json:"weights"`
+}
+
+func playground(ctx context.Context, p params, out *reply) error {
+	f := newFlags()
+	texts := []*string{f.String("d1", "", ""), f.String("d2", "", ""), f.String("d3", "", "")}
+	stop, mode := f.String("stop", "", ""), f.String("mode", "counts", "")
+	if _, err := p.set(f); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(append(texts, stop), func(s *string) bool { return utf8.RuneCountInString(*s) > maxPlayCharacters }) {
+		return ask.Usagef("a text is over the %s characters that the playground takes; shorten it, or give salient serve your files", ask.Thousands(maxPlayCharacters))
+	}
+	var settings query.Settings
+	if err := settings.Like("textbook"); err != nil {
+		return err
+	}
+	settings.Analysis.Exclude = analysis.ParseList(strings.Join(strings.Fields(*stop), "\n"))
+	if *mode == "counts" {
+		settings.Weights.IDF = weight.NoIDF
+	} else if *mode != "tfidf" {
+		return ask.Usagef("mode cannot be %q; use counts or tfidf", *mode)
+	}
+	docs := make([]corpus.Document, len(texts))
+	for i, text := range texts {
+		docs[i] = corpus.Document{ID: fmt.Sprint("D", i+1), Text: strings.ToValidUTF8(*text, "\uFFFD")}
+	}
+	l, err := teach(ctx, docs, settings)
+	if err != nil {
+		return err
+	}
+	return out.writeJSON(l)
+}
+
+func teach(ctx context.Context, docs []corpus.Document, s query.Settings) (*lesson, error) {
+	ix, _, err := index.Build(ctx, index.Change{Put: slices.Values(docs), Analysis: &s.Analysis, Weights: &s.Weights})
+	if err != nil {
+		return nil, err
+	}
+	c, err := query.New(ctx, ix, s)
+	if err != nil {
+		return nil, err
+	}
+	l := &lesson{Terms: []lessonTerm{}}
+	for _, d := range docs {
+		m, err := first(c.Marked(ctx, query.MarkedOptions{Docs: []string{d.ID}}))
+		if err != nil {
+			return nil, err
+		}
+		l.Texts = append(l.Texts, pieces(d.Text, m.Start, m.Words, func(w query.Word, p *piece) { p.Term, p.Dropped = w.Term, w.Fate != query.Kept }))
+	}
+	if err := l.addTerms(ctx, c); err != nil {
+		return nil, err
+	}
+	cosines, err := c.Cosines(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	l.Cosines, l.Remarks = cosines.Scores, remarks(cosines)
+	return l, nil
+}
+
+func (l *lesson) addTerms(ctx context.Context, c *query.Corpus) error {
+	matrix, err := c.Matrix(ctx, nil)
+	if err != nil {
+		return err
+	}
+	for _, column := range matrix.Columns {
+		l.Terms = append(l.Terms, lessonTerm{Term: column.Term, DF: column.DF, IDF: column.IDF})
+	}
+	rows, err := matrix.Collect()
+	for doc, row := range rows {
+		for _, cell := range row.Cells {
+			l.Terms[cell.Column].Counts[doc], l.Terms[cell.Column].Weights[doc] = cell.Count, cell.Weight
+		}
+	}
+	return err
+}
+
+// remarks names the identical documents or, if there are none, the most and
+// least similar pair. It also says why a document is like nothing, even itself.
+func remarks(cosines *query.Cosines) []string {
+	said := append([]string{}, cosines.Remarks()...)
+	if identical := len(cosines.Identical()); identical > 0 {
+		said = said[:identical]
+	}
+	for i, doc := range cosines.Docs {
+		if cosines.Scores[i][i] == 0 {
+			said = append(said, "no word of "+doc.ID+" weighs anything, so its cosines are all 0")
+		}
+	}
+	return said
+}

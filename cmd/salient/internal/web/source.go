@@ -1,0 +1,183 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+// A source lends out the newest edition of the index. An update replaces the
+// file, so requests that began before it can end on the old one.
+type source struct {
+	options Options
+	// linger, if not 0, is how long the file stays open with no user.
+	linger time.Duration
+
+	mu      sync.Mutex
+	current *edition
+	idle    *time.Timer
+}
+
+// An edition is one version of the index.
+type edition struct {
+	ix       *index.Index
+	file     os.FileInfo // nil if it is in memory
+	defaults query.Settings
+	// users counts requests, and the source while this is current. Index.Close
+	// does not wait for a question that is between two of its steps.
+	users int
+
+	mu     sync.Mutex
+	recent []*cached // the last used first
+}
+
+func newSource(o Options) *source {
+	s := &source{options: o}
+	if runtime.GOOS == "windows" && o.Index == nil { // where an open file cannot be replaced
+		s.linger = 500 * time.Millisecond
+	}
+	return s
+}
+
+// with calls use with the newest edition, which stays open until it returns.
+func (s *source) with(use func(*edition) error) error {
+	e, err := s.borrow()
+	if err != nil {
+		return err
+	}
+	defer s.giveBack(e)
+	return use(e)
+}
+
+func (s *source) borrow() (*edition, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current == nil || s.current.replacedAt(s.options.Path) {
+		// If the new file cannot be opened, the old one still answers.
+		if e, err := s.open(); err == nil {
+			s.retire()
+			s.current = e
+		} else if s.current == nil {
+			return nil, err
+		}
+	}
+	s.current.users++
+	return s.current, nil
+}
+
+func (s *source) open() (e *edition, err error) {
+	e = &edition{ix: s.options.Index, users: 1}
+	if e.ix == nil {
+		// In this order, a replacement between the two only costs a second opening.
+		if e.file, err = os.Stat(s.options.Path); err != nil {
+			return nil, err
+		}
+		if e.ix, err = index.Open(s.options.Path); err != nil {
+			return nil, err
+		}
+	}
+	if e.defaults = query.Defaults(e.ix); s.options.Settings != nil {
+		if e.defaults, err = s.options.Settings(e.defaults); err != nil {
+			e.leave()
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+func (s *source) giveBack(e *edition) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e.leave()
+	if s.idle != nil {
+		s.idle.Reset(s.linger)
+	} else if s.linger > 0 {
+		s.idle = time.AfterFunc(s.linger, s.close)
+	}
+}
+
+// close lets go of the index, until it is next asked for.
+func (s *source) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.retire()
+}
+
+func (s *source) retire() {
+	if s.current != nil {
+		s.current.leave()
+		s.current = nil
+	}
+}
+
+// leave is called under the source's lock.
+func (e *edition) leave() {
+	if e.users--; e.users == 0 && e.file != nil {
+		_ = e.ix.Close() // it was only read
+	}
+}
+
+func (e *edition) replacedAt(path string) bool {
+	if e.file == nil {
+		return false
+	}
+	now, err := os.Stat(path)
+	return err == nil && (!os.SameFile(now, e.file) || !now.ModTime().Equal(e.file.ModTime()) || now.Size() != e.file.Size())
+}
+
+// maxCached is how many settings an edition keeps its workings for.
+const maxCached = 6
+
+// cached is the corpus under some settings.
+type cached struct {
+	key    string
+	ngrams bool
+	turn   chan struct{} // held while corpus is read or made
+	corpus *query.Corpus
+}
+
+// corpus returns the edition under some settings. Requests that want the same
+// share one, and if the one that is making it goes away, the next takes over.
+func (e *edition) corpus(ctx context.Context, s query.Settings) (_ *query.Corpus, err error) {
+	ngram := s.Analysis.Ngram
+	lengths := int64(max(0, ngram.Max-max(ngram.Min, 2)+1))
+	if ngram != e.defaults.Analysis.Ngram && lengths*e.ix.Totals().Words > maxNgrams {
+		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; ask for fewer lengths, or start salient serve with --ngram %s", ask.Thousands(maxNgrams), ngram)
+	}
+	key, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	c := e.lookUp(string(key), lengths > 0)
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if c.corpus == nil {
+		c.corpus, err = query.New(ctx, e.ix, s)
+	}
+	return c.corpus, err
+}
+
+func (e *edition) lookUp(key string, ngrams bool) *cached {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c := &cached{key: key, ngrams: ngrams, turn: make(chan struct{}, 1)}
+	if i := slices.IndexFunc(e.recent, func(c *cached) bool { return c.key == key }); i >= 0 {
+		c = e.recent[i]
+	}
+	// N-grams take many times the memory of words, so only one such corpus is kept.
+	others := slices.DeleteFunc(e.recent, func(old *cached) bool { return old == c || ngrams && old.ngrams })
+	e.recent = append([]*cached{c}, others[:min(len(others), maxCached-1)]...)
+	return c
+}

@@ -1,0 +1,180 @@
+// Package web serves the explorer, the playground and the API behind them.
+//
+// A request passes the checks of access.go, waits for its turn (limits.go),
+// borrows the newest index (source.go), and is answered into memory, so that a
+// failure has a proper status and a slow client holds up no one. The questions
+// are those of package ask, with their flags set from the URL (params.go).
+package web
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"path"
+	"strconv"
+	"time"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+//go:embed static
+var static embed.FS
+
+// Options say what to serve.
+type Options struct {
+	// Index is an index in memory. If it is nil, Path names one on disk.
+	Index *index.Index
+	Path  string
+	// Sample says that Index is the built-in sample.
+	Sample bool
+	// Settings changes an index's defaults into the server's. It may be nil.
+	Settings func(query.Settings) (query.Settings, error)
+	// Given are the paths, then the flags, that show a command the same corpus.
+	Given []Argument
+	// Token, if not empty, is what a client has to show. Otherwise only requests
+	// addressed to this machine's loopback are answered.
+	Token string
+	// Version is the program's.
+	Version string
+}
+
+// A Server answers HTTP requests about one corpus. It changes nothing.
+type Server struct {
+	options Options
+	source  *source
+	limits  *limits
+	routes  *http.ServeMux
+}
+
+// New opens the corpus, and returns a server that has to be closed.
+func New(ctx context.Context, o Options) (*Server, error) {
+	s := &Server{options: o, source: newSource(o), limits: newLimits(), routes: http.NewServeMux()}
+	// Settings that cannot work are better refused now than on every page.
+	if err := s.source.with(func(e *edition) error {
+		_, err := e.corpus(ctx, e.defaults)
+		return err
+	}); err != nil {
+		s.Close()
+		return nil, err
+	}
+	for _, q := range ask.Questions() {
+		s.handle("/api/"+q.Name, s.answer(q))
+		s.handle("/api/command/"+q.Name, s.commandOf(q))
+	}
+	s.handle("/api/corpus", s.describe)
+	s.handle("/api/documents", s.documents)
+	s.handle("/api/text", s.text)
+	s.handle("/api/playground", playground)
+	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, "explorer.html") })
+	s.routes.HandleFunc("GET /playground", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, "playground.html") })
+	s.routes.HandleFunc("GET /static/{name...}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r.PathValue("name")) })
+	s.routes.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) { fail(w, notFound()) })
+	return s, nil
+}
+
+// Close releases the index, once the requests that use it have ended.
+func (s *Server) Close() { s.source.close() }
+
+// Serve answers requests until ctx ends.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	server := &http.Server{
+		Handler: s, BaseContext: func(net.Listener) context.Context { return ctx },
+		MaxHeaderBytes: maxHeaderBytes, ReadHeaderTimeout: readTime, IdleTimeout: idleTime,
+		ReadTimeout: workTime + sendTime, WriteTimeout: workTime + sendTime,
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.admit(w, r) {
+		s.routes.ServeHTTP(w, r)
+	}
+}
+
+// An endpoint writes the answer to a request's parameters.
+type endpoint func(ctx context.Context, p params, out *reply) error
+
+func (s *Server) handle(route string, answer endpoint) {
+	s.routes.HandleFunc("GET "+route, func(w http.ResponseWriter, r *http.Request) {
+		out := &reply{limits: s.limits, mediaType: jsonType}
+		defer out.release()
+		err := s.limits.run(r.Context(), func(ctx context.Context) error {
+			p, err := parseParams(r.URL.RawQuery)
+			if err != nil {
+				return err
+			}
+			return answer(ctx, p, out)
+		})
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		if out.fileName != "" {
+			w.Header().Set("Content-Disposition", `attachment; filename="`+out.fileName+`"`)
+		}
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(sendTime)) // a recorder has none
+		send(w, http.StatusOK, out.mediaType, out.body)
+	})
+}
+
+const jsonType = "application/json"
+
+// mediaType does not ask the system, as Windows may call JavaScript plain text.
+func mediaType(name string) string {
+	return map[string]string{
+		".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
+		".csv": "text/csv; charset=utf-8", ".tsv": "text/tab-separated-values; charset=utf-8", ".jsonl": "application/jsonl",
+		".svg": "image/svg+xml", ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	}[path.Ext(name)]
+}
+
+func serveFile(w http.ResponseWriter, name string) {
+	if data, err := fs.ReadFile(static, "static/"+name); err != nil {
+		fail(w, notFound())
+	} else {
+		send(w, http.StatusOK, mediaType(name), data)
+	}
+}
+
+func send(w http.ResponseWriter, status int, mediaType string, body []byte) {
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a client that has gone needs no telling
+}
+
+// A refusal is an error with a status of its own.
+type refusal struct {
+	status int
+	error
+}
+
+func refusef(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+func notFound() error {
+	return refusef(http.StatusNotFound, "there is nothing at this address; the explorer is at /, and the playground at /playground")
+}
+
+func fail(w http.ResponseWriter, err error) {
+	status := http.StatusInternalServerError
+	if r, ok := errors.AsType[refusal](err); ok {
+		status = r.status
+	} else if errors.Is(err, query.ErrUsage) {
+		status = http.StatusBadRequest
+	}
+	body, _ := json.Marshal(map[string]string{"error": err.Error()}) // strings cannot fail
+	send(w, status, jsonType, append(body, '\n'))
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/web"
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query"
+)
+
+const (
+	loopback       = "127.0.0.1"
+	defaultAddress = loopback + ":7254"
+)
+
+func serveCommand() command {
+	return command{
+		use:     "serve [PATH...]",
+		summary: "Explore the corpus in a web browser",
+		help: `Serve a web page for exploring the corpus, a classroom playground at /playground,
+and a JSON API. It changes nothing, and picks up an updated index by itself. With
+no index and no paths, it serves a small built-in sample.`,
+		example: `salient serve
+salient serve speeches/ --name-pattern '{year}_{who...}_{party}'
+salient serve -i letters.db --listen 127.0.0.1:8080`,
+		bind: func(f *ask.Flags) func(context.Context, []string) error {
+			s := &server{flags: f}
+			f.StringVar(&s.address, "listen", "", "listen on `HOST:PORT` (default "+defaultAddress+", or a free port); a host other than loopback exposes the texts, behind a token")
+			s.indexPath, s.reading, s.settings = bindIndex(f), bindReading(f), ask.BindSettings(f)
+			return s.run
+		},
+	}
+}
+
+type server struct {
+	input
+	flags   *ask.Flags
+	address string
+}
+
+func (s *server) run(ctx context.Context, paths []string) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(100) // unlike the other commands, this one lasts
+	}
+	listener, err := listen(s.address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	options, err := s.options(ctx, paths)
+	if err != nil {
+		return err
+	}
+	at := listener.Addr().(*net.TCPAddr)
+	address := "http://" + at.String() + "/"
+	if !at.IP.IsLoopback() {
+		if name, err := os.Hostname(); err == nil && at.IP.IsUnspecified() {
+			address = "http://" + net.JoinHostPort(name, strconv.Itoa(at.Port)) + "/"
+		}
+		options.Token = rand.Text()
+		address += "?token=" + options.Token
+		say("note: ", "the texts are exposed: anyone who can reach this machine and has the address below can read them all, and they travel unencrypted")
+	}
+	site, err := web.New(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	if isTerminal(os.Stderr) {
+		say("", "Open this address in a browser. Ctrl-C stops the server.")
+	}
+	fmt.Println(address)
+	return site.Serve(ctx, listener)
+}
+
+// listen takes a port alone to be one on loopback.
+func listen(address string) (net.Listener, error) {
+	if address == "" {
+		if l, err := net.Listen("tcp", defaultAddress); err == nil {
+			return l, nil
+		}
+		address = ":0"
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		port = address
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return nil, ask.Usagef("--listen cannot be %q; give a host and a port, as in %s", address, defaultAddress)
+	}
+	l, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, loopback), port))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, or port 0 for a free one", address, errors.Unwrap(err))
+	}
+	return l, nil
+}
+
+// options reads or finds the corpus.
+func (s *server) options(ctx context.Context, paths []string) (o web.Options, err error) {
+	o = web.Options{Settings: s.settings.Over, Given: s.given(paths), Version: currentVersion()}
+	named := s.flags.Changed("index") || *s.indexPath != defaultIndex
+	if o.Sample = len(paths) == 0 && !named && !exists(defaultIndex) && s.reading.changed() == nil; o.Sample {
+		say("note: ", "there is no index "+defaultIndex+" in this folder, so this is the built-in sample; for your own texts, run salient serve PATH")
+		o.Index, _, err = index.Build(ctx, index.Change{Sources: []corpus.Source{sampleSource()}})
+		return o, err
+	}
+	if err := indexAsPath(paths); err != nil {
+		return o, err
+	}
+	c, err := s.open(ctx, paths)
+	if err != nil {
+		return o, err
+	}
+	if c.stored != nil { // the server opens it again, each time that it is replaced
+		o.Path = *s.indexPath
+		return o, c.stored.Close()
+	}
+	o.Index, o.Settings = c.built, func(query.Settings) (query.Settings, error) { return c.Settings(), nil }
+	return o, nil
+}
+
+// given returns the arguments that another command needs, to see the same corpus.
+func (s *server) given(paths []string) (given []web.Argument) {
+	for _, path := range paths {
+		given = append(given, web.Argument{Value: path})
+	}
+	s.flags.VisitAll(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
+			values = list.GetSlice()
+		}
+		if flag.Changed && flag.Name != "listen" || flag.Name == "index" && len(paths) == 0 && *s.indexPath != defaultIndex {
+			for _, value := range values {
+				given = append(given, web.Argument{Flag: flag, Value: value})
+			}
+		}
+	})
+	return given
+}
