@@ -25,7 +25,6 @@ type builder struct {
 type scope struct{ title, negated bool }
 
 func (b *builder) build(items []item, size int) (*Query, error) {
-	size = min(size, 32)
 	b.q, b.parts = &Query{Clauses: make([]Clause, 0, size)}, make([]Part, 0, size)
 	nodes := b.group(make([]Node, 0, size), items, scope{})
 	for len(nodes) == 1 && nodes[0].Nodes != nil && nodes[0].Occur != MustNot {
@@ -47,9 +46,8 @@ func (b *builder) group(nodes []Node, items []item, outer scope) []Node {
 			}
 			continue
 		}
-		for ; i+1 < len(items) && b.runsOn(&items[i]) && b.runsOn(&items[i+1]); i++ {
+		for ; i+1 < len(items) && b.runsOn(&items[i]) && b.runsOn(&items[i+1]) && !items[i+1].afterOr; i++ {
 			it.text += " " + items[i+1].text
-			it.distance = items[i+1].distance
 		}
 		nodes = b.leaf(nodes, &it, in)
 	}
@@ -58,10 +56,10 @@ func (b *builder) group(nodes []Node, items []item, outer scope) []Node {
 
 // runsOn reports whether an item is read together with its like on either side.
 func (b *builder) runsOn(it *item) bool {
-	if it.kind != chunk || it.occur != Should || it.title {
+	if it.kind != chunk || it.occur != Should || it.title || it.distance >= 0 {
 		return false
 	}
-	return b.AsWritten || b.Join != nil && it.distance < 0 && !strings.ContainsAny(it.text, "*-")
+	return b.AsWritten || b.Join != nil && !strings.ContainsAny(it.text, "*-")
 }
 
 // leaf appends the nodes for a chunk or a quotation.

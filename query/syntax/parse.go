@@ -14,6 +14,7 @@ type item struct {
 	occur    Occur
 	title    bool
 	named    bool // an operator has it as an operand, so it is not a loose word
+	afterOr  bool // OR comes before it
 	distance int  // after ~, or -1
 	text     string
 	items    []item
@@ -137,6 +138,20 @@ func (it *item) takeChunk(text string) (rest string) {
 	return text[end:]
 }
 
+// joinWords makes each run of plain chunks one, so that an operator takes the
+// whole phrase. Only a phrase's last word can be fuzzy.
+func joinWords(items []item) []item {
+	plain := func(it item) bool { return it.kind == chunk && it.occur == Should && !it.title }
+	out := items[:0]
+	for _, it := range items {
+		if last := len(out) - 1; last >= 0 && plain(it) && plain(out[last]) && out[last].distance < 0 {
+			it.text, out = out[last].text+" "+it.text, out[:last]
+		}
+		out = append(out, it)
+	}
+	return out
+}
+
 // A parser nests items. Items side by side, or with OR between, are choices,
 // and AND binds tighter. An operator that lacks an operand is a word.
 type parser struct{ items []item }
@@ -162,6 +177,7 @@ func (p *parser) sequence(out []item) []item {
 				it = item{kind: group, items: []item{it}}
 			}
 		}
+		it.afterOr = after
 		out = append(out, it)
 	}
 	return out

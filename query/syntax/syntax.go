@@ -171,18 +171,21 @@ func Parse(text string, a *analysis.Analyzer, o Options) (*Query, error) {
 	if len(text) > 128*MaxWords {
 		return nil, errTooLong()
 	}
-	var buf [16]item
-	items := append(buf[:0], item{text: text, distance: -1})
+	size := min(strings.Count(text, " ")+1, 32)
+	items := append(make([]item, 0, size), item{text: text, distance: -1})
 	if !o.Plain {
-		scanned, err := scan(buf[:0], text)
+		scanned, err := scan(items[:0], text)
 		if err != nil {
 			return nil, err
+		}
+		if o.AsWritten {
+			scanned = joinWords(scanned)
 		}
 		p := parser{scanned}
 		items = p.sequence(scanned[:0]) // it writes behind where it reads
 	}
 	b := builder{Options: o, a: a}
-	q, err := b.build(items, strings.Count(text, " ")+1)
+	q, err := b.build(items, size)
 	if err == nil && len(q.Dropped) > 0 && !q.scores() {
 		b = builder{Options: o, a: a, keepStops: true}
 		return b.build(items, 0)
