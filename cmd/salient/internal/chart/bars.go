@@ -193,7 +193,7 @@ func TwoSided(caption Caption, left, right string, terms []Term) []byte {
 		if t.Score < 0 {
 			out, termAnchor, scoreAnchor = -6, start, end
 		}
-		c.text(zero-out, y, labelFont.fit(t.Text, half), labelFont, termAnchor)
+		c.text(zero-out, y, labelFont.fit(t.Text, half)+t.Mark, labelFont, termAnchor)
 		c.text(b.at(t.Score)+out, y, scoreText(t), smallFont, scoreAnchor)
 	})
 	c.axisTitle(b.x, b.width, caption.Measure)

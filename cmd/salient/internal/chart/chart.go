@@ -45,6 +45,7 @@ type Term struct {
 	Text  string
 	Doc   string // the document or group that it was scored in, if any
 	Score float64
+	Mark  string // follows Text in a TwoSided chart, as a footnote's sign does
 }
 
 // The most that a chart shows. Past these it takes the first, and says so.

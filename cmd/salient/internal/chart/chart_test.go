@@ -156,7 +156,7 @@ func TestAnyDataMakesASoundChart(t *testing.T) {
 		caption, docs := Caption{text() + " title", text(), text() + " " + text()}, append(texts(24), "")
 		terms := make([]Term, r.IntN([]int{3, 120}[seed%2]))
 		for i := range terms {
-			terms[i] = Term{text(), docs[r.IntN(len(docs))], score()}
+			terms[i] = Term{Text: text(), Doc: docs[r.IntN(len(docs))], Score: score()}
 		}
 		steps := texts([]int{4, 60}[r.IntN(2)])
 		for i := range steps {
@@ -184,7 +184,7 @@ func TestAnyDataMakesASoundChart(t *testing.T) {
 func zipf(n int) []Term {
 	terms := make([]Term, n)
 	for i := range terms {
-		terms[i] = Term{awkward[i%8], fmt.Sprint("texts/", i%20, ".txt"), 1 / float64(i+1)}
+		terms[i] = Term{Text: awkward[i%8], Doc: fmt.Sprint("texts/", i%20, ".txt"), Score: 1 / float64(i+1)}
 	}
 	return terms
 }
@@ -205,7 +205,7 @@ func TestCloudIsWholeAndRepeatable(t *testing.T) {
 }
 
 func TestBarsAreToScale(t *testing.T) {
-	terms := []Term{{`a"<&`, "d\t1", 4}, {"b", "d\t1", 1}, {"c", "d\t1", -2}}
+	terms := []Term{{`a"<&`, "d\t1", 4, ""}, {"b", "d\t1", 1, ""}, {"c", "d\t1", -2, ""}}
 	for _, svg := range [][]byte{Bars(Caption{}, terms), Panels(Caption{}, terms), TwoSided(Caption{}, "l", "r", terms)} {
 		bars := marks(t, svg, "rect")
 		zero := bars[0].bounds().left
