@@ -84,8 +84,10 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (result *Compari
 
 // sides returns the target's documents and the others, and names both in result.
 func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) (sides [2]bitset, err error) {
-	if n := v.len(); n < 2 {
-		return sides, usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with --split", n)
+	if v.len() == 0 && len(v.notes) > 0 {
+		return sides, usagef("there is nothing to compare: %s", v.notes[0])
+	} else if v.len() < 2 {
+		return sides, usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with --split", v.len())
 	}
 	target, names, err := v.meetingAll(o.Target)
 	if err != nil {
@@ -101,7 +103,7 @@ func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) 
 			return sides, err
 		}
 		target.intersect(docs)
-		names = append(names, "matching "+o.TargetMatching)
+		names = append(names, "those matching "+o.TargetMatching)
 	}
 	if len(o.Docs) > 0 {
 		units, err := v.pick(o.Docs)

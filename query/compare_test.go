@@ -102,7 +102,7 @@ func TestCompareChoosesSides(t *testing.T) {
 		o    CompareOptions
 		want string
 	}{
-		{c, CompareOptions{TargetMatching: "tea"}, "{matching tea 2 3} {the rest 2 3} []"},
+		{c, CompareOptions{TargetMatching: "tea"}, "{those matching tea 2 3} {the rest 2 3} []"},
 		{c, CompareOptions{Docs: []string{"d1"}, Against: []string{"doc=d1,d3"}}, "{d1 1 1} {doc=d1,d3 1 3} [counted in the target alone: 1 document"},
 		{c, CompareOptions{Against: []string{"doc=d3"}}, "{the rest 3 3} {doc=d3 1 3} []"},
 		{build(t, Settings{Merge: "doc=d1,d2"}, "tea", "tea", "rum"), CompareOptions{}, "{doc=d1,d2 1 2} {d3 1 1} []"},
@@ -111,6 +111,7 @@ func TestCompareChoosesSides(t *testing.T) {
 		{c, CompareOptions{TargetMatching: "ale"}, "the target is empty"},
 		{c, CompareOptions{Target: []string{"doc=d*"}}, "there is nothing to compare doc=d* with"},
 		{c, CompareOptions{Target: []string{"doc=d4"}}, "there is nothing to compare: doc=d4 has no terms"},
+		{build(t, Settings{Matching: "ale"}, "tea"), CompareOptions{}, `there is nothing to compare: no document matches "ale"`},
 		{build(t, Settings{}, "tea"), CompareOptions{}, "a comparison needs two documents or groups, and the corpus has 1"},
 	} {
 		result, err := test.c.Compare(t.Context(), test.o)

@@ -97,7 +97,7 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 		if k.rulers = c.newRulers(); k.grouped() {
 			k.starts, err = k.memberStarts(ctx, k.rulers, k.docs)
 		}
-		if o.Before+o.After != 0 && len(k.docs) > 0 && !slices.ContainsFunc(k.docs, k.hasNeighbour) {
+		if max(o.Before, o.After) > 0 && len(k.docs) > 0 && !slices.ContainsFunc(k.docs, k.hasNeighbour) {
 			result.Notes = append(result.Notes, "these documents are whole files, with no rows or parts around them; --width shows more context, and --split cuts files up")
 		}
 		return err
@@ -194,7 +194,8 @@ const kwicBatch = 4096
 
 // list yields the rows. It works inside Guard, and yields outside it.
 func (k *concordancer) list(ctx context.Context, yield func(Occurrence, error) bool) error {
-	around, rows := neighbours{concordancer: k, last: -1}, make([]Occurrence, min(kwicBatch, k.Limit+k.Limit*min(k.Before+k.After, kwicBatch)))
+	around := neighbours{concordancer: k, last: -1}
+	var rows []Occurrence
 	for next := 0; next < len(k.docs) && k.Limit > 0; {
 		var spots []spot
 		if err := k.ix.Guard(func() (err error) {
@@ -209,7 +210,8 @@ func (k *concordancer) list(ctx context.Context, yield func(Occurrence, error) b
 		}); err != nil {
 			return err
 		}
-		for run := range slices.Chunk(spots, len(rows)) {
+		for run := range slices.Chunk(spots, kwicBatch) {
+			rows = sized(rows, len(run))
 			if err := k.ix.Guard(func() error {
 				return k.oc.each(ctx, len(run), func(_ int, f *spotter, i int) { rows[i] = k.spell(f, &run[i]) })
 			}); err != nil {
@@ -267,11 +269,13 @@ func compareSpots(a, b spot) int {
 
 // sorted returns the spots from Skip to Limit in the order of their contexts.
 func (k *concordancer) sorted(ctx context.Context) ([]spot, error) {
-	sorters, want := make([]sorter, len(k.oc.spotters)), k.Skip+k.Limit
+	want := k.Skip + k.Limit
+	sorters := slices.Repeat([]sorter{{step: 1 - 2*int(one(k.Sort == "left")), want: want}}, len(k.oc.spotters))
 	err := k.oc.each(ctx, len(k.docs), func(worker int, f *spotter, i int) {
-		s := &sorters[worker]
-		s.open(f, int(k.docs[i]))
-		k.chosenIn(f, i, func(sp spot) { s.offer(sp, k.Sort == "left", want) })
+		s := sorters[worker] // a copy, so that the cores do not write side by side
+		s.open(k.locate(int(k.docs[i])))
+		k.chosenIn(f, i, func(sp spot) { s.offer(sp, k.analyzer) })
+		sorters[worker] = s
 	})
 	if err != nil {
 		return nil, err

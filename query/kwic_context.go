@@ -1,11 +1,11 @@
 package query
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
 )
 
@@ -32,7 +32,7 @@ func (k *concordancer) spell(f *spotter, sp *spot) Occurrence {
 		return row
 	}
 	part := partAround(f.parts, sp.places.Start)
-	for reach := k.Width/4 + 2; ; reach *= 2 { // few words are shorter
+	for reach := k.Width/5 + 3; ; reach *= 2 { // a guess at the words that fill it
 		start, end := max(sp.places.Start-reach, part.Start), min(sp.places.End+reach, part.End)
 		f.words = f.words[:0]
 		f.text = s.Restore(f.text[:0], start, end, &f.words)
@@ -108,51 +108,56 @@ func lastChars(text []byte, n int) ([]byte, bool) {
 
 // A sorter keeps the spots that come first by their contexts, for one goroutine.
 type sorter struct {
-	spots []spot
-	bar   string // if not empty, no spot with a later key is wanted
+	step, want int // step is -1 for the words on the left, and 1 for the right
+	spots      []spot
+	bar        string // if not empty, no spot with a later key is wanted
+	key        []byte
 
-	*spotter
+	// The document at hand.
 	segment *segment.Segment
 	parts   segment.Parts
-	normal  []string // of the segment's forms, as they are met
-	key     []byte
+	forms   []uint32
+	// By form of its segment, as they are met.
+	words []string
+	late  []bool // a key that starts with it is past the bar
 }
 
-func (s *sorter) open(f *spotter, doc int) {
-	seg, local := f.locate(doc)
+func (s *sorter) open(seg *segment.Segment, doc int) {
 	if seg != s.segment {
-		s.normal = sized(s.normal, seg.FormCount())
-		clear(s.normal)
+		s.words, s.late = sized(s.words, seg.FormCount()), sized(s.late, seg.FormCount())
+		clear(s.words)
+		clear(s.late)
 	}
-	s.spotter, s.segment, s.parts = f, seg, seg.Parts(local)
+	s.segment, s.parts = seg, seg.Parts(doc)
+	s.forms = seg.Forms(s.forms, s.parts.Start, s.parts.End)
 }
 
-// offer keeps a spot of the open document, if it may be among the first want.
-func (s *sorter) offer(sp spot, left bool, want int) {
-	part := partAround(s.parts, sp.places.Start)
-	if left { // one more place, as a heading's end takes one
-		s.forms = s.segment.Forms(s.forms, max(sp.places.Start-sortWords-1, part.Start), sp.places.Start)
-		slices.Reverse(s.forms)
-	} else {
-		s.forms = s.segment.Forms(s.forms, sp.places.End, min(sp.places.End+sortWords+1, part.End))
+// offer keeps a spot of the open document, if it may be among those wanted.
+func (s *sorter) offer(sp spot, a *analysis.Analyzer) {
+	part, at := partAround(s.parts, sp.places.Start), sp.places.End
+	if s.step < 0 {
+		at = sp.places.Start - 1
 	}
 	s.key = append(s.key[:0], 0)
-	words := 0
-	for _, form := range s.forms {
-		if form < segment.FirstForm || words == sortWords {
+	for n := 0; n < sortWords && at >= part.Start && at < part.End; at += s.step {
+		form := s.forms[at-s.parts.Start]
+		if form < segment.FirstForm {
 			continue
+		} else if n++; n == 1 && s.late[form] {
+			return
 		}
-		if s.normal[form] == "" {
-			s.normal[form] = strings.ToLower(s.analyzer.Normalize(s.segment.Form(form)))
+		if s.words[form] == "" {
+			s.words[form] = strings.ToLower(a.Normalize(s.segment.Form(form)))
 		}
-		if s.key, words = append(append(s.key, s.normal[form]...), 0), words+1; s.bar != "" && string(s.key) > s.bar {
+		if s.key = append(append(s.key, s.words[form]...), 0); s.bar != "" && string(s.key) > s.bar {
+			s.late[form] = s.late[form] || n == 1
 			return
 		}
 	}
 	sp.key = string(s.key)
-	if s.spots = append(s.spots, sp); len(s.spots) >= 2*want {
-		s.spots = best(s.spots, want, compareSpots)
-		s.bar = s.spots[want-1].key
+	if s.spots = append(s.spots, sp); len(s.spots) >= 2*s.want {
+		s.spots = best(s.spots, s.want, compareSpots)
+		s.bar = s.spots[s.want-1].key
 	}
 }
 
@@ -166,7 +171,7 @@ type neighbours struct {
 // add returns spots with their neighbours. Those after the last wait for the
 // next call, unless this is the final one.
 func (n *neighbours) add(spots []spot, final bool) (out []spot) {
-	if n.Before+n.After == 0 {
+	if max(n.Before, n.After) == 0 {
 		return spots
 	}
 	// finish adds those after the last spot, up to a document, and returns the last that is shown.

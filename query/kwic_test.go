@@ -27,7 +27,7 @@ func drawPhrases(r *rand.Rand) (phrases []twinPhrase, text string) {
 		if r.IntN(3) == 0 {
 			phrase = append(phrase, drawWord(r))
 		}
-		phrases, texts = append(phrases, phrase), append(texts, "("+strings.Join(phrase, " ")+")")
+		phrases, texts = append(phrases, phrase), append(texts, strings.Join(phrase, " "))
 	}
 	return phrases, strings.Join(texts, " OR ")
 }
@@ -212,6 +212,9 @@ func TestWhatKwicFinds(t *testing.T) {
 		{"東京、大阪の京都", "京", KwicOptions{Width: 2}, "東[京]、大; 阪の[京]都"},
 		{"ẞ İ tea", "tea", KwicOptions{}, "ẞ İ[tea]"},
 		{strings.Repeat("x", 70000) + " tea", "tea", KwicOptions{Width: 3}, "xxx[tea]"},
+		{"civil war and tax, civil law", "civil war AND tax", KwicOptions{Width: 3}, "[civil war]and; and[tax],"},
+		{"rum, green tee", "green tea~ OR rum", KwicOptions{Width: 1}, "[rum],; ,[green tee]; green tea~ OR rum found green tee (1), rum (1)"},
+		{"大学", "大学", KwicOptions{AllForms: true}, "[大学]; 大学 found 大学 (1)"},
 		{"tea rum", "tea -rum", KwicOptions{}, "no document matches tea -rum"},
 		{"teas", "tea", KwicOptions{}, "tea does not occur as written; --all-forms takes in its other forms"},
 		{"rum and tea", "tea rum", KwicOptions{}, "tea rum does not occur as a phrase; put OR between words to count each of them"},

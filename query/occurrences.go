@@ -183,11 +183,13 @@ func (oc *occurrences) forms(ctx context.Context) []string {
 				words[worker][written{seg, f.forms[0]}]++
 				continue
 			}
-			var phrase []string
-			for _, form := range f.forms {
-				phrase = append(phrase, f.analyzer.Display(s.Form(form)))
+			f.text = f.text[:0]
+			for j, sep := range s.Separators(nil, span.Start, span.End) {
+				if f.text = append(f.text, f.analyzer.Display(s.Form(f.forms[j]))...); sep != segment.NoSeparator && j+1 < len(f.forms) {
+					f.text = append(f.text, ' ')
+				}
 			}
-			phrases[worker][strings.Join(phrase, " ")]++
+			phrases[worker][string(f.text)]++
 		}
 	})
 	counts, f := map[string]int{}, oc.spotters[0]

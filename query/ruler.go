@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"math"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -19,13 +20,8 @@ func (e extent) plus(f extent) extent {
 }
 
 func extentOf(text string) extent {
-	for i := range len(text) {
-		if text[i] < ' ' || text[i] >= utf8.RuneSelf {
-			end := advance(corpus.Place{Line: 1, Page: 1}, text)
-			return extent{uint32(len(text)), uint32(end.Offset), uint32(end.Line - 1), uint32(end.Page - 1)}
-		}
-	}
-	return extent{bytes: uint32(len(text)), chars: uint32(len(text))}
+	end := advance(corpus.Place{Line: 1, Page: 1}, text)
+	return extent{uint32(len(text)), uint32(end.Offset), uint32(end.Line - 1), uint32(end.Page - 1)}
 }
 
 // after returns the place in a file that lies this far after start.
@@ -40,24 +36,56 @@ func (e extent) after(start corpus.Place) corpus.Place {
 	return place
 }
 
+// A gauge has the extents of a list of strings. Nearly all are short ASCII with
+// no line break, and take one byte here, so that they stay in the cache.
+type gauge struct {
+	lengths []uint8 // or odd
+	odd     map[uint32]extent
+}
+
+const odd = math.MaxUint8
+
+func newGauge(n int, at func(uint32) string) gauge {
+	g := gauge{make([]uint8, n), map[uint32]extent{}}
+	for i := range uint32(n) {
+		text, simple := at(i), true
+		for j := 0; j < len(text) && simple; j++ {
+			simple = text[j] >= ' ' && text[j] < utf8.RuneSelf
+		}
+		if g.lengths[i] = uint8(len(text)); !simple || len(text) >= odd {
+			g.lengths[i], g.odd[i] = odd, extentOf(text)
+		}
+	}
+	return g
+}
+
+func (g gauge) sum(items []uint32) (sum extent) {
+	var simple uint32
+	for _, item := range items {
+		if length := g.lengths[item]; length != odd {
+			simple += uint32(length)
+		} else {
+			sum = sum.plus(g.odd[item])
+		}
+	}
+	return sum.plus(extent{bytes: simple, chars: simple})
+}
+
 // A ruler measures stretches of a segment's text, several times faster than
 // they can be restored. It is safe for concurrent use.
 type ruler struct {
 	*segment.Segment
-	extents func() (forms, separators []extent)
+	gauges func() (forms gauge, separators []extent)
 }
 
 func (c *Corpus) newRulers() (rulers []ruler) {
 	for _, s := range c.ix.Segments() {
-		table := func(n int, text func(uint32) string) []extent {
-			extents := make([]extent, n)
-			for i := range extents {
-				extents[i] = extentOf(text(uint32(i)))
+		rulers = append(rulers, ruler{s, sync.OnceValues(func() (gauge, []extent) {
+			separators := make([]extent, s.SeparatorCount())
+			for i := range separators {
+				separators[i] = extentOf(s.Separator(uint32(i)))
 			}
-			return extents
-		}
-		rulers = append(rulers, ruler{s, sync.OnceValues(func() (_, _ []extent) {
-			return table(s.FormCount(), s.Form), table(s.SeparatorCount(), s.Separator)
+			return newGauge(s.FormCount(), s.Form), separators
 		})})
 	}
 	return rulers
@@ -65,12 +93,10 @@ func (c *Corpus) newRulers() (rulers []ruler) {
 
 // measure returns the extent of the places from start up to end. buf is for its own use.
 func (r *ruler) measure(buf *[]uint32, start, end int) (sum extent) {
-	forms, separators := r.extents()
+	forms, separators := r.gauges()
 	for ; start < end; start += 2048 {
 		*buf = r.Forms(*buf, start, min(start+2048, end))
-		for _, form := range *buf {
-			sum = sum.plus(forms[form])
-		}
+		sum = sum.plus(forms.sum(*buf))
 		*buf = r.Separators(*buf, start, min(start+2048, end))
 		for _, sep := range *buf {
 			sum = sum.plus(separators[sep])
