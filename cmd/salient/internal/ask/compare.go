@@ -37,7 +37,7 @@ salient compare --target-matching suffrage --stop english -n 40 -o suffrage.svg`
 				if err != nil {
 					return nil, err
 				}
-				return comparison(result, r, *explain), nil
+				return comparison(result, r, unitName(c), *explain), nil
 			}
 		},
 	}
@@ -46,8 +46,8 @@ salient compare --target-matching suffrage --stop english -n 40 -o suffrage.svg`
 // chartedKeyTerms is how many terms a comparison's chart has by default.
 const chartedKeyTerms = 30
 
-func comparison(result *query.Comparison, r Request, explain bool) *Answer {
-	sides := fmt.Sprintf("%s against %s", describeSide(result.Target), describeSide(result.Other))
+func comparison(result *query.Comparison, r Request, unit string, explain bool) *Answer {
+	sides := fmt.Sprintf("%s against %s", describeSide(result.Target, unit), describeSide(result.Other, unit))
 	a := &Answer{
 		Columns: []table.Column{
 			{Name: "term"},
@@ -69,7 +69,7 @@ func comparison(result *query.Comparison, r Request, explain bool) *Answer {
 	if explain || r.forPeople() && marked.first != nil {
 		a.Columns = append(a.Columns, table.Column{Name: "mostly_in"})
 	} else {
-		a.Notes = append(a.Notes, marked.note("mostly from one document, as --explain shows in a column: ")...)
+		a.Notes = append(a.Notes, marked.note("mostly from one "+unit+", as --explain shows in a column: ")...)
 	}
 	if !slices.ContainsFunc(result.Rows, func(t query.KeyTerm) bool { return t.G2 != 0 }) {
 		a.Notes = append(a.Notes, "no term sets the two sides apart")
@@ -88,17 +88,17 @@ func comparison(result *query.Comparison, r Request, explain bool) *Answer {
 		terms := make([]chart.Term, len(result.Rows))
 		for i, t := range result.Rows {
 			if terms[i] = (chart.Term{Text: t.Term, Score: t.G2}); t.Mostly != "" {
-				terms[i].Text += "*"
+				terms[i].Mark = "*"
 			}
 		}
 		if marked.first != nil {
-			caption.Method += " * Mostly from one document."
+			caption.Method += " * Mostly from one " + unit + "."
 		}
 		return chart.TwoSided(caption, result.Other.Name, result.Target.Name, terms), nil
 	}
 	return a
 }
 
-func describeSide(s query.Side) string {
-	return fmt.Sprintf("%s (%s, %s)", s.Name, Plural(s.Docs, "document"), Plural(s.Length, "term"))
+func describeSide(s query.Side, unit string) string {
+	return fmt.Sprintf("%s (%s, %s)", s.Name, Plural(s.Docs, unit), Plural(s.Length, "term"))
 }

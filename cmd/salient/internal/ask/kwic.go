@@ -50,6 +50,14 @@ func (v *number) positive(flag string) error {
 	return nil
 }
 
+// unitName returns what a corpus is made of.
+func unitName(c *query.Corpus) string {
+	if c.Settings().GroupBy != "" {
+		return "group"
+	}
+	return "document"
+}
+
 type concordance struct {
 	width, sample, seed, after, before, limit, skip *number
 
@@ -81,7 +89,7 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 			{Name: "right", Kind: table.AfterColumn},
 		},
 		Rows:    func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
-		Caption: fmt.Sprintf("%s of %s in %s", Plural(lines.Total, "occurrence"), r.Argument, Plural(lines.Docs, "document")),
+		Caption: fmt.Sprintf("%s of %s in %s", Plural(lines.Total, "occurrence"), r.Argument, Plural(lines.Docs, unitName(c))),
 		Notes:   lines.Notes,
 	}
 	drawn := lines.Total
