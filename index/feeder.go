@@ -183,7 +183,6 @@ func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, bat
 		if err := members.pack(b.Docs, b.Failed); err != nil {
 			return err
 		}
-		clear(b.Docs)
 		if err := f.advance(b.Bytes); err != nil {
 			return err
 		}

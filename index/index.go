@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -39,6 +40,9 @@ type Index struct {
 	// A file stores these; in memory they are made on first use.
 	ids   func() []store.Array[uint32]
 	stats func() []stats
+
+	inverted sync.Once
+	searches atomic.Int64
 
 	vocabulary func() *Vocabulary
 	stems      stemTable
@@ -176,6 +180,14 @@ func (ix *Index) passing(seg int) *segment.Segment {
 	return segment.Load(ix.blobs[seg], ix.analyzer)
 }
 
+// Invert makes the postings of an index in memory, on all cores, where each
+// segment would otherwise make its own on first use. Use it inside Guard.
+func (ix *Index) Invert() {
+	if ix.blobs == nil {
+		ix.inverted.Do(func() { parallel.For(parallel.Workers(), len(ix.segs), func(_, i int) { ix.segs[i].Invert() }) })
+	}
+}
+
 // Base returns the number of a segment's first document.
 func (ix *Index) Base(seg int) int { return ix.bases[seg] }
 
@@ -256,7 +268,7 @@ func (ix *Index) reanalyse(ctx context.Context, a *analysis.Analyzer) ([]*segmen
 			return s.Under(stems)
 		}
 		b := segment.NewBuilder(stems)
-		b.Reserve(6 * s.Places())
+		b.Expect(6 * s.Places())
 		for doc := range s.Docs() {
 			b.Add(new(s.Document(doc)))
 		}

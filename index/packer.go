@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -36,9 +37,10 @@ type part struct {
 // A job is a run of documents for one worker. It makes one part, or more if
 // the text has very many distinct words.
 type job struct {
-	docs  chan []corpus.Document
-	small bool // set before docs is closed
-	parts []part
+	docs     chan []*corpus.Document
+	expected int  // about how many bytes
+	small    bool // set before docs is closed
+	parts    []part
 }
 
 // A packer cuts a stream of documents into segments, and builds them on all cores.
@@ -48,10 +50,11 @@ type packer struct {
 	queue   chan *job
 	writer  *store.Writer // nil in memory
 	limit   int           // the most text in a segment
+	shared  int           // what share returned
 
 	jobs        []*job
 	open        *job
-	batch       []corpus.Document
+	batch       []*corpus.Document
 	batched     int // bytes in batch
 	bytes, docs int // in the open job, batch included
 }
@@ -75,7 +78,8 @@ func packers() int { return min(parallel.Workers(), maxWorkers) }
 func (p *packer) share(total int64) int64 {
 	round := int64(packers()) * int64(p.limit)
 	segments := (total/round + 1) * int64(packers())
-	return max(total/segments+1, int64(p.limit)/16)
+	p.shared = int(max(total/segments+1, int64(p.limit)/16))
+	return int64(p.shared)
 }
 
 func (p *packer) work(stems *segment.Stems) error {
@@ -85,16 +89,16 @@ func (p *packer) work(stems *segment.Stems) error {
 			b = segment.NewBuilder(stems)
 		}
 		for docs := range j.docs {
-			if len(j.parts) == 0 && b.Docs() == 0 && len(j.docs) > 0 {
-				b.Reserve(p.limit)
+			if len(j.parts) == 0 && b.Docs() == 0 {
+				b.Expect(j.expected)
 			}
-			for i := range docs {
+			for _, d := range docs {
 				if err := p.finishIf(b.Full(), b, j); err != nil {
 					return err
 				}
-				b.Add(&docs[i])
+				b.Add(d)
+				*d = corpus.Document{} // the text of a very long one can go now
 			}
-			clear(docs) // the text of a very long document can go now
 		}
 		if err := p.finishIf(b.Docs() > 0, b, j); err != nil {
 			return err
@@ -122,7 +126,8 @@ func (p *packer) finishIf(due bool, b *segment.Builder, j *job) (err error) {
 	return err
 }
 
-// add adds a document to the open segment, or to the next if that is full.
+// add adds a document to the open segment, or to the next if that is full. It
+// takes the document over.
 func (p *packer) add(d *corpus.Document) error {
 	size := len(d.ID) + len(d.Title) + len(d.Text)
 	for _, f := range d.Fields {
@@ -141,7 +146,7 @@ func (p *packer) add(d *corpus.Document) error {
 			return err
 		}
 	}
-	p.batch = append(p.batch, *d)
+	p.batch = append(p.batch, d)
 	p.batched, p.bytes, p.docs = p.batched+size, p.bytes+size, p.docs+1
 	if p.batched >= batchBytes {
 		return p.send()
@@ -152,7 +157,10 @@ func (p *packer) add(d *corpus.Document) error {
 func (p *packer) send() error {
 	if p.open == nil {
 		// With room for a whole segment, we read on while the worker catches up.
-		j := &job{docs: make(chan []corpus.Document, p.limit/batchBytes+2)}
+		j := &job{docs: make(chan []*corpus.Document, p.limit/batchBytes+2), expected: p.batched}
+		if p.batched >= batchBytes {
+			j.expected = min(p.limit, cmp.Or(p.shared, p.limit))
+		}
 		select {
 		case p.queue <- j:
 			p.open, p.jobs = j, append(p.jobs, j)
@@ -161,7 +169,7 @@ func (p *packer) send() error {
 		}
 	}
 	p.open.docs <- p.batch
-	p.batch, p.batched = make([]corpus.Document, 0, len(p.batch)+len(p.batch)/4), 0
+	p.batch, p.batched = make([]*corpus.Document, 0, len(p.batch)+len(p.batch)/4), 0
 	return context.Cause(p.ctx)
 }
 

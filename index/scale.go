@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,12 +34,17 @@ func (ix *Index) newScale(scheme weight.Scheme, n int) *Scale {
 
 // Scale returns the index's scale for a ranker.
 func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
+	ix.Invert()
+	ranker = cmp.Or(ranker, weight.BM25)
 	scheme, n := o.Scheme(ranker), o.N(ix.Len(), ix.Totals().Empty)
-	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n }, func() (*Scale, error) {
+	ranked := -1
+	// In memory, best hits cost as much to find as a thousand searches save.
+	if n == ix.Len() && (ix.blobs != nil || ix.searches.Add(1) > 1000) {
+		ranked = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return r == ranker && weight.Options{}.Scheme(r) == scheme })
+	}
+	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scale, error) {
 		sc := ix.newScale(scheme, n)
-		if n == ix.Len() {
-			sc.ranker = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return weight.Options{}.Scheme(r) == scheme })
-		}
+		sc.ranker = ranked
 		for i, s := range ix.segs {
 			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScale {
 				if sc.ranker >= 0 {

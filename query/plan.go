@@ -88,6 +88,7 @@ func (p *plan) bindAll() error {
 			p.keys = append(p.keys, key)
 		}
 	}
+	p.ix.Invert()
 	p.forms = sized(p.forms, len(p.keys)*segs)
 	segment.Expect(p.ix.Segments(), p.keys, p.forms)
 	for i := range p.clauses {

@@ -80,7 +80,7 @@ type Results struct {
 
 // ranked ranks for a query, and gives the top hits to fn inside Guard.
 func (c *Corpus) ranked(ctx context.Context, text string, o SearchOptions, fn func(*plan, []Scored) error) error {
-	if err := o.Ranker.Set(string(o.Ranker)); err != nil {
+	if err := o.Ranker.Validate(); err != nil {
 		return usageError{err}
 	} else if o.Limit < 0 {
 		return usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)

@@ -47,6 +47,9 @@ func didYouMean(name string, names []string) string {
 	best, least := "", max(slips(want), 1)+1
 	for _, other := range names {
 		n := edits(want, strings.ToLower(other), least)
+		if n <= 2 && slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values([]rune(strings.ToLower(other))))) {
+			n = min(n, 1) // two letters swapped
+		}
 		if n >= least && best == "" && len(want) > 2 && strings.Contains(strings.ToLower(other), lower) {
 			best = other
 		} else if n < least && n < len(want) {

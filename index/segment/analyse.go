@@ -16,6 +16,7 @@ import (
 // concurrent use.
 type Stems struct {
 	analyzer *analysis.Analyzer
+	costly   bool
 	mu       sync.Mutex
 	words    interner
 	stems    stringList
@@ -26,14 +27,29 @@ const maxStems = 1 << 19
 
 // NewStems returns an empty memory of a's stems.
 func NewStems(a *analysis.Analyzer) *Stems {
-	s := &Stems{analyzer: a}
+	s := &Stems{analyzer: a, costly: a.Options().Stem == analysis.Snowball}
 	s.words.reset()
 	return s
 }
 
+// expect makes room for the words of a first segment with that many forms.
+func (s *Stems) expect(forms int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.words.len() == 0 && s.costly {
+		s.words.expect(min(2*forms, maxStems) - 1)
+	}
+}
+
 // stem replaces each word by its stem.
 func (s *Stems) stem(words []string) {
-	var missing []int
+	if !s.costly { // the others are as quick as a look-up
+		for i, word := range words {
+			words[i] = s.analyzer.Stem(word)
+		}
+		return
+	}
+	missing := make([]int, 0, len(words))
 	s.mu.Lock()
 	for i, word := range words {
 		if id, ok := s.words.find(word); ok {
@@ -85,10 +101,14 @@ func PairKey(a *analysis.Analyzer, pair string) string {
 
 // classify finds each form's entry, as KeyOf does. known, if not nil, has the
 // same forms and the same stems.
-func classify(forms *Strings, stems *Stems, known *Segment) *draft {
+func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	a := stems.analyzer
-	d := &draft{codes: make([]uint32, forms.Len())}
+	*d = draft{keys: d.keys, codes: make([]uint32, forms.Len())}
 	d.keys.reset()
+	d.keys.expect(forms.Len() / 2)
+	if known == nil {
+		stems.expect(forms.Len())
+	}
 	d.keys.intern(Hidden)
 	var words []string // wait to be stemmed, a batch at a time
 	var waiting []int

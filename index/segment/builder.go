@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -25,6 +26,7 @@ type Builder struct {
 	words, breaks     []uint32
 	starts            []uint32
 	unusual           []uint64
+	draft             draft
 	inverter          inverter
 
 	spans, gaps [512]analysis.Span
@@ -55,8 +57,15 @@ func (b *Builder) Docs() int { return len(b.starts) - 1 }
 // Full reports whether the segment should take no more documents.
 func (b *Builder) Full() bool { return b.Docs() >= MaxDocs || b.forms.len() >= maxForms }
 
-// Reserve makes room for the given bytes of text, to save growing by steps.
-func (b *Builder) Reserve(bytes int) {
+// Expect makes room for a segment of about that many bytes of text, to save
+// growing by steps.
+func (b *Builder) Expect(bytes int) {
+	b.reserve(bytes)
+	b.forms.expect(12 * int(math.Sqrt(float64(bytes)))) // Heaps' law
+	b.unusual = slices.Grow(b.unusual, bytes/4/64)
+}
+
+func (b *Builder) reserve(bytes int) {
 	b.words, b.breaks = reserved(b.words, bytes/4), reserved(b.breaks, bytes/16)
 }
 
@@ -71,7 +80,7 @@ func reserved(s []uint32, n int) []uint32 {
 
 // Add adds a document.
 func (b *Builder) Add(d *corpus.Document) {
-	b.Reserve(len(d.Text))
+	b.reserve(len(d.Text))
 	b.labels.add(d)
 	if d.Heading > 0 {
 		b.addPart(headingMark, d.Text[:d.Heading])
@@ -138,7 +147,7 @@ func (b *Builder) coverUnusual(place int) {
 // invert, it makes the postings now, in memory that it has at hand.
 func (b *Builder) Finish(invert bool) *Segment {
 	forms := b.forms.done()
-	d := classify(&forms, b.stems, nil)
+	d := b.draft.classify(&forms, b.stems, nil)
 	order := d.formOrder(b.words)
 	d.codes = gather(d.codes, order)
 

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"unsafe"
 
 	"github.com/salient-search/salient/corpus/analysis"
@@ -46,6 +47,14 @@ func (t *interner) reset() {
 		t.resize(64)
 	}
 	clear(t.slots)
+}
+
+// expect makes room for n strings.
+func (t *interner) expect(n int) {
+	if size := 1 << bits.Len(uint(2*n)); size > len(t.slots) {
+		t.resize(size)
+	}
+	t.starts, t.bytes = slices.Grow(t.starts, max(n-t.len(), 0)), slices.Grow(t.bytes, 8*max(n-t.len(), 0))
 }
 
 func (t *interner) resize(n int) {

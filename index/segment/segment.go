@@ -48,6 +48,9 @@ func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
 	return s
 }
 
+// Invert makes the postings now, if they are yet to be made.
+func (s *Segment) Invert() { s.lists() }
+
 func (s *Segment) setLists(lists *Strings) { s.lists = func() *Strings { return lists } }
 
 // Bind lists the segment's arrays for the store.
@@ -65,6 +68,6 @@ func (s *Segment) Under(stems *Stems) *Segment {
 		known = s
 	}
 	forms := s.forms.checked()
-	other.finishLexicon(classify(&forms, stems, known))
+	other.finishLexicon(new(draft).classify(&forms, stems, known))
 	return other
 }

@@ -10,7 +10,7 @@ import (
 // damage if the stored ones differ.
 func (s *Segment) Verify(stems *Stems) {
 	fresh := newSegment(s.Text, stems.analyzer)
-	fresh.finishLexicon(classify(new(s.forms.checked()), stems, nil))
+	fresh.finishLexicon(new(draft).classify(new(s.forms.checked()), stems, nil))
 	for _, part := range []struct {
 		name string
 		same bool

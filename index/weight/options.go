@@ -79,6 +79,9 @@ func (b *Base) Set(s string) error { return choose(b, "log base", s, BaseE, Base
 // Set sets the choice by name, or lists the valid names.
 func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, BM25, Cosine, Match) }
 
+// Validate reports a ranker that does not exist.
+func (r Ranker) Validate() error { return r.Set(string(r)) }
+
 func choose[T ~string](to *T, what, name string, valid ...T) error {
 	if name == "" || slices.Contains(valid, T(name)) {
 		*to = T(name)
@@ -88,7 +91,7 @@ func choose[T ~string](to *T, what, name string, valid ...T) error {
 	for i, v := range valid {
 		names[i] = string(v)
 	}
-	return fmt.Errorf("unknown %s %q; use one of %s", what, name, strings.Join(names, ", "))
+	return fmt.Errorf("unknown %s %q; use one of %s", what, strings.Clone(name), strings.Join(names, ", "))
 }
 
 // Validate reports a value that no formula takes.
