@@ -59,3 +59,8 @@ func (r *Report) note(notes []string, skipped []corpus.Skipped, failed []*corpus
 		r.fail(err)
 	}
 }
+
+// Note adds what listing or reading found, for a caller that reads sources itself.
+func (r *Report) Note(notes []string, skipped []corpus.Skipped, failed []*corpus.FileError) {
+	r.note(notes, skipped, failed)
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/salient-search/salient/corpus/sample"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 // indexMemory is where the collector starts to work harder, so that indexing
@@ -42,6 +43,7 @@ salient index speeches/ --name-pattern '{year}_{who...}_{party}'`,
 			f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
 			x.reading = bindReading(f)
 			x.settings = ask.BindDefaults(f)
+			x.bindCluster(f)
 			return x.run
 		},
 	}
@@ -51,17 +53,21 @@ type indexer struct {
 	input
 	forget []string
 	sample bool
+	clusterFlags
 }
 
 func (x *indexer) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(indexMemory)
 	}
+	if handled, err := x.runCluster(ctx, paths); handled {
+		return err
+	}
 	if err := indexAsPath(paths); err != nil {
 		return err
 	}
 	start := time.Now()
-	change, err := x.change(paths)
+	change, err := x.change(ctx, paths)
 	if err != nil {
 		return err
 	}
@@ -86,11 +92,15 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 }
 
 // change lays the flags that were given over what the index remembers.
-func (x *indexer) change(paths []string) (change index.Change, err error) {
+func (x *indexer) change(ctx context.Context, paths []string) (change index.Change, err error) {
 	adding := len(paths) > 0 || x.sample
 	var known []index.Source
 	var defaults query.Settings
-	if info, err := os.Stat(*x.indexPath); err == nil && (info.Size() > 0 || !adding) {
+	if cluster.IsAddress(*x.indexPath) {
+		if known, defaults, err = x.remembered(ctx, adding); err != nil {
+			return change, err
+		}
+	} else if info, err := os.Stat(*x.indexPath); err == nil && (info.Size() > 0 || !adding) {
 		ix, err := index.Open(*x.indexPath)
 		if err != nil {
 			return change, err

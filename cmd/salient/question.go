@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 // questionCommand returns the command that asks q.
@@ -42,6 +43,9 @@ func (q *question) run(ctx context.Context, args []string) error {
 	request, err := q.output.request()
 	if err != nil {
 		return err
+	}
+	if cluster.IsAddress(*q.indexPath) && len(paths) == 0 {
+		return q.askCluster(ctx, argument, request)
 	}
 	c, err := q.open(ctx, paths)
 	if err != nil {

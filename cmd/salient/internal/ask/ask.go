@@ -21,6 +21,7 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 // Questions returns every question, in the order that help lists them.
@@ -56,6 +57,8 @@ type Question struct {
 	Formats []table.Format
 	// PerDocument says that its answers have EachDocument.
 	PerDocument bool
+	// Anywhere says that a cluster can answer it too.
+	Anywhere bool
 
 	// Bind declares the question's own flags. The Asker reads their values.
 	Bind func(*Flags) Asker
@@ -80,6 +83,8 @@ type Request struct {
 	Saved, PerDocument bool
 	// Index is the stored index that the corpus came from, if there is one.
 	Index *index.Index
+	// Cluster, if not nil, is to be asked in place of the corpus.
+	Cluster *cluster.Corpus
 	// Version is the program's, for a statement of method.
 	Version string
 }

@@ -58,7 +58,7 @@ func scalar(raw json.RawMessage) (s string) {
 }
 
 // askBatch answers each query of --queries, in order.
-func (s *searcher) askBatch(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	text, err := s.queries.read()
 	if err != nil {
 		return nil, err

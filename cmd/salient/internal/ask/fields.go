@@ -41,7 +41,7 @@ func (f *Flags) citingFields() *fields {
 }
 
 // addTo appends the fields' columns to an answer's own. Call it before emit.
-func (x *fields) addTo(a *Answer, c *query.Corpus, r Request) (err error) {
+func (x *fields) addTo(a *Answer, c Corpus, r Request) (err error) {
 	x.typed = r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV
 	var stored []string
 	for _, name := range x.names {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,14 +19,14 @@ import (
 
 func info() Question {
 	return Question{
-		Name:    "info",
+		Name: "info", Anywhere: true,
 		Summary: "Describe the index, and state the method for a paper",
 		Help: `Describe the corpus: its counts, sources, settings and fields, and the files that
 have changed since it was indexed. It ends with a statement of method that a
 paper can quote, so give it the flags that gave your results.`,
 		Example: `salient info
 salient info --like sklearn --max-df 65% --format jsonl`,
-		Bind: func(*Flags) Asker { return askInfo },
+		Bind: func(*Flags) Asker { return anywhere(askInfo) },
 	}
 }
 
@@ -46,7 +47,7 @@ func (f *facts) count(section, name string, n int64, shown string) {
 	*f = append(*f, fact{section, name, table.Int(n), shown})
 }
 
-func askInfo(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	o, err := c.Overview(ctx)
 	if err != nil {
 		return nil, err
@@ -56,7 +57,14 @@ func askInfo(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 	f.count("corpus", "documents", int64(c.Len()), Thousands(c.Len()))
 	f.count("corpus", "words", o.Words, Thousands(o.Words))
 	f.count("corpus", "kept", o.Length, Thousands(o.Length)+" counted as terms")
-	f.count("corpus", "terms", int64(o.Terms), Thousands(o.Terms)+" distinct")
+	if o.Terms >= 0 {
+		f.count("corpus", "terms", int64(o.Terms), Thousands(o.Terms)+" distinct")
+	}
+	if r.Cluster != nil {
+		if a.Notes, err = f.addCluster(ctx, r.Cluster, o.Terms >= 0); err != nil {
+			return nil, err
+		}
+	}
 	if r.Index != nil {
 		if a.Notes, err = f.addIndex(ctx, r.Index); err != nil {
 			return nil, err
@@ -80,17 +88,7 @@ func askInfo(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, err error) {
 	f.count("corpus", "bytes", ix.Size(), Bytes(ix.Size())+" in the index")
 	for _, s := range ix.Sources() {
-		about := Plural(s.Documents, "document") + " in " + Plural(s.Files, "file") + " from "
-		if s.Kind == index.Disk {
-			about += s.Path
-		} else {
-			about += map[index.Kind]string{index.Stream: "a pipe", index.FS: "a program's own files", index.Program: "a program"}[s.Kind]
-		}
-		lines := []string{about}
-		for _, flag := range flagsFor(s.Options) {
-			lines = append(lines, fmt.Sprintf("--%s %s", flag[0], Quote(flag[1])))
-		}
-		*f = append(*f, fact{"sources", s.Name, table.Text(strings.Join(lines, " ")), strings.Join(lines, "\n")})
+		f.addSource(s)
 	}
 	changes, err := ix.Changes(ctx)
 	if err != nil {
@@ -115,14 +113,31 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	return notes, nil
 }
 
-func (f *facts) addFields(c *query.Corpus) error {
+func (f *facts) addSource(s index.Source) {
+	about := Plural(s.Documents, "document") + " in " + Plural(s.Files, "file") + " from "
+	if s.Kind == index.Disk {
+		about += s.Path
+	} else {
+		about += map[index.Kind]string{index.Stream: "a pipe", index.FS: "a program's own files", index.Program: "a program"}[s.Kind]
+	}
+	lines := []string{about}
+	for _, flag := range flagsFor(s.Options) {
+		lines = append(lines, fmt.Sprintf("--%s %s", flag[0], Quote(flag[1])))
+	}
+	*f = append(*f, fact{"sources", s.Name, table.Text(strings.Join(lines, " ")), strings.Join(lines, "\n")})
+}
+
+func (f *facts) addFields(c Corpus) error {
 	names, err := c.FieldNames()
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
 		values, err := c.Values(name)
-		if err != nil {
+		if errors.Is(err, query.ErrUsage) { // more than a cluster will list
+			f.text("fields", name, "its values are too many or too long to list")
+			continue
+		} else if err != nil {
 			return err
 		}
 		var commonest []string

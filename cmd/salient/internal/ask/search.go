@@ -14,7 +14,7 @@ import (
 
 func search() Question {
 	return Question{
-		Name: "search", Argument: "QUERY", Instead: "queries",
+		Name: "search", Anywhere: true, Argument: "QUERY", Instead: "queries",
 		Summary: "Rank documents for a query",
 		Help: `Rank documents for a query, and show where each one matches.
 
@@ -39,7 +39,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
 			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
 			s.fields = f.citingFields()
-			return s.ask
+			return anywhere(s.ask)
 		},
 	}
 }
@@ -53,7 +53,7 @@ type searcher struct {
 	fields  *fields
 }
 
-func (s *searcher) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	s.options.Limit, s.options.Ranker = s.limit.n, weight.Ranker(*s.ranker)
 	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")

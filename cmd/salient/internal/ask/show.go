@@ -11,7 +11,7 @@ import (
 
 func show() Question {
 	return Question{
-		Name:    "show",
+		Name: "show", Anywhere: true,
 		Summary: "Print a document's exact text",
 		Help: `Print a document's exact text, as it was indexed. On a terminal, control
 characters are shown as pictures. Several documents each get a heading.
@@ -25,9 +25,9 @@ salient show --where party=d --fields year -o texts.jsonl`,
 			docs := f.docs()
 			marked := f.Bool("marked", false, "show which words were kept, dropped and stemmed")
 			fields := f.fields()
-			return func(ctx context.Context, c *query.Corpus, r Request) (a *Answer, err error) {
+			return anywhere(func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 				s := c.Settings()
-				if len(*docs) == 0 && r.Index != nil && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
+				if len(*docs) == 0 && (r.Index != nil || r.Cluster != nil) && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
 					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s", Thousands(c.Len()))
 				}
 				if *marked {
@@ -42,12 +42,12 @@ salient show --where party=d --fields year -o texts.jsonl`,
 					a.Text = nil // only a table has room for them
 				}
 				return a, fields.addTo(a, c, r)
-			}
+			})
 		},
 	}
 }
 
-func showText(ctx context.Context, c *query.Corpus, names []string, fields *fields) (*Answer, error) {
+func showText(ctx context.Context, c Corpus, names []string, fields *fields) (*Answer, error) {
 	docs, err := c.Documents(ctx, names)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func showText(ctx context.Context, c *query.Corpus, names []string, fields *fiel
 	}, nil
 }
 
-func showMarked(ctx context.Context, c *query.Corpus, names []string, fields *fields) (*Answer, error) {
+func showMarked(ctx context.Context, c Corpus, names []string, fields *fields) (*Answer, error) {
 	docs, err := c.Marked(ctx, query.MarkedOptions{Docs: names})
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 
 func similar() Question {
 	return Question{
-		Name:    "similar",
+		Name: "similar", Anywhere: true,
 		Summary: "Find the documents most like each other, and why",
 		Help: `List the documents nearest to each, by the cosine of their weights, with the
 shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.`,
@@ -29,7 +29,7 @@ salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
 			n.shared = f.number("shared", "", 5, "name `N` of the terms that each pair shares; 0 is all")
 			f.BoolVar(&n.explain, "explain", false, "show what each shared term adds to each score")
 			n.fields = f.fields()
-			return n.ask
+			return anywhere(n.ask)
 		},
 	}
 }
@@ -42,7 +42,7 @@ type neighbourLister struct {
 	fields        *fields
 }
 
-func (n *neighbourLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	a := &Answer{Columns: n.columns()}
 	a.Chart = func() ([]byte, error) { return n.draw(ctx, c, a) }
 	if r.Format == table.SVG {
@@ -80,10 +80,14 @@ func (n *neighbourLister) ask(ctx context.Context, c *query.Corpus, r Request) (
 	return a, n.fields.addTo(a, c, r)
 }
 
-func (n *neighbourLister) find(ctx context.Context, c *query.Corpus, shared int) (*query.Rows[query.DocNeighbours], error) {
+func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*query.Rows[query.DocNeighbours], error) {
 	o := query.SimilarOptions{Docs: *n.docs, Limit: n.limit.n, Shared: shared}
 	if !n.to.given() {
 		return c.Similar(ctx, o)
+	}
+	file, err := local(c, "similar --to")
+	if err != nil {
+		return nil, err
 	}
 	text, err := n.to.read() // which also keeps output from replacing the file
 	if slices.Contains([]string{".docx", ".pdf", ".html", ".htm", ".xhtml", ".xml", ".tei", ".gz"}, strings.ToLower(filepath.Ext(n.to.path))) {
@@ -93,9 +97,9 @@ func (n *neighbourLister) find(ctx context.Context, c *query.Corpus, shared int)
 		return nil, err
 	}
 	if n.to.path == "-" {
-		return c.SimilarTo(ctx, "stdin", text, o)
+		return file.SimilarTo(ctx, "stdin", text, o)
 	}
-	return c.SimilarTo(ctx, filepath.Base(n.to.path), text, o)
+	return file.SimilarTo(ctx, filepath.Base(n.to.path), text, o)
 }
 
 // extract returns the words of a file, read as a source's are.
@@ -178,12 +182,15 @@ func (n *neighbourLister) emitSum(emit Emit, other *query.Neighbour, lead []tabl
 
 // draw maps the chosen documents against each other. One alone is drawn with
 // its neighbours, and an outside text, whose map would be one row, as bars.
-func (n *neighbourLister) draw(ctx context.Context, c *query.Corpus, a *Answer) ([]byte, error) {
+func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte, error) {
 	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
+	file, err := local(c, "a heat map")
+	if err != nil {
+		return nil, err
+	}
 	var cosines *query.Cosines
-	var err error
 	if !n.to.given() {
-		if cosines, err = c.Cosines(ctx, *n.docs); err != nil {
+		if cosines, err = file.Cosines(ctx, *n.docs); err != nil {
 			return nil, err
 		}
 		if caption.Method = cosines.Formula; len(cosines.Docs) != 1 {
@@ -214,7 +221,7 @@ func (n *neighbourLister) draw(ctx context.Context, c *query.Corpus, a *Answer) 
 	if n.to.given() {
 		return chart.Bars(caption, bars), nil
 	}
-	if cosines, err = c.Cosines(ctx, ids); err != nil {
+	if cosines, err = file.Cosines(ctx, ids); err != nil {
 		return nil, err
 	}
 	return heatMap(caption, cosines, ids), nil

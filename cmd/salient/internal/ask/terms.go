@@ -11,7 +11,7 @@ import (
 
 func terms() Question {
 	return Question{
-		Name:    "terms",
+		Name: "terms", Anywhere: true,
 		Summary: "List each document's most distinctive terms",
 		Help: `List the terms that set each document apart: those that it uses often and the
 other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
@@ -25,7 +25,7 @@ salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
 			f.BoolVar(&t.explain, "explain", false, "show the arithmetic of each weight")
 			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud", "bars", "cloud")
 			t.fields = f.fields()
-			return t.ask
+			return anywhere(t.ask)
 		},
 	}
 }
@@ -41,7 +41,7 @@ type termLister struct {
 // cloudTerms is how many terms a cloud has by default: ten would not make one.
 const cloudTerms = 100
 
-func (t *termLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	o := query.TermsOptions{Docs: *t.docs, Limit: t.limit.n}
 	switch {
 	case *t.chart != "" && r.Format != table.SVG && r.Format != table.JSON:
@@ -89,9 +89,13 @@ func (t *termLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 }
 
 // lists returns the lists of terms, and fills in what a says about them.
-func (t *termLister) lists(ctx context.Context, c *query.Corpus, o query.TermsOptions, a *Answer) (iter.Seq2[query.DocTerms, error], error) {
+func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, a *Answer) (iter.Seq2[query.DocTerms, error], error) {
 	if t.overall {
-		ranking, err := c.Overall(ctx, o)
+		file, err := local(c, "terms --overall")
+		if err != nil {
+			return nil, err
+		}
+		ranking, err := file.Overall(ctx, o)
 		if err != nil {
 			return nil, err
 		}

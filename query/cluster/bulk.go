@@ -1,0 +1,108 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+)
+
+// senders is how many bulk requests are under way at once.
+const senders = 4
+
+// A revision lets a write go ahead only if the document is still as it was read.
+type revision struct {
+	SeqNo int64 `json:"_seq_no"`
+	Term  int64 `json:"_primary_term"`
+}
+
+// A write is one item of a bulk request.
+type write struct {
+	verb, id string // id needs no escaping
+	at       revision
+	body     []byte // a line
+}
+
+// bulk makes the writes, and returns the places of those that found their
+// document not as they expected. It repeats those that the cluster was too busy for.
+func (c *client) bulk(ctx context.Context, writes []write) (conflicts []int, err error) {
+	todo := make([]int, len(writes))
+	for i := range todo {
+		todo[i] = i
+	}
+	for try := 0; len(todo) > 0; try++ {
+		var lines []byte
+		for _, i := range todo {
+			w := &writes[i]
+			if lines = fmt.Appendf(lines, `{"%s":{"_id":"%s"`, w.verb, w.id); w.at.Term > 0 {
+				lines = fmt.Appendf(lines, `,"if_seq_no":%d,"if_primary_term":%d`, w.at.SeqNo, w.at.Term)
+			}
+			lines = append(append(lines, "}}\n"...), w.body...)
+		}
+		// The request succeeds even if each of its items fails.
+		var reply struct {
+			Items []map[string]struct {
+				Status int
+				Error  fault
+			}
+		}
+		if err := c.call(ctx, http.MethodPost, "_bulk?filter_path=items.*.status,items.*.error", lines, &reply); err != nil {
+			return nil, err
+		} else if len(reply.Items) != len(todo) {
+			return nil, fmt.Errorf("%s answered for %d of %d documents; run the command again", c.address, len(reply.Items), len(todo))
+		}
+		var again []int
+		for j, i := range todo {
+			switch item := reply.Items[j][writes[i].verb]; {
+			case item.Status == http.StatusOK || item.Status == http.StatusCreated:
+			case item.Status == http.StatusConflict || item.Status == http.StatusNotFound && item.Error.Type != "index_not_found_exception":
+				conflicts = append(conflicts, i)
+			case try < tries-1 && (passing(item.Status) || item.Error.Type == "node_disconnected_exception" || item.Error.Type == "node_not_connected_exception"):
+				again = append(again, i)
+			default:
+				return nil, fmt.Errorf("a document was not stored: %w", c.refused(max(item.Status, http.StatusBadRequest), item.Error))
+			}
+		}
+		if todo = again; len(todo) > 0 {
+			if err := c.wait(ctx, try); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return conflicts, nil
+}
+
+// refresh lets searches see all that has been written.
+func (c *client) refresh(ctx context.Context) error {
+	for try := 0; ; try++ {
+		var reply outcome
+		if err := c.call(ctx, http.MethodPost, "_refresh", nil, &reply); err != nil || reply.Shards.Failed == 0 {
+			return err
+		} else if try == tries-1 {
+			return c.whole(reply)
+		}
+		if err := c.wait(ctx, try); err != nil {
+			return err
+		}
+	}
+}
+
+// remove deletes what a query finds.
+func (c *client) remove(ctx context.Context, q object) error {
+	for range tries {
+		var reply struct {
+			TimedOut  bool `json:"timed_out"`
+			Conflicts int  `json:"version_conflicts"`
+			Failures  []struct{}
+		}
+		if err := c.refresh(ctx); err != nil {
+			return err
+		}
+		if err := c.call(ctx, http.MethodPost, "_delete_by_query?conflicts=proceed", object{"query": q}, &reply); err != nil {
+			return err
+		}
+		if !reply.TimedOut && reply.Conflicts+len(reply.Failures) == 0 {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s did not delete all the old documents; run the command again", c.address)
+}

@@ -1,0 +1,135 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query/syntax"
+)
+
+// maxSpellings bounds the ways that one phrase may be stored.
+const maxSpellings = 64
+
+func scripted(q object, source string, params object) object {
+	return object{"script_score": object{"query": q, "script": object{"source": source, "params": params}}}
+}
+
+// clause returns a query for the documents with a clause. If it is to score,
+// its score is the clause's count.
+func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
+	terms, words := "terms", "words"
+	if clause.Title {
+		terms, words = "title_terms", "title_words"
+	}
+	if clause.Key != "" {
+		return term(terms, token(clause.Key)), nil
+	}
+	first := clause.Phrases[0]
+	switch w := first[0]; {
+	case len(first) == 1 && w.Match == syntax.Inflected && c.analyzer.Kind(w.Text) != analysis.Character:
+		return dropped(w.Text, terms, words), nil
+	case len(first) == 1 && w.Match == syntax.Wildcard && !scores:
+		pattern := strings.ReplaceAll(w.Text, `\`, `\\`)
+		if strings.HasPrefix(pattern, "*") { // a mark is no part of a word
+			return object{"regexp": object{words: object{"flags": "INTERSECTION", "value": `[^#|].*&\^?` + expression(w.Text)}}}, nil
+		}
+		return anyOf(object{"wildcard": object{words: pattern}}, object{"wildcard": object{words: parted + pattern}}), nil
+	case clause.Near >= 0:
+		return nil, c.Unserved("words near each other, as in " + clause.Text)
+	}
+	var queries []object
+	for _, phrase := range clause.Phrases {
+		spellings := []string{""}
+		for _, w := range phrase {
+			if w.Match == syntax.Fuzzy {
+				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
+			} else if w.Match == syntax.Wildcard {
+				return nil, c.Unserved("a wildcard, as in " + clause.Text + ", except as one word in --matching or --count, or to exclude")
+			}
+			ways := []string{token(w.Text)}
+			if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {
+				ways = append(ways, parted+ways[0])
+			}
+			var longer []string
+			for _, start := range spellings {
+				for _, way := range ways {
+					longer = append(longer, start+" "+way)
+				}
+			}
+			if spellings = longer; len(spellings) > maxSpellings {
+				return nil, c.Unserved("a phrase of so many parts as " + clause.Text)
+			}
+		}
+		for _, s := range spellings {
+			queries = append(queries, object{"match_phrase": object{words: s}})
+		}
+	}
+	return anyOf(queries...), nil
+}
+
+// expression returns a wildcard as one of Lucene's regular expressions.
+func expression(wildcard string) string {
+	return `"` + strings.ReplaceAll(wildcard, "*", `".*"`) + `"`
+}
+
+// dropped counts a word that is no term. Words has "it" for "it's" too.
+func dropped(word, terms, words string) object {
+	bare := token(segment.Bare(word))
+	if segment.Bare(word) != word {
+		return term(terms, possessive+bare)
+	}
+	q := scripted(term(words, bare), "_score - termFreq(params.field, params.term)", object{"field": terms, "term": possessive + bare})
+	q["script_score"].(object)["min_score"] = 0.5
+	return q
+}
+
+// matches returns a query for the documents that meet a node's condition.
+func (c *Corpus) matches(q *syntax.Query, node *syntax.Node) (object, error) {
+	if node.Nodes == nil && node != &q.Root {
+		return c.clause(&q.Clauses[node.Clause], false)
+	}
+	var parts [3][]object
+	for i := range node.Nodes {
+		part, err := c.matches(q, &node.Nodes[i])
+		if err != nil {
+			return nil, err
+		}
+		parts[node.Nodes[i].Occur] = append(parts[node.Nodes[i].Occur], part)
+	}
+	filter := parts[syntax.Must]
+	switch {
+	case filter == nil && parts[syntax.Should] == nil && parts[syntax.MustNot] != nil:
+		filter = []object{isDocument()}
+	case filter == nil:
+		filter = []object{anyOf(parts[syntax.Should]...)}
+	}
+	if parts[syntax.MustNot] != nil {
+		filter = append(filter, not(anyOf(parts[syntax.MustNot]...)))
+	}
+	return allOf(filter...), nil
+}
+
+// loose reports whether a query finds just the documents that it scores.
+func loose(q *syntax.Query) bool {
+	return !slices.ContainsFunc(q.Root.Nodes, func(n syntax.Node) bool { return n.Occur != syntax.Should || n.Nodes != nil })
+}
+
+// impact returns weight.Scheme.Impact of the count c, in the cluster's script
+// language. Numbers go in as parameters, since each new source is compiled, and
+// the cluster limits how often it will do that. The script only picks the best
+// documents: their scores come from the scheme itself.
+func impact(s *weight.Scheme) string {
+	if s.BM25 {
+		return "c / (c + params.k1 * (1 - params.b + params.b * doc['length'].value / params.mean))"
+	}
+	tf := map[weight.TF]string{
+		weight.Count: "c", weight.Share: "c / Math.max(doc['length'].value, 1)", weight.Log: "(1 + Math.log(c) * params.log)", weight.Binary: "1.0",
+	}[s.TF]
+	if s.Norm == weight.NoNorm {
+		return tf
+	}
+	return "(doc['norm'].value == 0 ? 0.0 : " + tf + " / doc['norm'].value)"
+}

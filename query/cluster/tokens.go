@@ -1,0 +1,177 @@
+package cluster
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query"
+)
+
+// The cluster only splits tokens at spaces. Some start with a mark.
+const (
+	// hashed stands for a word that it would cut up.
+	hashed = "#"
+	// boundary, in words, keeps a phrase from running from a title into a body.
+	boundary = "|"
+	// parted, in words, is a character of a script without spaces that
+	// follows punctuation, and so cannot be inside a word.
+	parted = "^"
+	// possessive, in terms, counts a word with a final 's. Words have
+	// none, as phrases ignore it.
+	possessive = "'"
+)
+
+// token returns a term or a word as the cluster has it.
+func token(text string) string {
+	const longest = 200 // the tokenizer cuts at 255
+	if text == "" || len(text) > longest || strings.Contains(hashed+boundary+parted+possessive, text[:1]) ||
+		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) }) {
+		return hashed + digest(text)
+	}
+	return text
+}
+
+// A counter finds documents' terms with the builder of a file's segments. It
+// is for one goroutine.
+type counter struct {
+	analyzer *analysis.Analyzer
+	builder  *segment.Builder
+	seg      *segment.Segment
+	reader   *segment.Reader
+	keys     []key      // by entry
+	forms    []spelling // by form, made when first met
+	counts   []int      // by entry, in the current document
+	entries  []uint32   // the terms of the current document
+	doc      int
+	seps     []uint32
+	buf      [2][]byte
+}
+
+type key struct {
+	text, token string
+	hash        uint64
+}
+
+type spelling struct{ word, possessive string }
+
+func newCounter(a *analysis.Analyzer, stems *segment.Stems) *counter {
+	return &counter{analyzer: a, builder: segment.NewBuilder(stems)}
+}
+
+// each makes each of docs in turn the current document.
+func (k *counter) each(docs []corpus.Document, fn func(i int)) {
+	for done := 0; done < len(docs); done += k.seg.Docs() {
+		for i := done; i < len(docs) && (i == done || !k.builder.Full()); i++ {
+			k.builder.Add(&docs[i])
+		}
+		k.seg = k.builder.Finish(false)
+		k.reader, k.forms = k.seg.NewReader(), make([]spelling, k.seg.FormCount())
+		k.keys, k.counts = make([]key, k.seg.Entries()), make([]int, k.seg.Entries())
+		for entry := k.seg.FirstTerm; int(entry) < len(k.keys); entry++ {
+			text := strings.Clone(k.seg.Key(entry))
+			k.keys[entry] = key{text, token(text), xxhash.Sum64String(text)}
+		}
+		for k.doc = range k.seg.Docs() {
+			k.reader.Read(k.seg.Span(k.doc))
+			k.entries = k.entries[:0]
+			for _, entry := range k.reader.Entries {
+				if entry < k.seg.FirstTerm {
+					continue
+				}
+				if k.counts[entry]++; k.counts[entry] == 1 {
+					k.entries = append(k.entries, entry)
+				}
+			}
+			fn(done + k.doc)
+			for _, entry := range k.entries {
+				k.counts[entry] = 0
+			}
+		}
+	}
+}
+
+// terms yields the current document's terms and their counts.
+func (k *counter) terms(yield func(string, int) bool) {
+	for _, entry := range k.entries {
+		if !yield(k.keys[entry].text, k.counts[entry]) {
+			return
+		}
+	}
+}
+
+// hashBits keeps the sum of 2³¹ hashes exact in the float64 that the cluster adds in.
+const hashBits = 22
+
+// measure returns the current document's length, and a hash of its terms and counts.
+func (k *counter) measure() (length, hash int) {
+	var sum uint64
+	for _, entry := range k.entries {
+		length, sum = length+k.counts[entry], sum+k.keys[entry].hash*uint64(k.counts[entry])
+	}
+	// Mixing makes the total differ if a term moves to another document.
+	return length, int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
+}
+
+// norm returns the current document's norm among n documents.
+func (k *counter) norm(scheme *weight.Scheme, df map[string]int, n int) float64 {
+	var sum weight.Sum
+	length, _ := k.measure()
+	for text, count := range k.terms {
+		scheme.AddToNorm(&sum, scheme.Rarity(max(df[text], 1), n)*scheme.Frequency(count, length))
+	}
+	return scheme.NormOf(sum)
+}
+
+// fill sets what the cluster searches and adds up of the current document.
+func (k *counter) fill(s *stored) {
+	parts := k.seg.Parts(k.doc)
+	s.Length, s.Hash = k.measure()
+	s.Size = k.seg.WordsIn(k.doc)
+	if s.Terms, s.Words = k.tokens(parts.Start, parts.End); parts.Body > parts.Start {
+		s.TitleTerms, s.TitleWords = k.tokens(parts.Start, parts.Body)
+	}
+}
+
+func (k *counter) tokens(start, end int) (string, string) {
+	r, terms, words := k.reader, k.buf[0][:0], k.buf[1][:0]
+	r.Read(start, end)
+	for _, entry := range r.Entries {
+		if entry >= k.seg.FirstTerm {
+			terms = append(append(terms, k.keys[entry].token...), ' ')
+		}
+	}
+	for i, form := range r.Forms {
+		if form < segment.FirstForm {
+			if i > 0 {
+				words = append(words, boundary+" "...)
+			}
+			continue
+		}
+		if r.IsCharacter(form) {
+			if k.seps = k.seg.Separators(k.seps, start+i-1, start+i); query.Punctuates(k.seg.Separator(k.seps[0])) {
+				words = append(words, parted...)
+			}
+		}
+		f := k.spell(form)
+		words, terms = append(append(words, f.word...), ' '), append(terms, f.possessive...)
+	}
+	k.buf = [2][]byte{terms, words}
+	return string(terms), string(words)
+}
+
+func (k *counter) spell(form uint32) *spelling {
+	f := &k.forms[form]
+	if f.word == "" {
+		word := k.analyzer.Normalize(k.seg.Form(form))
+		if f.word = token(segment.Bare(word)); segment.Bare(word) != word {
+			f.possessive = possessive + f.word + " "
+		}
+	}
+	return f
+}
