@@ -5,11 +5,16 @@ import (
 	"sort"
 
 	"github.com/salient-search/salient/index/postings"
+	"github.com/salient-search/salient/store"
 )
 
 // Postings returns the documents that hold a term.
 func (s *Segment) Postings(entry uint32) postings.List {
-	return postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
+	l := postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
+	if uint64(l.Max) > s.Length+s.Words { // tables are made that long
+		store.Damaged("a count is higher than its text is long")
+	}
+	return l
 }
 
 // Scan returns the exact counts of what find finds in the whole stream. It
