@@ -259,9 +259,9 @@ func FuzzArrays(f *testing.F) {
 }
 
 func FuzzManifest(f *testing.F) {
-	project(f, "in/1.txt", "tea and rum", "in/2.csv", "text\nking of spain\nship\n")
-	update(f, db, sources("in"))
-	path := must(filepath.Abs(db))
+	dir, path := f.TempDir(), filepath.Join(f.TempDir(), db)
+	write(dir+"/1.txt", "tea and rum", dir+"/2.txt", "king of spain")
+	update(f, path, sources(dir))
 	whole := takeApart(path)
 	f.Add(whole.manifest)
 	f.Add([]byte("{}"))

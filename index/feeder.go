@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/segment"
 )
 
 // errStartAgain means that a file failed after some of its documents had gone
@@ -251,8 +252,14 @@ func (f *feeder) keepRange(first, end int) (err error) {
 	return err
 }
 
-// packKept packs a run of old documents. Whole segments are copied, unless
-// they or the open one are small: so edits leave no trail of small segments.
+// fits reports whether an old segment can join the open one, with room to spare.
+func (f *feeder) fits(s *segment.Segment, record segmentRecord) bool {
+	return f.docs > 0 && record.Bytes > 0 && f.bytes+record.Bytes <= f.limit*3/4 && f.docs+s.Docs() <= segment.MaxDocs*3/4
+}
+
+// packKept packs a run of old documents. Whole segments are copied, unless they
+// or the open one are small, or the two fit in one: so edits leave no trail of
+// small segments.
 func (f *feeder) packKept() error {
 	for k := &f.kept; k.first < k.end; {
 		i, doc := f.old.Locate(k.first)
@@ -260,8 +267,8 @@ func (f *feeder) packKept() error {
 		end := min(s.Docs(), doc+k.end-k.first)
 		k.first += end - doc
 		// Joining a segment of one long document would only part them again.
-		if end-doc == s.Docs() && f.reuse && !record.Small && (!f.small() || s.Docs() == 1) {
-			if err := f.copyOld(part{seg: s, from: f.old.blobs[i]}); err != nil {
+		if end-doc == s.Docs() && f.reuse && !record.Small && !f.fits(s, record) && (!f.small() || s.Docs() == 1) {
+			if err := f.copyOld(part{record: segmentRecord{Bytes: record.Bytes}, seg: s, from: f.old.blobs[i]}); err != nil {
 				return err
 			}
 			continue
@@ -269,12 +276,12 @@ func (f *feeder) packKept() error {
 		// A small run and a full segment would leave a small run over, and that
 		// would take in the next segment. So they make two halves instead.
 		middle := -1
-		if f.small() && !record.Small && end-doc == s.Docs() {
+		if f.small() && !record.Small && !f.fits(s, record) && end-doc == s.Docs() {
 			middle = end / 2
 		}
 		for s = f.old.passing(i); doc < end; doc++ {
 			var err error
-			if doc == middle && s.Places() > f.limit/10 {
+			if doc == middle {
 				err = f.cut()
 			}
 			if err = cmp.Or(err, f.add(new(s.Document(doc)))); err != nil {

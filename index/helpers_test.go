@@ -72,7 +72,7 @@ func sources(paths ...string) (c index.Change) {
 var refresh = index.Change{Refresh: true}
 
 // project moves to a new folder, and writes pairs of a name and a text there.
-func project(t testing.TB, files ...string) {
+func project(t *testing.T, files ...string) {
 	t.Chdir(t.TempDir())
 	write(files...)
 }

@@ -64,6 +64,8 @@ type segmentRecord struct {
 	Stats store.Ref `json:"stats"`
 	// Small says that the next update should join it to a neighbour.
 	Small bool `json:"small,omitempty"`
+	// Bytes is its text as the packer counts it, or 0 if it can take no more.
+	Bytes int `json:"bytes,omitempty"`
 }
 
 func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index {

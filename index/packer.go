@@ -40,6 +40,7 @@ type job struct {
 	docs     chan []*corpus.Document
 	expected int  // about how many bytes
 	small    bool // set before docs is closed
+	bytes    int  // likewise
 	parts    []part
 }
 
@@ -104,7 +105,7 @@ func (p *packer) work(stems *segment.Stems) error {
 			return err
 		}
 		if len(j.parts) == 1 {
-			j.parts[0].record.Small = j.small
+			j.parts[0].record.Small, j.parts[0].record.Bytes = j.small, j.bytes
 		}
 	}
 	return nil
@@ -184,7 +185,7 @@ func (p *packer) cut() error {
 		}
 	}
 	if p.open != nil {
-		p.open.small = p.small()
+		p.open.small, p.open.bytes = p.small(), p.bytes
 		close(p.open.docs)
 	}
 	p.open, p.bytes, p.docs = nil, 0, 0

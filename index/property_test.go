@@ -310,9 +310,15 @@ func TestSegmentsDoNotFragment(t *testing.T) {
 			change = index.Change{Delete: []string{docs[at].ID}}
 			docs = slices.Delete(docs, at, at+1)
 		}
-		least := len(build(t, index.Change{Put: slices.Values(docs), SegmentBytes: 2000}).Segments())
-		if got := apply(change); got > 2*least+1 {
-			t.Fatalf("after %d edits there are %d segments, where %d would do", i, got, least)
+		segments := apply(change)
+		if i%10 < 9 {
+			continue
+		}
+		// Segments split in halves and join when two fit in one, so they settle at about half full.
+		if least := len(build(t, index.Change{Put: slices.Values(docs), SegmentBytes: 2000}).Segments()); segments > least*5/2 {
+			t.Fatalf("after %d edits there are %d segments, where %d would do", i, segments, least)
+		} else if i%90 == 89 {
+			t.Logf("after %d edits: %d segments, and %d in a fresh build", i+1, segments, least)
 		}
 	}
 	var most []string

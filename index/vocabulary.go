@@ -33,8 +33,11 @@ func (ix *Index) newVocabulary() *Vocabulary {
 	}
 	v.DF, v.places = make([]uint32, size), make([]struct{ seg, entry uint32 }, size)
 	for i, s := range ix.segs {
-		df := s.DFs()
+		df, docs := s.DFs(), s.Docs()
 		for entry, id := range v.IDs(i) {
+			if int(df[entry]) > docs { // tables are made that long
+				store.Damaged("a term is in more documents than there are")
+			}
 			v.DF[id] += df[entry]
 			v.places[id].seg, v.places[id].entry = uint32(i), uint32(entry)
 		}
