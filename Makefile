@@ -1,7 +1,8 @@
 GOLANGCI_LINT ?= golangci-lint
+BIOME ?= npx --yes @biomejs/biome@2.6.12
 DEMO = bin/salient -i bin/demo.db
 
-.PHONY: build demo test lint bench
+.PHONY: build demo test test-cluster lint bench
 
 # Builds bin/salient and bin/caesar. VERSION=1.2.3 names the version.
 build:
@@ -20,11 +21,18 @@ test:
 	go test ./...
 	cd bench && go test ./...
 
+# OPENSEARCH=folder names a conda environment with the opensearch package. The tests are too short
+# to repay the JVM's optimising compiler. The last of them kills a node.
+test-cluster:
+	OPENSEARCH_JAVA_OPTS=-XX:TieredStopAtLevel=1 query/cluster/nodes.sh 2 sh -c \
+		'go test -count=1 ./cmd/salient -run Scripts/cluster && go test -count=1 ./query/cluster'
+
 lint:
 	$(GOLANGCI_LINT) run ./...
 	cd bench && $(GOLANGCI_LINT) run ./...
 	go vet ./...
 	cd bench && go vet ./...
+	cd cmd/salient/internal/web && $(BIOME) lint --error-on-warnings
 
 # bench/README.md lists the BENCHFLAGS, and says how to install the peers.
 bench:

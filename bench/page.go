@@ -14,9 +14,19 @@ import (
 )
 
 // pages are the requests behind the web page's views. A URL may hold the names of bench.placeholders,
-// as in {"search", "/api/search?query=QUERY"}.
+// as in {"search", "/api/search?q=QUERY"}.
 var pages = []struct{ id, url string }{
 	{"home", "/"},
+	{"corpus", "/api/corpus"},
+	{"search", "/api/search?q=QUERY&explain=true&fields=line,offset"},
+	{"text", "/api/text?doc=DOC"},
+	{"terms", "/api/terms?doc=DOC&n=15"},
+	{"summary", "/api/summary?doc=DOC&fields=offset"},
+	{"similar", "/api/similar?doc=DOC&n=6"},
+	{"cloud", "/api/terms?doc=DOC&overall=true&chart=cloud&format=svg"},
+	{"kwic", "/api/kwic?q=WORD&all-forms=true&width=70&n=100"},
+	{"collocates", "/api/collocates?q=WORD&all-forms=true&n=25"},
+	{"trend", "/api/trend?q=WORD&all-forms=true&by=folder&format=svg"},
 }
 
 // page times a request to a server of its own. The first answer is the one held to the goal, since

@@ -17,7 +17,7 @@ const (
 	// leadBytes is about how much comes before a place that was asked for.
 	leadBytes = 2000
 	// markedTerms is how many of a document's terms are marked in its text.
-	markedTerms = 20
+	markedTerms = 15
 )
 
 // A stretch is the bytes from Start up to End of a text that has Size.

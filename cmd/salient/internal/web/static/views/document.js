@@ -8,14 +8,13 @@ import { table } from "../table.js";
 
 export const documentView = {
   title: "Document",
-  under: "terms",
 
   async results(ask, corpus) {
     const doc = get("doc");
     const grouped = grouping(corpus);
     const [text, terms, summary, similar] = await Promise.all([
       ask.json("text", pick("doc", "mark", "start", "end", "offset")),
-      ask.table("terms", { doc, n: 20 }),
+      ask.table("terms", { doc, n: 15 }),
       ask.table("summary", { doc, fields: grouped ? "" : "offset" }),
       ask.table("similar", { doc, n: 6 }),
     ]);
@@ -37,7 +36,7 @@ export const documentView = {
           h("a", { href: viewURL("compare", { doc }) }, "Compare with the rest"))),
       h("div.document", {},
         h("div.margin", {},
-          section("Top terms", "terms", terms, { doc, n: 20 }, table(terms, { corpus, only: ["term", "score", "count"] })),
+          section("Top terms", "terms", terms, { doc, n: 15 }, table(terms, { corpus, only: ["term", "score", "count"] })),
           section("Summary", "summary", summary, { doc }, summary.rows.map((row) => h("blockquote", { dir: "auto" }, row.sentence, " ", h("cite", {}, place(row))))),
           section("Similar documents", "similar", similar, { doc, n: 6 }, h("ol.neighbours", {}, similar.rows.map(neighbour)))),
         text.size ? reader(ask, text) : empty("This document is empty")),
@@ -49,7 +48,7 @@ export const documentView = {
 function reader(ask, first) {
   const prose = isHardWrapped(first.pieces.map((piece) => piece.text).join(""));
   const draw = (stretch) => h("span", { tabindex: "-1" }, stretch.pieces.map((piece) => drawPiece(piece, prose)));
-  const text = h("div.text", { dir: "auto" }, draw(first));
+  const text = h("div.passage", { dir: "auto" }, draw(first));
   const edge = (stretch, later) => {
     if (later ? stretch.end >= stretch.size : stretch.start === 0) return null;
     const problem = h("span.problem", { role: "alert" });
@@ -81,7 +80,7 @@ function drawPiece({ text, term, hit, here }, prose) {
   if (hit || here) return h(here ? "mark.here" : "mark", {}, word);
   if (term) return word;
   const lines = text.replace(/\r\n?/g, "\n");
-  return prose ? lines.replace(/\n\s*/g, (gap) => (gap === "\n" ? " " : gap)) : lines;
+  return prose ? lines.replace(/\n\s*/g, (gap) => (gap === "\n" ? " " : gap.replace(/\s*\n\s*\n/, "\n\n"))) : lines;
 }
 
 // Says whether line breaks only keep the text to a typewriter's width. Verse has shorter lines.

@@ -2,7 +2,7 @@
 
 import { checkbox, field, queryBox, select, toolbar } from "../controls.js";
 import { h } from "../dom.js";
-import { isOrdered, usefulFields } from "../fields.js";
+import { briefFields, grouping, isOrdered, usefulFields } from "../fields.js";
 import { docURL, empty, more, notes, pager, shortName, sources, tally } from "../parts.js";
 import { get, getNumber, pick, viewURL } from "../state.js";
 import { figure, table } from "../table.js";
@@ -32,15 +32,16 @@ const pageLines = 100;
 export const kwic = {
   ...wordView("kwic", "A concordance shows each place where it occurs, with the words on either side.",
     () => select("sort", "Order", [["", "As in the texts"], ["left", "By the words before"], ["right", "By the words after"]]),
-    async (ask, _, word) => {
-      const params = { ...word, ...pick("sort"), width: 70 };
+    async (ask, corpus, word) => {
+      const label = !grouping(corpus) && briefFields(corpus)[0]?.name;
+      const params = { ...word, ...pick("sort"), width: 70, fields: label };
       const answer = await ask.table("kwic", { ...params, n: pageLines, skip: getNumber("skip", 0) });
       const total = Number.parseInt(answer.caption.replaceAll(",", ""), 10);
       if (!total) return absent(answer);
       return [
         tally(answer.caption),
         notes(answer.notes),
-        h("ol.concordance", {}, answer.rows.map(line)),
+        h("ol.concordance", {}, answer.rows.map((row) => line(row, row[label]))),
         pager(pageLines, total, "Lines"),
         sources({ question: "kwic", command: answer.command, data: params, label: "Download every line" }),
       ];
@@ -48,11 +49,12 @@ export const kwic = {
   tab: "Concordance",
 };
 
-function line({ doc, left, match, right, start, end }) {
+// A row of a table is better known by a field, such as its speaker, than by its number.
+function line({ doc, left, match, right, start, end }, label) {
   const href = docURL(doc, start === null ? {} : { start: [start], end });
   const close = /^[.,;:!?)’”]/.test(right);
   return h("li", {}, h("a", { href, title: doc },
-    h("span.where", {}, shortName(doc)),
+    h("span.where", {}, (/:\d+$/.test(doc) && label) || shortName(doc)),
     h("span.context", { dir: "auto" }, h("span.before", {}, h("span", {}, left)), " ", h("mark", {}, match), !close && " ", h(close ? "span.after.close" : "span.after", {}, right))));
 }
 

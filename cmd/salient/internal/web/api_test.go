@@ -1,0 +1,227 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
+)
+
+func TestAnswers(t *testing.T) {
+	s := start(t, stored(t, fruit()))
+	for _, c := range []struct {
+		path   string
+		status int
+		want   string
+	}{
+		{"/api/search?q=cherry+date", 200, `[1,"d3",0.66090`},
+		{"/api/search?q=cherry+date&rank=cosine", 200, `[1,"d3",0.90853`},
+		{"/api/search?q=cherry&count&where=year%3D1902", 200, `[2]`},
+		{"/api/terms?doc=d1&like=sklearn&format=csv", 200, "doc,rank,term,score,count,df\nd1,1,apple,0.95905"},
+		{"/api/terms?group-by=year&n=1&format=jsonl", 200, `{"doc":"1902","rank":1,"term":"cherry"`},
+		{"/api/terms?format=svg", 200, `data-term="apple"`},
+		{"/api/terms?format=xlsx", 200, "PK"},
+		{"/api/similar?doc=d2", 200, `"d3",0.79540`},
+		{"/api/kwic?q=date", 200, `"banana cherry cherry","date","",21,25]`},
+		{"/api/documents?skip=1&n=1", 200, `{"total":3,"documents":[{"id":"d2","title":""}]}`},
+		{"/api/documents?group-by=year", 200, `"total":2`},
+		{"/api/corpus", 200, `{"name":"year","distinct":2,"values":["1902","1901"]}`},
+		{"/api/playground", 200, "no word of D1 weighs anything"},
+		{"/api/playground?d1=a+b&d2=a+b+c&d3=c+d", 200, "the most similar pair is D1 and D2"},
+		{"/api/playground?d1=" + strings.Repeat("x", maxPlayCharacters+1), 400, "2,000 characters"},
+		{"/api/playground?mode=other", 400, "counts or tfidf"},
+		{"/api/search", 400, "needs a query"},
+		{"/api/search?q=a&n=-1", 400, "give a whole number"},
+		{"/api/search?q=%zz", 400, "percent-encode"},
+		{"/api/search?q=a&format=svg", 400, "svg"},
+		{"/api/vocab?stem=nosuch", 400, "--stem"},
+		{"/api/documents?n=0", 400, "no page"},
+		{"/api/text?doc=nosuch", 400, "nosuch"},
+		{"/api/text", 400, "needs a document"},
+		{"/api/index", 404, "nothing at this address"},
+		{"/static/views", 404, "nothing at this address"},
+	} {
+		if r := s.get(c.path); r.status != c.status || !strings.Contains(r.body, c.want) {
+			t.Errorf("%.60s: %d %.400s, want %d with %s", c.path, r.status, r.body, c.status, c.want)
+		}
+	}
+	if n := s.limits.unsent.Load(); n != 0 {
+		t.Errorf("%d bytes are still counted as unsent", n)
+	}
+}
+
+func TestCommands(t *testing.T) {
+	o, f := stored(t, fruit()), newFlags()
+	ask.BindSettings(f)
+	o.Given = []Argument{{nil, "my texts"}, {f.Lookup("stem"), "none"}, {f.Lookup("where"), "year>1"}}
+	s := start(t, o)
+	for path, want := range map[string]string{
+		"search?q=it's&n=3&explain":              `salient search 'it'\''s' 'my texts' --stem none --where 'year>1' --explain -n 3`,
+		"search?q=-date+cherry&stem=porter":      `salient search --where 'year>1' --stem porter -- '-date cherry' 'my texts'`,
+		"vocab?like=sklearn&where=year%3C2000":   `salient vocab 'my texts' --where 'year>1' --like sklearn --where 'year<2000'`,
+		`command/kwic?q="Tea"%0D%0A/&format=csv`: "salient kwic '\"Tea\"\r\n/' 'my texts' --stem none --where 'year>1' -o kwic-tea.csv",
+	} {
+		if got := getJSON[struct{ Command string }](s, "/api/"+path).Command; got != want {
+			t.Errorf("%s:\n got %s\nwant %s", path, got, want)
+		}
+	}
+	if got := s.get("/api/search?format=csv&q=" + url.QueryEscape("../a\"\r\nb: é")).header.Get("Content-Disposition"); got != `attachment; filename="search-a-b.csv"` {
+		t.Errorf("the download is named by %q", got)
+	}
+}
+
+func TestNoParameterNamesAFile(t *testing.T) {
+	s, file := start(t, stored(t, fruit())), filepath.Join(t.TempDir(), "list.txt")
+	check(t, os.WriteFile(file, []byte("apple pear\n"), 0o600))
+	for _, path := range []string{"search?q=a&queries", "similar?to", "vocab?stop", "vocab?lemmas", "vocab?phrases", "vocab?meta", "vocab?index", "vocab?o", "terms?out-dir"} {
+		if r := s.get("/api/" + path + "=" + url.QueryEscape(file)); r.status != http.StatusBadRequest || strings.Contains(r.body, "pear") {
+			t.Errorf("%s: %d %s", path, r.status, r.body)
+		}
+	}
+}
+
+func TestAccess(t *testing.T) {
+	o := stored(t, fruit())
+	open := start(t, o)
+	o.Token = "SECRET"
+	closed := start(t, o)
+	for _, c := range []struct {
+		site    *site
+		path    string
+		headers []string
+		status  int
+	}{
+		{open, "/", []string{"Host", "localhost:1"}, 200},
+		{open, "/", []string{"Host", "[::1]:1"}, 200},
+		{open, "/api/vocab", []string{"Host", "other.example"}, 403},
+		{open, "/api/vocab", []string{"Host", "127.0.0.1.other.example"}, 403},
+		{open, "/api/vocab", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "image"}, 403},
+		{open, "/", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"}, 200},
+		{closed, "/", nil, 401},
+		{closed, "/api/vocab?token=SECRE", nil, 401},
+		{closed, "/api/vocab?token=SECRET", nil, 200},
+		{closed, "/api/vocab", []string{"Authorization", "Bearer SECRET"}, 200},
+	} {
+		r := c.site.get(c.path, c.headers...)
+		if r.status != c.status || r.header.Get("Content-Security-Policy") != contentPolicy || r.header.Get("X-Content-Type-Options") != "nosniff" {
+			t.Errorf("%s with %q: %d and %v, want %d", c.path, c.headers, r.status, r.header, c.status)
+		}
+	}
+	r := closed.get("/?token=SECRET&q=tea")
+	cookie, _, _ := strings.Cut(r.header.Get("Set-Cookie"), ";")
+	if r.header.Get("Location") != "/?q=tea" || closed.get("/api/vocab", "Cookie", cookie).status != http.StatusOK {
+		t.Errorf("the token was not traded for a cookie: %v", r.header)
+	}
+	res, err := open.http.Client().Post(open.http.URL+"/api/vocab", "text/plain", nil)
+	check(t, err)
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusMethodNotAllowed {
+		t.Errorf("POST: %s", res.Status)
+	}
+}
+
+func TestRequestsAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := newLimits()
+		stall := func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }
+		ctx, abandon := context.WithCancel(t.Context())
+		var clients sync.WaitGroup
+		for range maxRequests {
+			clients.Go(func() { _ = l.run(ctx, stall) })
+		}
+		if synctest.Wait(); len(l.working) != maxWorking {
+			t.Errorf("%d requests are at work", len(l.working))
+		}
+		if err := l.run(ctx, stall); err == nil || !strings.Contains(err.Error(), "too busy") {
+			t.Errorf("one request too many: %v", err)
+		}
+		abandon()
+		clients.Wait()
+		if err := l.run(t.Context(), stall); err == nil || !strings.Contains(err.Error(), "60 seconds") {
+			t.Errorf("endless work: %v", err)
+		}
+	})
+}
+
+func TestAbandonedWorkStops(t *testing.T) {
+	s := start(t, stored(t, fruit()))
+	ctx, abandon := context.WithCancel(t.Context())
+	abandon()
+	for _, q := range ask.Questions() {
+		if q.Name == "terms" {
+			if err := s.answer(q)(ctx, params{url.Values{}}, &reply{limits: s.limits}); !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v", err)
+			}
+		}
+	}
+	if r := s.get("/api/terms"); r.status != http.StatusOK {
+		t.Errorf("the next request: %s", r.body)
+	}
+}
+
+func TestAnswersAreBounded(t *testing.T) {
+	s := start(t, stored(t, append(fruit(), corpus.Document{ID: "long", Text: strings.Repeat("tea ", maxRanked)})))
+	for path, status := range map[string]int{"terms?overall&n=0": 400, "terms?format=svg&n=0": 400, "terms?n=0": 200, "search?q=tea&n=0": 200} {
+		if r := s.get("/api/" + path); r.status != status {
+			t.Errorf("%s: %d %s", path, r.status, r.body)
+		}
+	}
+	if r := s.get("/api/kwic?q=tea&width=2000"); r.status != http.StatusBadRequest || !strings.Contains(r.body, "64.0 MB") {
+		t.Errorf("a huge answer: %d %.200s", r.status, r.body)
+	}
+	for i := range 3 * maxCached {
+		s.get(fmt.Sprint("/api/vocab?max-terms=", i))
+	}
+	if n := len(s.source.current.recent); n != maxCached {
+		t.Errorf("%d corpora are kept", n)
+	}
+}
+
+func TestStretchesMakeUpTheText(t *testing.T) {
+	for _, line := range []string{"“Café, tea and rum!”\r\n", "東京大阪", "word "} {
+		text := strings.Repeat(line, 3*stretchBytes/len(line)) + " zebra crossing."
+		s := start(t, stored(t, append(fruit(), corpus.Document{ID: "long", Text: text})))
+		read := func(place string, at int) (st stretch, all, here string) {
+			st = getJSON[stretch](s, fmt.Sprintf("/api/text?doc=long&%s=%d", place, at))
+			for _, p := range st.Pieces {
+				if all += p.Text; p.Here {
+					here += p.Text
+				}
+			}
+			return st, all, here
+		}
+		var forwards, backwards string
+		for len(forwards) < len(text) {
+			_, part, _ := read("from", len(forwards))
+			forwards += part
+		}
+		for len(backwards) < len(text) {
+			_, part, _ := read("to", len(text)-len(backwards))
+			backwards = part + backwards
+		}
+		if forwards != text || backwards != text {
+			t.Errorf("the stretches of %q differ from the text", line)
+		}
+		at := strings.Index(text, "zebra")
+		for place, at := range map[string]int{"start": at, "offset": len([]rune(text[:at]))} {
+			if st, _, here := read(place, at); here != "zebra" || st.Start == 0 {
+				t.Errorf("%s=%d in %q opens at %d, on %q", place, at, line, st.Start, here)
+			}
+		}
+		for _, place := range []string{"from", "to", "start", "offset"} {
+			if st, _, _ := read(place, 1<<62); st.End != len(text) {
+				t.Errorf("a %s past the end gives bytes up to %d", place, st.End)
+			}
+		}
+	}
+}
