@@ -59,6 +59,9 @@ func (b *bench) jobs() (jobs []job) {
 	}
 	add("scaling", "Large workload", b.scaling)
 	add("update", "Large workload", b.update)
+	if os.Getenv(clusterVariable) != "" {
+		add("cluster", "OpenSearch", b.cluster)
+	}
 	add("letters", "Form letters", b.formLetters)
 	for _, p := range pages {
 		add("page/"+p.id, "The web page, on the articles", func() []row { return b.page(p.url) })

@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 // unknownCommand refuses any word that is left where a command should be.
@@ -104,6 +105,9 @@ func isIndex(path string) bool {
 
 // indexAsPath refuses an index that was given as a file to read.
 func indexAsPath(paths []string) error {
+	if slices.ContainsFunc(paths, cluster.IsAddress) { // not quoted, as it may hold a password
+		return ask.Usagef("a URL is not a file to read; if it is an index in a cluster, give it after -i")
+	}
 	// Thousands of files may be named, and an index is seldom one of many.
 	if i := slices.IndexFunc(paths[:min(len(paths), 3)], isIndex); i >= 0 {
 		return ask.Usagef("%s is an index, not a file to read; give it as -i %s", paths[i], ask.Quote(paths[i]))

@@ -23,12 +23,15 @@ func TestScripts(t *testing.T) {
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CORPORA", corpora)
+			env.Setenv("CLUSTER", os.Getenv("SALIENT_TEST_CLUSTER"))
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
 			switch name {
 			case "corpora":
 				return corpora != "", nil
+			case "cluster":
+				return os.Getenv("SALIENT_TEST_CLUSTER") != "", nil
 			case "root":
 				return os.Geteuid() == 0, nil
 			}

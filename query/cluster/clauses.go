@@ -31,12 +31,9 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 	switch w := first[0]; {
 	case len(first) == 1 && w.Match == syntax.Inflected && c.analyzer.Kind(w.Text) != analysis.Character:
 		return dropped(w.Text, terms, words), nil
-	case len(first) == 1 && w.Match == syntax.Wildcard && !scores:
-		pattern := strings.ReplaceAll(w.Text, `\`, `\\`)
-		if strings.HasPrefix(pattern, "*") { // a mark is no part of a word
-			return object{"regexp": object{words: object{"flags": "INTERSECTION", "value": `[^#|].*&\^?` + expression(w.Text)}}}, nil
-		}
-		return anyOf(object{"wildcard": object{words: pattern}}, object{"wildcard": object{words: parted + pattern}}), nil
+	case len(first) == 1 && w.Match == syntax.Wildcard && !scores && isPrefix(w.Text):
+		start := strings.TrimRight(w.Text, "*")
+		return anyOf(object{"prefix": object{words: start}}, object{"prefix": object{words: parted + start}}), nil
 	case clause.Near >= 0:
 		return nil, c.Unserved("words near each other, as in " + clause.Text)
 	}
@@ -47,7 +44,7 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			if w.Match == syntax.Fuzzy {
 				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
 			} else if w.Match == syntax.Wildcard {
-				return nil, c.Unserved("a wildcard, as in " + clause.Text + ", except as one word in --matching or --count, or to exclude")
+				return nil, c.Unserved("a wildcard, as in " + clause.Text + " (only one such as tax* works, in --matching, with --count or after -)")
 			}
 			ways := []string{token(w.Text)}
 			if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {
@@ -64,26 +61,27 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			}
 		}
 		for _, s := range spellings {
-			queries = append(queries, object{"match_phrase": object{words: s}})
+			// A scripted similarity adds the count once for each word.
+			queries = append(queries, object{"match_phrase": object{words: object{"query": s, "boost": 1 / float64(len(phrase))}}})
 		}
 	}
 	return anyOf(queries...), nil
 }
 
-// expression returns a wildcard as one of Lucene's regular expressions.
-func expression(wildcard string) string {
-	return `"` + strings.ReplaceAll(wildcard, "*", `".*"`) + `"`
+// isPrefix reports whether a wildcard only fixes the start of a word, and so
+// fits it alike with or without a final 's.
+func isPrefix(wildcard string) bool {
+	start := strings.TrimRight(wildcard, "*")
+	return token(start) == start && !strings.ContainsAny(start, "*?'")
 }
 
-// dropped counts a word that is no term. Words has "it" for "it's" too.
+// dropped counts a word that is no term.
 func dropped(word, terms, words string) object {
-	bare := token(segment.Bare(word))
+	t := token(segment.Bare(word))
 	if segment.Bare(word) != word {
-		return term(terms, possessive+bare)
+		return term(terms, possessive+t)
 	}
-	q := scripted(term(words, bare), "_score - termFreq(params.field, params.term)", object{"field": terms, "term": possessive + bare})
-	q["script_score"].(object)["min_score"] = 0.5
-	return q
+	return anyOf(term(terms, bare+t), object{"bool": object{"must": term(words, t), "must_not": term(terms, possessive+t)}})
 }
 
 // matches returns a query for the documents that meet a node's condition.

@@ -54,7 +54,7 @@ func (c *Corpus) params(s *weight.Scheme, name string, value any) object {
 
 // weighed scores the documents that a query counts something in.
 func (c *Corpus) weighed(counts object, s *weight.Scheme, w float64) object {
-	return scripted(counts, "double c = _score; return params.w * "+impact(s)+";", c.params(s, "w", w))
+	return scripted(counts, "double c = Math.rint(_score); return params.w * "+impact(s)+";", c.params(s, "w", w))
 }
 
 // Search returns the best documents for a query.

@@ -184,6 +184,7 @@ func (c *client) create(ctx context.Context, m *mark, shards int, replicas *int)
 	keyword, label := object{"type": "keyword"}, object{"type": "keyword", "index": false}
 	settings := object{
 		"number_of_shards": shards, "auto_expand_replicas": "0-1",
+		"refresh_interval": "30s", // a load ends with a refresh of its own
 		// So the score of a term or a phrase is its count, for a script to weigh.
 		"similarity.count": object{"type": "scripted", "script": object{"source": "return query.boost * doc.freq;"}},
 	}

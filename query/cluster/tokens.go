@@ -22,15 +22,16 @@ const (
 	// parted, in words, is a character of a script without spaces that
 	// follows punctuation, and so cannot be inside a word.
 	parted = "^"
-	// possessive, in terms, counts a word with a final 's. Words have
-	// none, as phrases ignore it.
+	// Words has "it" for "it's" too, as phrases ignore a final 's. Where a text
+	// has such a form, terms counts the two apart, as possessive and as bare.
 	possessive = "'"
+	bare       = "="
 )
 
 // token returns a term or a word as the cluster has it.
 func token(text string) string {
 	const longest = 200 // the tokenizer cuts at 255
-	if text == "" || len(text) > longest || strings.Contains(hashed+boundary+parted+possessive, text[:1]) ||
+	if text == "" || len(text) > longest || strings.Contains(hashed+boundary+parted+possessive+bare, text[:1]) ||
 		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) }) {
 		return hashed + digest(text)
 	}
@@ -40,17 +41,18 @@ func token(text string) string {
 // A counter finds documents' terms with the builder of a file's segments. It
 // is for one goroutine.
 type counter struct {
-	analyzer *analysis.Analyzer
-	builder  *segment.Builder
-	seg      *segment.Segment
-	reader   *segment.Reader
-	keys     []key      // by entry
-	forms    []spelling // by form, made when first met
-	counts   []int      // by entry, in the current document
-	entries  []uint32   // the terms of the current document
-	doc      int
-	seps     []uint32
-	buf      [2][]byte
+	analyzer  *analysis.Analyzer
+	builder   *segment.Builder
+	seg       *segment.Segment
+	reader    *segment.Reader
+	keys      []key      // by entry
+	forms     []spelling // by form, made when first met
+	counts    []int      // by entry, in the current document
+	entries   []uint32   // the terms of the current document
+	doc       int
+	possessed map[string]bool
+	seps      []uint32
+	buf       [2][]byte
 }
 
 type key struct {
@@ -58,10 +60,13 @@ type key struct {
 	hash        uint64
 }
 
-type spelling struct{ word, possessive string }
+type spelling struct {
+	word       string
+	possessive bool
+}
 
 func newCounter(a *analysis.Analyzer, stems *segment.Stems) *counter {
-	return &counter{analyzer: a, builder: segment.NewBuilder(stems)}
+	return &counter{analyzer: a, builder: segment.NewBuilder(stems), possessed: map[string]bool{}}
 }
 
 // each makes each of docs in turn the current document.
@@ -159,8 +164,16 @@ func (k *counter) tokens(start, end int) (string, string) {
 			}
 		}
 		f := k.spell(form)
-		words, terms = append(append(words, f.word...), ' '), append(terms, f.possessive...)
+		if words = append(append(words, f.word...), ' '); f.possessive {
+			terms, k.possessed[f.word] = append(terms, possessive+f.word+" "...), true
+		}
 	}
+	for i := 0; i < len(r.Forms) && len(k.possessed) > 0; i++ {
+		if f := &k.forms[r.Forms[i]]; !f.possessive && r.IsDropped(r.Forms[i]) && k.possessed[f.word] {
+			terms = append(terms, bare+f.word+" "...)
+		}
+	}
+	clear(k.possessed)
 	k.buf = [2][]byte{terms, words}
 	return string(terms), string(words)
 }
@@ -169,9 +182,7 @@ func (k *counter) spell(form uint32) *spelling {
 	f := &k.forms[form]
 	if f.word == "" {
 		word := k.analyzer.Normalize(k.seg.Form(form))
-		if f.word = token(segment.Bare(word)); segment.Bare(word) != word {
-			f.possessive = possessive + f.word + " "
-		}
+		*f = spelling{token(segment.Bare(word)), segment.Bare(word) != word}
 	}
 	return f
 }

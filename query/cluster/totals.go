@@ -124,7 +124,7 @@ func (t *totals) pageSize() int {
 // storeNorms reads every document twice: to count dfs, and to write its norm.
 // One that changes meanwhile is left alone, and the norms are then still stale.
 func (l *loader) storeNorms(ctx context.Context, s *snapshot, t *totals) error {
-	request := object{"query": isDocument(), "sort": "_shard_doc", "seq_no_primary_term": true, "_source": []string{"title", "text", "heading", "basis"}}
+	request := object{"query": isDocument(), "sort": object{"_shard_doc": "asc"}, "seq_no_primary_term": true, "_source": []string{"title", "text", "heading", "basis"}}
 	c, k := census{df: map[string]int{}}, l.newCounter()
 	for page, err := range s.pages(ctx, request, t.pageSize(), 0) {
 		if err != nil {
