@@ -132,7 +132,7 @@ func TestSmallCorporaScore(t *testing.T) {
 				if slices.ContainsFunc(top, func(s Scored) bool { return math.IsNaN(s.Score) || math.IsInf(s.Score, 0) }) {
 					t.Errorf("%s by %s in %q: %v", query, ranker, texts, top)
 				}
-				if alike := len(texts) == 2 && texts[1] == "tea"; query == "tea" && (len(top) == 0 || top[0].Score <= 0 && !(alike && ranker == weight.Match)) {
+				if alike := len(texts) == 2 && texts[1] == "tea"; query == "tea" && (len(top) == 0 || top[0].Score <= 0 && (!alike || ranker != weight.Match)) {
 					t.Errorf("tea by %s in %q: %v", ranker, texts, top)
 				}
 			}

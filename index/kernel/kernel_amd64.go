@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var vector = cpu.X86.HasAVX2
+var vector = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 
 // Each of these returns how many elements it has dealt with: none without AVX2.
 

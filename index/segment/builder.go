@@ -13,7 +13,8 @@ import (
 const (
 	// MaxDocs is the most documents in a segment. A search's scores for that
 	// many stay in the processor's cache.
-	MaxDocs = 1 << 17
+	MaxDocs = 1 << docBits
+	docBits = 17
 	// maxForms bounds the memory for text in which few words repeat.
 	maxForms = 1 << 18
 )
@@ -199,9 +200,7 @@ func (d *draft) formOrder(words []uint32) []uint32 {
 	for _, g := range groups {
 		tiers[bits.LeadingZeros32(g.count)+1] += g.forms
 	}
-	for i := 1; i < len(tiers); i++ {
-		tiers[i] += tiers[i-1]
-	}
+	accumulate(tiers[:])
 	for i := range groups {
 		tier := &tiers[bits.LeadingZeros32(groups[i].count)]
 		groups[i].next, *tier = *tier, *tier+groups[i].forms

@@ -76,14 +76,15 @@ func (t *interner) home(k key) int {
 	return int((high ^ low) * t.mix >> (t.shift % 64))
 }
 
-// keyMasks keeps the first n bytes of a key.
-var keyMasks = [shortKey + 1]key{
+// keyMasks keeps the first n bytes of a key. A longer length makes a key that
+// no slot has.
+var keyMasks = [16]key{
 	{}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0}, {1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
 	{1<<64 - 1, 0}, {1<<64 - 1, 1<<8 - 1}, {1<<64 - 1, 1<<16 - 1}, {1<<64 - 1, 1<<24 - 1},
 }
 
 func shortKeyOf(b *[shortKey + 1]byte, n uint32) key {
-	mask := &keyMasks[n]
+	mask := &keyMasks[n%16]
 	return key{binary.LittleEndian.Uint64(b[:]) & mask.head, binary.LittleEndian.Uint32(b[8:])&mask.tail | (n+1)<<24}
 }
 
@@ -125,19 +126,32 @@ func (t *interner) intern(s string) uint32 {
 	return id
 }
 
-// internAll sets ids to the numbers of the given spans of text. It is intern
-// with the common case drawn out: a short string that is in its first slot.
+// internAll sets ids to the numbers of the given spans of text. Nearly all are
+// short and in their first slot. Those are found first, with no branch on what
+// a slot holds, so that the processor can wait for many slots at once.
 func (t *interner) internAll(ids []uint32, text string, spans []analysis.Span) {
 	data := unsafe.Slice(unsafe.StringData(text), len(text))
-	ids = ids[:len(spans)]
-	for i, s := range spans {
-		if n := s.End - s.Start; n <= shortKey && int(s.Start)+shortKey < len(data) {
-			k := shortKeyOf((*[shortKey + 1]byte)(data[s.Start:]), n)
-			if at := &t.slots[t.home(k)]; at.head == k.head && at.tail == k.tail {
-				ids[i] = at.id
-				continue
-			}
+	for len(spans) > 0 {
+		part := spans[:min(len(spans), 64)]
+		for missed := t.firstSlots(ids, data, part); missed != 0; missed &= missed - 1 {
+			i := bits.TrailingZeros64(missed)
+			ids[i] = t.intern(text[part[i].Start:part[i].End])
 		}
-		ids[i] = t.intern(text[s.Start:s.End])
+		ids, spans = ids[len(part):], spans[len(part):]
 	}
+}
+
+// firstSlots returns a bit for each span that it did not find.
+func (t *interner) firstSlots(ids []uint32, data []byte, spans []analysis.Span) (missed uint64) {
+	ids, slots := ids[:len(spans)], t.slots
+	for i, s := range spans {
+		if int(s.Start)+shortKey >= len(data) {
+			return missed | (1<<len(spans) - 1<<i)
+		}
+		k := shortKeyOf((*[shortKey + 1]byte)(data[s.Start:]), min(s.End-s.Start, shortKey+1))
+		at := &slots[t.home(k)]
+		ids[i] = at.id
+		missed |= uint64(one(at.head^k.head|uint64(at.tail^k.tail) != 0)) << (i % 64)
+	}
+	return missed
 }

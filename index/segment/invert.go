@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -61,46 +62,76 @@ func (s *Segment) HiddenPostings(entry uint32) postings.List {
 	return list.(postings.List)
 }
 
-// An inverter makes postings by a counting sort of every occurrence.
+// An inverter makes postings by a counting sort of every occurrence. Writing to
+// tens of thousands of lists at once would miss the cache at every write, so it
+// sorts in two steps: into a few hundred runs of lists, then each run by itself.
 type inverter struct {
 	keys         []uint32 // the list that each occurrence goes to, in the order of the text
 	ends         []uint32 // where each document's keys end
-	sorted       []uint32 // the document of each occurrence, list by list
+	runs         []uint32 // each occurrence's list within its run, and its document
 	docs, counts []uint32
 }
 
 func (v *inverter) invert(s *Segment) *Strings {
 	lists := v.collect(s)
-	next := make([]uint32, lists+1)
-	for _, key := range v.keys {
-		next[key+1]++
-	}
-	for i := range lists {
-		next[i+1] += next[i]
-	}
-	v.sorted = sized(v.sorted, len(v.keys))
-	sorted, start := v.sorted, uint32(0)
-	for doc, end := range v.ends {
-		for _, key := range v.keys[start:end] {
-			sorted[next[key]] = uint32(doc)
-			next[key]++
+	shift := uint(min(max(bits.Len(uint(lists))-8, 0), 32-docBits))
+	ends := v.partition(lists, shift)
+	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, 8*lists+min(3*len(v.keys)/2, lists*s.Docs()))}
+	v.docs, v.counts = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1)
+	next, start := make([]uint32, 1<<shift+1), uint32(0)
+	for _, end := range ends {
+		run, sorted := v.runs[start:end], v.keys[:end-start]
+		clear(next)
+		for _, item := range run {
+			next[item>>docBits+1]++
+		}
+		accumulate(next)
+		for _, item := range run {
+			at := &next[item>>docBits]
+			sorted[*at] = item % (1 << docBits)
+			*at++
+		}
+		from := uint32(0)
+		for _, to := range next[:min(1<<shift, lists-out.len())] {
+			share := postings.DenseShare
+			if out.len() >= s.Entries() {
+				share = 1 // pairs are seldom scored whole, and are many
+			}
+			n := v.tally(sorted[from:to])
+			out.bytes, from = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share), to
+			out.end()
 		}
 		start = end
 	}
-
-	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, 8*lists+min(3*len(sorted)/2, lists*s.Docs()))}
-	v.docs, v.counts, start = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1), 0
-	share := postings.DenseShare
-	for list, end := range next[:lists] {
-		if list == s.Entries() {
-			share = 1 // pairs are seldom scored whole, and are many
-		}
-		n := v.tally(sorted[start:end])
-		out.bytes, start = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share), end
-		out.end()
-	}
 	out.bytes = append(out.bytes, make([]byte, postings.Padding)...)
 	return new(out.done())
+}
+
+// partition fills runs from keys, and returns where each run ends.
+func (v *inverter) partition(lists int, shift uint) []uint32 {
+	next := make([]uint32, lists>>shift+2)
+	for _, key := range v.keys {
+		next[key>>(shift%32)+1]++
+	}
+	accumulate(next)
+	v.runs = sized(v.runs, len(v.keys))
+	runs, start, low := v.runs, uint32(0), uint32(1)<<shift-1
+	for doc, end := range v.ends {
+		for _, key := range v.keys[start:end] {
+			at := &next[key>>(shift%32)]
+			runs[*at] = key&low<<docBits | uint32(doc)
+			*at++
+		}
+		start = end
+	}
+	return next[:len(next)-1]
+}
+
+// accumulate adds to each number all those before it.
+func accumulate(numbers []uint32) {
+	for i := 1; i < len(numbers); i++ {
+		numbers[i] += numbers[i-1]
+	}
 }
 
 // collect fills keys and ends, and returns the number of lists.

@@ -44,7 +44,7 @@ func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
 	s := newSegment(new(Text), a)
 	s.setLists(new(Strings))
 	blob.Load(s.Bind)
-	s.Lexicon.totals = s.head.At(0)
+	s.totals = s.head.At(0)
 	return s
 }
 

@@ -59,9 +59,7 @@ func (s *Segment) spell() *Spelling {
 		sp.shapes[form] = shapeOf(word)
 		sp.starts[startOf(word)]++
 	}
-	for i := range startKinds {
-		sp.starts[i+1] += sp.starts[i]
-	}
+	accumulate(sp.starts[:])
 	for form := range uint32(forms.Len()) {
 		at := &sp.starts[startOf(sp.words.at(form))]
 		*at--
