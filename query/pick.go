@@ -16,7 +16,7 @@ func (v *view) pick(names []string) ([]int, error) {
 	if len(names) == 0 {
 		picked = fullBitset(v.len())
 	}
-	for _, name := range names {
+	for _, name := range v.pickIDs(names, picked) {
 		var exact, loose []uint32
 		slashed := strings.TrimPrefix(filepath.ToSlash(name), "./")
 		for unit, id := range v.ids() {
@@ -41,6 +41,26 @@ func (v *view) pick(names []string) ([]int, error) {
 		units = append(units, int(unit))
 	}
 	return units, nil
+}
+
+// pickIDs adds to picked, in one pass, the units whose ids are among many
+// names. It returns the names that are left to look for.
+func (v *view) pickIDs(names []string, picked bitset) []string {
+	if len(names) < 3 {
+		return names
+	}
+	found := make([]bool, len(names))
+	places := make(map[string]int, len(names))
+	for i, name := range names {
+		places[name] = i
+	}
+	for unit, id := range v.ids() {
+		if i, ok := places[id]; ok {
+			picked.add(uint32(unit))
+			found[i] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return found[places[name]] })
 }
 
 // namesFile reports whether name, which may be a glob, is the id or its end

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
@@ -25,8 +23,8 @@ func (s *Server) answer(q ask.Question) endpoint {
 		f := newFlags()
 		asker := q.Bind(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
-			if ranked(q.Name, f, r, e, c) > maxRanked {
-				return ask.Usagef("this could rank more than the %s rows that the server allows; give a smaller n, choose fewer documents, or use the command line", ask.Thousands(maxRanked))
+			if rowsHeld(q.Name, f, r.Format, int64(c.Len()), e.ix.Totals().Words) > maxRanked {
+				return ask.Usagef("this could hold more than the %s rows that the server allows at once; ask for fewer, choose fewer documents, or use the command line", ask.Thousands(maxRanked))
 			}
 			if r.Version = s.options.Version; e.file != nil {
 				r.Index = e.ix
@@ -67,32 +65,6 @@ func request(q *ask.Question, p params) (r ask.Request, err error) {
 		r.Argument = p.take(queryParam)
 	}
 	return r, nil
-}
-
-// ranked returns the most rows that a question would hold before it writes one.
-// The rest either stream, and so meet the limit on a reply, or hold no more
-// than a row for each term or document.
-func ranked(question string, f *ask.Flags, r ask.Request, e *edition, c *query.Corpus) int64 {
-	if question != "search" && question != "terms" {
-		return 0
-	}
-	docs, pairs := int64(c.Len()), e.ix.Totals().Words
-	n, _ := strconv.ParseInt(f.Lookup("limit").Value.String(), 10, 64) // Set has checked it
-	if n == 0 || n > pairs {
-		n = pairs
-	}
-	if question == "search" {
-		return min(n, docs)
-	}
-	if overall, _ := f.GetBool("overall"); overall {
-		return n
-	} else if r.Format != table.SVG {
-		return 0
-	}
-	if names, _ := f.GetStringArray("doc"); len(names) > 0 && !strings.ContainsAny(strings.Join(names, ""), "*?") {
-		docs = int64(len(names))
-	}
-	return min(pairs, docs*min(n, maxRanked+1))
 }
 
 // writeJSON writes the table's document with the command as its first member.

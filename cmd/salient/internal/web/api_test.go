@@ -30,6 +30,8 @@ func TestAnswers(t *testing.T) {
 		{"/api/terms?doc=d1&like=sklearn&format=csv", 200, "doc,rank,term,score,count,df\nd1,1,apple,0.95905"},
 		{"/api/terms?group-by=year&n=1&format=jsonl", 200, `{"doc":"1902","rank":1,"term":"cherry"`},
 		{"/api/terms?format=svg", 200, `data-term="apple"`},
+		{"/api/terms?doc=d3&doc=d*1&doc=d3&n=1&format=csv", 200, "2,1\nd3,1,date"},
+		{"/api/terms?doc=d1&doc=d2&doc=nosuch", 400, "nosuch"},
 		{"/api/terms?format=xlsx", 200, "PK"},
 		{"/api/similar?doc=d2", 200, `"d3",0.79540`},
 		{"/api/kwic?q=date", 200, `"banana cherry cherry","date","",21,25]`},

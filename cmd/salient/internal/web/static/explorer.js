@@ -25,6 +25,7 @@ const views = new Map(Object.entries({
 const [controls, results, panel, panelButton] = ["controls", "results", "settings", "settings-button"].map(byId);
 let corpus;
 let shown;
+let away = false; // since the corpus was described, so the index may have been updated
 
 const load = latestOnly(results, show, (error) => {
   const again = h("button", { type: "button", onclick: () => update("link") }, "Try again");
@@ -33,7 +34,7 @@ const load = latestOnly(results, show, (error) => {
 
 function update(how) {
   load(async (signal) => {
-    if (!corpus) describe(await getJSON("corpus", {}, signal));
+    if (!corpus || (away && how === "link")) describe(await getJSON("corpus", {}, signal));
     const name = views.has(get("view")) ? get("view") : "search";
     const view = views.get(name);
     drawFrame(name, view, how);
@@ -43,6 +44,7 @@ function update(how) {
 
 function describe(description) {
   corpus = description;
+  away = false;
   const name = corpus.sample ? "The built-in sample" : corpus.sources.slice(0, 3).join(", ") + (corpus.sources.length > 3 ? ", …" : "");
   fill(byId("corpus"), `${name} · ${plural(corpus.documents, corpus.group_by ? "group" : "document")}`);
   fill(panel, settingsPanel(corpus));
@@ -111,6 +113,10 @@ addEventListener("keydown", (event) => {
   if (!controls.querySelector(".query")) go(viewURL("search"), "link");
   controls.querySelector(".query")?.focus();
   controls.querySelector(".query")?.select();
+});
+
+addEventListener("blur", () => {
+  away = true;
 });
 
 history.scrollRestoration = "manual"; // the results come too late for the browser's own

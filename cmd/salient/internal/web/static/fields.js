@@ -1,6 +1,6 @@
 // What the page makes of a corpus's fields.
 
-import { labelled, options, plainText } from "./controls.js";
+import { labelled, options, plainText, select } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { change, get, getAll } from "./state.js";
 
@@ -14,6 +14,9 @@ export const briefFields = (corpus) =>
 export const isOrdered = (field) => field.values.every((value) => /^-?\d[\d.:T -]*$/.test(value));
 
 export const grouping = (corpus) => get("group-by") || corpus.group_by;
+
+export const groupSelect = (corpus) =>
+  usefulFields(corpus).length > 0 && select("group-by", "Group by", [["", corpus.group_by || "Nothing"], ...usefulFields(corpus).map((field) => field.name)]);
 
 export const addFilter = (condition) => change({ where: [...new Set([...getAll("where"), condition])], skip: "" });
 

@@ -2,7 +2,7 @@
 
 import { field, labelled, plainText, select } from "./controls.js";
 import { h } from "./dom.js";
-import { filterForm, usefulFields } from "./fields.js";
+import { filterForm, groupSelect, usefulFields } from "./fields.js";
 import { change, getAll, has, settingNames, settings } from "./state.js";
 
 const choose = (name, label, list, standard = "Default") => select(name, label, [["", standard], ...list]);
@@ -34,8 +34,8 @@ export function settingsPanel(corpus) {
       choose("log-base", "Log base", ["e", "2", "10"]),
     ),
     group("Documents",
-      choose("group-by", "Group by", usefulFields(corpus).map((one) => one.name), "Nothing"),
-      field("top-groups", "Largest groups", "all"),
+      groupSelect(corpus),
+      usefulFields(corpus).length > 0 && field("top-groups", "Largest groups", "all"),
       wide(field("matching", "Keep those that match", "a query")),
       wide(filterForm(corpus, "settings-values")),
     ),

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { docLink, excludableTerm, highlighted, termURL } from "./parts.js";
+import { has } from "./state.js";
 
 const headings = {
   doc: "Document", df: "Documents", docs: "Documents", idf: "idf", mean: "Mean weight", log_dice: "logDice", mi: "MI",
@@ -38,6 +39,9 @@ function cellOf({ name, kind, bar }, rows) {
   return (row) => h("span.measure", {},
     h(row[name] < 0 ? "span.bar.negative" : "span.bar", { "--share": Math.abs(row[name]) / most }), h("span", {}, format(row[name])));
 }
+
+// Folds away a chart's table, unless it is being paged or the chart is too small to read.
+export const figures = (...content) => h("details", { open: has("skip") || innerWidth < 640 }, h("summary", {}, "The figures"), content);
 
 // urlOf gives the address that a mark leads to, if any, from its data attributes.
 export function figure(svg, urlOf = (data) => data.term && termURL(data.term.replace(/\*$/, ""))) {

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { isOrdered, usefulFields } from "../fields.js";
 import { empty, heading, notes, sources, tally } from "../parts.js";
 import { getNumber, has, pick, viewURL } from "../state.js";
-import { figure, table } from "../table.js";
+import { figure, figures, table } from "../table.js";
 
 const targets = ["target", "target-matching", "doc"];
 
@@ -37,7 +37,7 @@ export const compare = {
       tally(answer.caption.split("; ")[0]),
       notes(answer.notes),
       figure(svg),
-      h("details", {}, h("summary", {}, "The figures"), table(answer, { corpus, names })),
+      figures(table(answer, { corpus, names })),
       sources({ question: "compare", command: answer.command, data: params, chart: params }),
     ];
   },

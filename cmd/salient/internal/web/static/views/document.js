@@ -18,8 +18,10 @@ export const documentView = {
       ask.table("summary", { doc, fields: grouped ? "" : "offset" }),
       ask.table("similar", { doc, n: 6 }),
     ]);
-    const section = (title, question, answer, params, body) =>
-      h("section", {}, h("h2.label", {}, title), answer.rows.length > 0 && body, notes(answer.notes),
+    const title = text.title || shortName(text.id);
+    const section = (label, question, answer, params, body) =>
+      h("section", {}, h("h2.label", {}, label), answer.rows.length > 0 && body,
+        notes(answer.notes.filter((note) => answer === terms || !terms.notes.includes(note))),
         h("details", {}, h("summary", {}, "Method and data"),
           sources({ question, command: answer.command, method: answer.caption, data: params, chart: question !== "summary" && params })));
     const place = (row) => (row.line && !grouped ? h("a", { href: docURL(doc, { offset: [row.offset] }) }, `line ${row.line}`) : row.source);
@@ -28,9 +30,10 @@ export const documentView = {
       h("p", {}, row.shared.split(", ").map((term, i) => [i > 0 && ", ", termLink(term)])));
     return [
       h("header.heading", {},
-        h("h1", { dir: "auto" }, text.title || shortName(text.id)),
+        h("h1", { dir: "auto" }, title),
         h("p.facts", {},
-          h("span", {}, text.members ? `A group of ${plural(text.members, "document")}` : text.id),
+          text.members > 0 && h("span", {}, `A group of ${plural(text.members, "document")}`),
+          !text.members && title !== text.id && h("span", {}, text.id),
           text.fields.filter(([name]) => name !== "file" && name !== "folder").map(([name, value]) => h("span", {}, h("span", {}, name), ` ${value}`)),
           h("a", { href: viewURL("cloud", { doc }) }, "Cloud"),
           h("a", { href: viewURL("compare", { doc }) }, "Compare with the rest"))),

@@ -25,7 +25,7 @@ export const duplicates = {
       groups[row.group - 1].push(row);
     }
     return [
-      groups.length ? h("ol.hits", {}, await Promise.all(groups.map((rows, i) => group(i < 60 && ask, rows)))) : empty("No two documents are so alike", "A lower overlap finds looser copies."),
+      groups.length ? h("ol.hits", {}, await Promise.all(groups.map((rows, i) => group(i < 60 && ask, rows)))) : empty("No two documents are so alike"),
       notes(answer.notes),
       more(answer, n),
       sources({ question: "duplicates", command: answer.command, method: answer.caption, data: params }),

@@ -2,7 +2,7 @@
 
 import { field, select, toolbar } from "../controls.js";
 import { h } from "../dom.js";
-import { grouping } from "../fields.js";
+import { grouping, groupSelect } from "../fields.js";
 import { docLink, empty, heading, notes, pager, sources } from "../parts.js";
 import { get, getNumber, pick } from "../state.js";
 import { figure, table } from "../table.js";
@@ -19,9 +19,9 @@ export async function pageOf(ask, size) {
 export const terms = {
   tab: "Top terms",
 
-  controls: () => [
+  controls: (corpus) => [
     heading("Top terms", "The words that each document uses often, and the others seldom."),
-    toolbar(select("n", "Terms", ["5", ["", "10"], "20", "50"])),
+    toolbar(groupSelect(corpus), select("n", "Terms", ["5", ["", "10"], "20", "50"])),
   ],
 
   async results(ask, corpus) {

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { briefFields, grouping, isOrdered, usefulFields } from "../fields.js";
 import { docURL, empty, more, notes, pager, shortName, sources, tally } from "../parts.js";
 import { get, getNumber, pick, viewURL } from "../state.js";
-import { figure, table } from "../table.js";
+import { figure, figures, table } from "../table.js";
 
 const titles = { kwic: "Concordance", collocates: "Collocates", trend: "Trend" };
 
@@ -97,7 +97,7 @@ export const trend = wordView("trend", "Its trend is how often it occurs from ye
     return [
       notes(answer.notes),
       figure(svg, () => null),
-      h("details", { open: skip > 0 }, h("summary", {}, "The figures"),
+      figures(
         table({ ...answer, rows: answer.rows.slice(skip, skip + pageSlices) }, { names: { value: params.by } }),
         pager(pageSlices, answer.rows.length, "Rows")),
       sources({ question: "trend", command: answer.command, data: params, chart: params }),
