@@ -2,7 +2,7 @@ GOLANGCI_LINT ?= golangci-lint
 BIOME ?= npx --yes @biomejs/biome@2.6.12
 DEMO = bin/salient -i bin/demo.db
 
-.PHONY: build demo test test-cluster lint bench
+.PHONY: build demo dist test test-cluster lint bench
 
 # Builds bin/salient and bin/caesar. VERSION=1.2.3 names the version.
 build:
@@ -16,6 +16,10 @@ demo: build
 	@echo
 	$(DEMO) terms --doc '*curie' --doc '*darwin' -n 5
 
+# Builds the release in dist/. .ci/dist explains VERSION and TARGETS.
+dist:
+	VERSION='$(VERSION)' TARGETS='$(TARGETS)' .ci/dist
+
 # SALIENT_CORPORA=folder adds the tests on real corpora.
 test:
 	go test ./...
@@ -25,7 +29,7 @@ test:
 # to repay the JVM's optimising compiler. The last of them kills a node.
 test-cluster:
 	OPENSEARCH_JAVA_OPTS=-XX:TieredStopAtLevel=1 query/cluster/nodes.sh 2 sh -c \
-		'go test -count=1 ./cmd/salient -run Scripts/cluster && go test -count=1 ./query/cluster'
+		'go test -count=1 ./cmd/salient -run Scripts/cluster && go test -count=1 -v ./query/cluster'
 
 lint:
 	$(GOLANGCI_LINT) run ./...

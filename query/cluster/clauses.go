@@ -41,9 +41,10 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 	for _, phrase := range clause.Phrases {
 		spellings := []string{""}
 		for _, w := range phrase {
-			if w.Match == syntax.Fuzzy {
+			switch w.Match {
+			case syntax.Fuzzy:
 				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
-			} else if w.Match == syntax.Wildcard {
+			case syntax.Wildcard:
 				return nil, c.Unserved("a wildcard, as in " + clause.Text + " (only one such as tax* works, in --matching, with --count or after -)")
 			}
 			ways := []string{token(w.Text)}
