@@ -195,12 +195,13 @@ func TestStretchesMakeUpTheText(t *testing.T) {
 		s := start(t, stored(t, append(fruit(), corpus.Document{ID: "long", Text: text})))
 		read := func(place string, at int) (st stretch, all, here string) {
 			st = getJSON[stretch](s, fmt.Sprintf("/api/text?doc=long&%s=%d", place, at))
+			var joined strings.Builder
 			for _, p := range st.Pieces {
-				if all += p.Text; p.Here {
+				if joined.WriteString(p.Text); p.Here {
 					here += p.Text
 				}
 			}
-			return st, all, here
+			return st, joined.String(), here
 		}
 		var forwards, backwards string
 		for len(forwards) < len(text) {
