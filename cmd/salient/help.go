@@ -25,6 +25,7 @@ salient terms --doc '*curie'`
 
 	outputFlags  = "Index and output"
 	readingFlags = "Reading files"
+	clusterGroup = "With an OpenSearch cluster"
 )
 
 // A topic is a group of flags that most commands share. A command's help only
@@ -46,7 +47,18 @@ func topics() []topic {
 
 func helpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "help [COMMAND|TOPIC]", Short: "Explain a command or a topic", Example: "salient help words",
+		Use: "help [COMMAND|TOPIC]", Short: "Explain a command or a topic", Example: "salient help search\nsalient help words",
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+			for _, sub := range cmd.Root().Commands() {
+				if sub.IsAvailableCommand() {
+					names = append(names, sub.Name())
+				}
+			}
+			for _, t := range topics() {
+				names = append(names, t.name)
+			}
+			return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, t := range topics() {
 				if slices.Contains(args, t.name) {
@@ -86,7 +98,9 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	}
 	section("Commands", list.String())
 	section("Flags", flagsOf(cmd.Flags(), "").FlagUsagesWrapped(helpWidth))
-	section(outputFlags, flagsOf(cmd.Flags(), outputFlags).FlagUsagesWrapped(helpWidth))
+	for _, group := range []string{outputFlags, clusterGroup} {
+		section(group, flagsOf(cmd.Flags(), group).FlagUsagesWrapped(helpWidth))
+	}
 	var names []string
 	for _, t := range topics() {
 		names = append(names, t.name)

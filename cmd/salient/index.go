@@ -43,7 +43,7 @@ salient index speeches/ --name-pattern '{year}_{who...}_{party}'`,
 			f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
 			x.reading = bindReading(f)
 			x.settings = ask.BindDefaults(f)
-			x.bindCluster(f)
+			f.Group(clusterGroup, func() { x.bindCluster(f) })
 			return x.run
 		},
 	}

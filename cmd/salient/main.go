@@ -99,9 +99,11 @@ func newRoot(args []string) *cobra.Command {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				return explainFailure(cmd, run(cmd.Context(), args))
 			}
+			completeValues(cmd)
 		}
 		root.AddCommand(cmd)
 	}
+	root.AddCommand(completionCommand())
 	return root
 }
 

@@ -20,16 +20,19 @@ type output struct {
 
 func bindOutput(f *ask.Flags, q *ask.Question) *output {
 	o := &output{offered: q.Offers()}
-	var names []string
-	for _, format := range o.offered {
-		names = append(names, string(format))
-	}
-	f.StringVar(&o.format, "format", "", "the `FORMAT` of the results: "+strings.Join(names, ", "))
+	f.StringVar(&o.format, "format", "", "the `FORMAT` of the results: "+strings.Join(formatNames(o.offered), ", "))
 	f.StringVarP(&o.path, "output", "o", "", "write to `FILE`, in the format that its name ends in")
 	if q.PerDocument {
 		f.StringVar(&o.dir, "out-dir", "", "write a complete CSV file for each document into `DIR`")
 	}
 	return o
+}
+
+func formatNames(formats []table.Format) (names []string) {
+	for _, format := range formats {
+		names = append(names, string(format))
+	}
+	return names
 }
 
 // request checks the flags, and returns what they ask of a question.

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/query"
+)
+
+func completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "completion SHELL", Short: "Print a script that lets Tab complete commands and flags",
+		Long: `Print a script that lets Tab complete commands, flags and their values, in bash,
+zsh, fish or powershell. Put your shell's line below in its start-up file. Bash
+needs the package bash-completion, and zsh needs compinit to have run.`,
+		Example: `source <(salient completion bash)
+source <(salient completion zsh)
+salient completion fish | source
+salient completion powershell | Out-String | Invoke-Expression`,
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch strings.ToLower(strings.Join(args, " ")) {
+			case "bash":
+				return cmd.Root().GenBashCompletionV2(os.Stdout, true)
+			case "zsh":
+				return cmd.Root().GenZshCompletion(os.Stdout)
+			case "fish":
+				return cmd.Root().GenFishCompletion(os.Stdout, true)
+			case "powershell":
+				return cmd.Root().GenPowerShellCompletionWithDesc(os.Stdout)
+			}
+			return ask.Usagef("completion needs a shell; give one of %s", strings.Join(cmd.ValidArgs, ", "))
+		},
+	}
+}
+
+// completeValues tells the shell what each of a command's flags takes.
+func completeValues(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		// The only errors are an unknown flag, and one registered twice.
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			values := slices.DeleteFunc(valuesOf(cmd.Name(), flag), func(v string) bool { return !strings.HasPrefix(v, typed) })
+			switch placeholder, _ := pflag.UnquoteUsage(flag); {
+			case placeholder == "DIR":
+				return nil, cobra.ShellCompDirectiveFilterDirs
+			case strings.Contains(placeholder, "FILE"), placeholder == "SOURCE":
+				return values, cobra.ShellCompDirectiveDefault
+			}
+			return values, cobra.ShellCompDirectiveNoFileComp
+		})
+	})
+}
+
+// valuesOf returns the words that a command's flag knows.
+func valuesOf(command string, flag *pflag.Flag) (values []string) {
+	switch flag.Name {
+	case "format":
+		for _, q := range ask.Questions() {
+			if q.Name == command {
+				return formatNames(q.Offers())
+			}
+		}
+	case "like":
+		return query.Presets()
+	case "lang", "stop":
+		return append(analysis.Languages(), analysis.None)
+	case "words":
+		return strings.Fields("unicode uax29 simple hyphens")
+	case "numbers":
+		return strings.Fields("keep drop words")
+	case "stem":
+		return strings.Fields("snowball porter lemma none")
+	case "tf":
+		return strings.Fields("count share log binary")
+	case "idf":
+		return strings.Fields("plain smooth shifted plus-one none")
+	case "split":
+		return strings.Fields("line paragraph sentence")
+	case "step":
+		return strings.Fields("day month year decade")
+	case "title":
+		return []string{"first-line"}
+	}
+	// Other choices are their flag's type, as in fold|keep. Capitals are placeholders.
+	if kind := flag.Value.Type(); strings.Contains(kind, "|") && kind == strings.ToLower(kind) {
+		return strings.Split(kind, "|")
+	}
+	return nil
+}
