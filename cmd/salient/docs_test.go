@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bufio"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/salient-search/salient/corpus/sample"
+)
+
+const repository = "../.."
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// TestDocumentedCommands runs a page's commands in turn, beside a copy of the
+// sample. In a console block, what follows a command must be its output.
+func TestDocumentedCommands(t *testing.T) {
+	blocks := regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
+	commands := regexp.MustCompile(`(?m)^salient (.*)`)
+	for _, page := range []string{"README.md", "docs/tutorial.md"} {
+		t.Run(page, func(t *testing.T) {
+			dir, ran := t.TempDir(), 0
+			if err := os.CopyFS(dir, sample.FS); err != nil {
+				t.Fatal(err)
+			}
+			for _, block := range blocks.FindAllStringSubmatch(readPage(t, filepath.Join(repository, page)), -1) {
+				if block[1] == "sh" {
+					for _, command := range commands.FindAllStringSubmatch(block[2], -1) {
+						follow(t, dir, command[1], "…")
+						ran++
+					}
+					continue
+				}
+				for _, step := range strings.Split("\n"+block[2], "\n$ salient ")[1:] {
+					line, shown, _ := strings.Cut(step, "\n")
+					follow(t, dir, line, shown)
+					ran++
+				}
+			}
+			if ran == 0 {
+				t.Error("found no commands")
+			}
+		})
+	}
+}
+
+// follow runs salient with a line's arguments. Its output must be as shown,
+// but for spacing, with … standing for anything.
+func follow(t *testing.T, dir, line, shown string) {
+	t.Helper()
+	line, _, _ = strings.Cut(line, " #")
+	var args []string
+	for _, word := range regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line, -1) {
+		args = append(args, strings.Trim(word, "'"))
+	}
+	cmd := exec.CommandContext(t.Context(), "salient", args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SALIENT_INDEX=")
+	if args[0] == "serve" {
+		visit(t, cmd)
+		return
+	}
+	output, err := cmd.CombinedOutput()
+	pattern := regexp.MustCompile(" ?… ?").ReplaceAllString(regexp.QuoteMeta(squeezed(shown)), ".*")
+	if err != nil || !regexp.MustCompile("^"+pattern+"$").MatchString(squeezed(string(output))) {
+		t.Errorf("salient %s: error %v, output:\n%s\nthe page shows:\n%s", line, err, output, shown)
+	}
+	if _, name, saved := strings.Cut(line, " -o "); saved && readPage(t, filepath.Join(dir, name)) == "" {
+		t.Errorf("%s is empty", name)
+	}
+}
+
+// visit starts a server, and fetches the address that it prints.
+func visit(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	response, err := http.Get(regexp.MustCompile(`http://\S+`).FindString(line))
+	if err != nil {
+		t.Fatalf("serve printed %q: %v", line, err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("%s: %s", line, response.Status)
+	}
+}
+
+func TestLinksResolve(t *testing.T) {
+	top, _ := filepath.Glob(repository + "/*.md")
+	below, _ := filepath.Glob(repository + "/*/*.md")
+	links := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	for _, page := range append(top, below...) {
+		for _, link := range links.FindAllStringSubmatch(readPage(t, page), -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			heading := regexp.MustCompile(`(?im)^#+ \W*` + strings.ReplaceAll(regexp.QuoteMeta(link[2]), "-", `\W+`) + `\W*$`)
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(readPage(t, target)) {
+				t.Errorf("%s links to %s#%s, which does not exist", page, link[1], link[2])
+			}
+		}
+	}
+}
+
+// The compiler and the Example tests check the code that docs/go.md shows.
+func TestGoPageQuotesExamples(t *testing.T) {
+	examples := squeezed(readPage(t, repository+"/query/guide_test.go"))
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(readPage(t, repository+"/docs/go.md"), -1)
+	if len(blocks) == 0 {
+		t.Error("found no code")
+	}
+	for _, block := range blocks {
+		if !strings.Contains(examples, squeezed(block[1])) {
+			t.Errorf("query/guide_test.go lacks:\n%s", block[1])
+		}
+	}
+}
