@@ -43,10 +43,12 @@ salient completion powershell | Out-String | Invoke-Expression`,
 // completeValues tells the shell what each of a command's flags takes.
 func completeValues(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		var placeholder string
+		placeholder, flag.Usage = pflag.UnquoteUsage(flag) // the shell shows the usage as it is
 		// The only errors are an unknown flag, and one registered twice.
 		_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			values := slices.DeleteFunc(valuesOf(cmd.Name(), flag), func(v string) bool { return !strings.HasPrefix(v, typed) })
-			switch placeholder, _ := pflag.UnquoteUsage(flag); {
+			switch {
 			case placeholder == "DIR":
 				return nil, cobra.ShellCompDirectiveFilterDirs
 			case strings.Contains(placeholder, "FILE"), placeholder == "SOURCE":

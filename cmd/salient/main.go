@@ -99,7 +99,9 @@ func newRoot(args []string) *cobra.Command {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				return explainFailure(cmd, run(cmd.Context(), args))
 			}
-			completeValues(cmd)
+			if strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+				completeValues(cmd)
+			}
 		}
 		root.AddCommand(cmd)
 	}
