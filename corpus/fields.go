@@ -163,10 +163,11 @@ func (s *source) fileColumns() []string {
 
 // misfits reports the files that get nothing from --name-pattern or --meta.
 func (s *source) misfits(names iter.Seq[string]) (notes []string) {
+	const misnamed = "a name that does not fit --name-pattern"
 	var found []Skipped
 	for name := range names {
 		if s.pattern != nil && s.pattern.fields(path.Base(name)) == nil {
-			found = skip(found, "a name that does not fit --name-pattern", name)
+			found = skip(found, misnamed, name)
 		}
 		if s.meta != nil {
 			if _, ok := s.metaFields(name); !ok {
@@ -179,6 +180,9 @@ func (s *source) misfits(names iter.Seq[string]) (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s has %s", f.Example, f.Reason))
 		} else {
 			notes = append(notes, fmt.Sprintf("%d files have %s, such as %s", f.Count, f.Reason, f.Example))
+		}
+		if f.Reason == misnamed && !strings.Contains(s.NamePattern, "...") {
+			notes[len(notes)-1] += "; a field that may hold the separator needs dots, as in {name...}"
 		}
 	}
 	return notes

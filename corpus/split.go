@@ -32,6 +32,9 @@ func newSplitter(how string) (*splitter, error) {
 	case "lines", "paragraphs", "sentences":
 		return nil, fmt.Errorf("write %q without the s; %s", how, valid)
 	}
+	if strings.Trim(how, "abcdefghijklmnopqrstuvwxyz") == "" { // such as chapter or page
+		return nil, fmt.Errorf("%q would cut at every line that mentions it; for headings that start with it, write '(?i)^%s'; otherwise use line, paragraph or sentence", how, how)
+	}
 	re, err := regexp.Compile(how)
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, valid)
