@@ -66,6 +66,12 @@ func formatOf(name string) (f format) {
 	return f
 }
 
+// IsPlainText reports whether a file of this name is read just as it stands.
+func IsPlainText(name string) bool {
+	f := formatOf(name)
+	return f.kind <= plainText && !f.gzipped
+}
+
 // stem returns a file's name less its extension, and less .gz.
 func stem(name string) string {
 	if formatOf(name).gzipped {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 	"github.com/salient-search/salient/corpus/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // openTable takes anything of another kind for CSV.
@@ -264,7 +265,7 @@ func (c *columnNames) String() string {
 	var quoted []string
 	for _, name := range c.list {
 		if len(quoted) == 30 {
-			return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(c.list)-len(quoted))
+			return wording.AndMore(quoted, len(c.list)-len(quoted))
 		}
 		quoted = append(quoted, fmt.Sprintf("%.60q", name))
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"sort"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // CollocatesOptions say which words keep company with a query.
@@ -48,11 +50,11 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 	}[cmp.Or(o.Sort, "log_dice")]
 	switch {
 	case !ok:
-		return nil, usagef("unknown order %q; use one of log_dice, mi, together", o.Sort)
+		return nil, Usagef("unknown order %q; use one of log_dice, mi, together", o.Sort)
 	case o.Window < 0 || o.Window > MaxWindow:
-		return nil, usagef("the window is %d words; give 1 to %d", o.Window, MaxWindow)
+		return nil, Usagef("the window is %d words; give 1 to %d", o.Window, MaxWindow)
 	case min(o.MinCount, o.Limit) < 0:
-		return nil, usagef("a count is %d; give 0 or more", min(o.MinCount, o.Limit))
+		return nil, Usagef("a count is %d; give 0 or more", min(o.MinCount, o.Limit))
 	}
 	oc, err := c.kept.occurrences(ctx, text, o.AllForms)
 	if err != nil {
@@ -63,7 +65,7 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 	return result, c.ix.Guard(func() error {
 		words := c.kept.words()
 		result.Formula = fmt.Sprintf("log_dice = 14 + log2(2 × together/(%d + count)); mi = log2(together/(%d × count × %d/%d)), within %s of %s",
-			oc.total, oc.total, 2*o.Window, words, plural(o.Window, "word"), text)
+			oc.total, oc.total, 2*o.Window, words, wording.Plural(o.Window, "word"), text)
 		if oc.total == 0 {
 			return nil
 		}
@@ -100,14 +102,14 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 			}
 		}
 		if result.Total = len(terms); rare > 0 && (o.Limit == 0 || len(terms) < o.Limit || o.Sort == "mi") {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; --min-count 1 lists all", plural(rare, "term"), o.MinCount))
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; --min-count 1 lists all", wording.Plural(rare, "term"), o.MinCount))
 		} else if len(terms) == 0 {
 			result.Notes = append(result.Notes, "no term is near "+text+"; widen --window, or list stop words with --stop none")
 		}
 		top, err := u.top(ctx, terms, o.Limit, func(term uint32) float64 { return keys[term] })
 		for _, t := range top {
 			r := row(t.term)
-			r.Term, r.Score = t.name, keys[t.term]
+			r.Term, r.Score = t.name, t.score
 			result.Rows = append(result.Rows, r)
 		}
 		return err

@@ -4,9 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/parallel"
 )
 
@@ -56,7 +54,7 @@ type Comparison struct {
 // Compare lists the terms that set some documents apart from others.
 func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (result *Comparison, err error) {
 	if o.Limit < 0 {
-		return nil, usagef("the number of terms is %d; give 1 or more, or 0 for all", o.Limit)
+		return nil, Usagef("the number of terms is %d; give 1 or more, or 0 for all", o.Limit)
 	}
 	result = &Comparison{}
 	result.Formula = "g2 = Dunning's G² over all four cells, negative where the target uses a term less; log_ratio = log2 of the ratio of its shares, with 0.5 for a count of 0"
@@ -75,158 +73,11 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (result *Compari
 		}
 		for _, side := range []Side{result.Target, result.Other} {
 			if side.Length == 0 {
-				return usagef("there is nothing to compare: %s has no terms", side.Name)
+				return Usagef("there is nothing to compare: %s has no terms", side.Name)
 			}
 		}
 		return u.keyTerms(ctx, tallies, o.Limit, result)
 	})
-}
-
-// sides returns the target's documents and the others, and names both in result.
-func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) (sides [2]bitset, err error) {
-	if v.len() == 0 && len(v.notes) > 0 {
-		return sides, usagef("there is nothing to compare: %s", v.notes[0])
-	} else if v.len() < 2 {
-		return sides, usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with --split", v.len())
-	}
-	target, names, err := v.meetingAll(o.Target)
-	if err != nil {
-		return sides, err
-	}
-	other, otherNames, err := v.meetingAll(o.Against)
-	if err != nil {
-		return sides, err
-	}
-	if o.TargetMatching != "" {
-		docs, err := v.matching(ctx, o.TargetMatching)
-		if err != nil {
-			return sides, err
-		}
-		target.intersect(docs)
-		names = append(names, "those matching "+o.TargetMatching)
-	}
-	if len(o.Docs) > 0 {
-		units, err := v.pick(o.Docs)
-		if err != nil {
-			return sides, err
-		}
-		target.intersect(v.membersOf(units))
-		names = append(names, strings.Join(o.Docs, ", "))
-	}
-	switch {
-	case len(names) > 0:
-	case len(otherNames) > 0:
-		target.subtract(other)
-		names = []string{"the rest"}
-	case v.len() == 2:
-		target, names, otherNames = v.membersOf([]int{0}), []string{v.ref(0).ID}, []string{v.ref(1).ID}
-	default:
-		return sides, usagef("there are %d documents or groups, so say which to compare: --target FIELD=VALUE, --target-matching QUERY or --doc NAME", v.len())
-	}
-	result.Target.Name, result.Other.Name = strings.Join(names, " and "), strings.Join(otherNames, " and ")
-	both := other.count()
-	other.subtract(target)
-	if both -= other.count(); len(otherNames) == 0 {
-		result.Other.Name = "the rest"
-	} else if both > 0 && len(o.Against) > 0 {
-		result.Notes = append(result.Notes, "counted in the target alone: "+plural(both, "document")+" that both sides would have")
-	}
-	switch {
-	case target.count() == 0:
-		err = usagef("the target is empty: no chosen document is in %s", result.Target.Name)
-	case other.count() == 0:
-		err = usagef("there is nothing to compare %s with: no other chosen document is in %s", result.Target.Name, result.Other.Name)
-	}
-	return [2]bitset{target, other}, err
-}
-
-// meetingAll returns the units' documents that meet every condition, and a copy of those.
-func (v *view) meetingAll(conditions []string) (bitset, []string, error) {
-	all := v.documents()
-	for _, text := range conditions {
-		docs, err := v.meeting(text)
-		if err != nil {
-			return nil, nil, err
-		}
-		if cond, _ := ParseCondition(text); v.grouped() && strings.EqualFold(cond.Field, "doc") {
-			var units []int
-			for unit, id := range v.ids() {
-				if cond.Holds(id) {
-					units = append(units, unit)
-				}
-			}
-			docs = v.membersOf(units)
-		} else if docs.count() == 0 {
-			return nil, nil, usagef("one side is empty: %s", v.explainNone(text))
-		}
-		all.intersect(docs)
-	}
-	return all, slices.Clone(conditions), nil
-}
-
-func (v *view) membersOf(units []int) bitset {
-	docs := newBitset(v.ix.Len())
-	for _, unit := range units {
-		for doc := range v.members(unit) {
-			docs.add(uint32(doc))
-		}
-	}
-	return docs
-}
-
-// usageFor returns the usage of the view's terms. With stopWords, they are
-// those that it would have with no stop list.
-func (v *view) usageFor(ctx context.Context, stopWords bool) (*usage, error) {
-	settings := v.settings
-	settings.Analysis.Stop, settings.Analysis.StopWords = analysis.None, nil
-	open, err := analysis.New(settings.Analysis)
-	if err != nil {
-		return nil, err
-	}
-	var fold []uint32
-	if stopWords && !open.SameTerms(v.analyzer) {
-		if fold = v.foldStopWords(open); fold == nil {
-			c := &Corpus{settings: settings, analyzer: open}
-			if c.ix, err = v.ix.Under(ctx, open); err != nil {
-				return nil, err
-			}
-			v = c.newView(v.units)
-		}
-	}
-	m, err := v.stats(ctx)
-	if err != nil {
-		return nil, err
-	}
-	u, err := m.usage(ctx)
-	u.fold = fold
-	return u, err
-}
-
-// foldStopWords returns a usage's fold under an analysis that lacks the stop
-// list, which spares analysing the corpus anew. It returns nil if the stop
-// words would change more than their own terms.
-func (v *view) foldStopWords(open *analysis.Analyzer) []uint32 {
-	if !v.plain() || prunes(v.settings.Analysis) {
-		return nil
-	}
-	vocabulary, firsts := v.ix.Vocabulary(), map[string]uint32{}
-	fold := make([]uint32, vocabulary.FirstTerm)
-	for entry := uint32(1); entry < vocabulary.FirstTerm; entry++ {
-		word := vocabulary.Key(entry)[1:]
-		if kind := open.Kind(word); kind == analysis.Dropped {
-			continue
-		} else if kind != analysis.Kept {
-			return nil
-		}
-		stem := open.Stem(word)
-		if firsts[stem] == 0 {
-			if firsts[stem] = vocabulary.Find(stem); firsts[stem] == 0 {
-				firsts[stem] = entry
-			}
-		}
-		fold[entry] = firsts[stem]
-	}
-	return fold
 }
 
 // A sideTally counts a term on one side.
@@ -354,9 +205,7 @@ func (u *usage) keyTerms(ctx context.Context, tallies [2][]sideTally, limit int,
 			result.Rows = append(result.Rows, row)
 		}
 	}
-	slices.SortFunc(result.Rows, func(a, b KeyTerm) int {
-		return compareTerms(Term{Term: a.Term, Score: a.G2}, Term{Term: b.Term, Score: b.G2})
-	})
+	slices.SortFunc(result.Rows, func(a, b KeyTerm) int { return byScore(a.G2, b.G2, a.Term, b.Term) })
 	return nil
 }
 

@@ -7,24 +7,11 @@ package query
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
 )
-
-// ErrUsage matches any error that a setting, name or query caused, and that
-// asking differently would mend.
-var ErrUsage = errors.New("wrong usage")
-
-type usageError struct{ error }
-
-func (e usageError) Is(target error) bool { return target == ErrUsage }
-func (e usageError) Unwrap() error        { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // A Corpus is an index under some settings. It is safe for concurrent use, and
 // keeps what it works out, so later questions are quicker.
@@ -88,17 +75,16 @@ func (c *Corpus) Len() int { return c.kept.len() }
 // Notes returns what a user should know of how the documents were chosen.
 func (c *Corpus) Notes() []string { return c.notes }
 
-func (c *Corpus) notef(format string, args ...any) {
-	c.notes = append(c.notes, fmt.Sprintf(format, args...))
-}
-
 // listing returns the scheme for listing and adding weights.
 func (c *Corpus) listing() weight.Scheme { return c.settings.Weights.Scheme(weight.Match) }
 
-// plural returns a count and its noun.
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+// prepare returns the kept view's model, and the units that names stand for.
+func (c *Corpus) prepare(ctx context.Context, names []string) (m *model, units []int, err error) {
+	err = c.ix.Guard(func() error {
+		if units, err = c.kept.pick(names); err == nil {
+			m, err = c.kept.stats(ctx)
+		}
+		return err
+	})
+	return m, units, err
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/weight"
 )
@@ -119,7 +119,7 @@ func (c *Corpus) Cosines(ctx context.Context, docs []string) (table *Cosines, er
 		return nil, err
 	}
 	if len(units) > MaxCosines {
-		return nil, usagef("a table of cosines holds at most %d documents, not %d; choose some with --doc or --where, or group them with --group-by", MaxCosines, len(units))
+		return nil, Usagef("a table of cosines holds at most %d documents, not %d; choose some with --doc or --where, or group them with --group-by", MaxCosines, len(units))
 	}
 	err = c.ix.Guard(func() error {
 		table, err = m.comparing().cosines(ctx, units)
@@ -175,8 +175,7 @@ func (t *Cosines) Remarks() (remarks []string) {
 		for i, doc := range set {
 			ids[i] = t.Docs[doc].ID
 		}
-		last := len(ids) - 1
-		remarks = append(remarks, strings.Join(ids[:last], ", ")+" and "+ids[last]+" are identical as bags of words: their cosine is 1")
+		remarks = append(remarks, wording.Series(ids)+" are identical as bags of words: their cosine is 1")
 	}
 	var pairs [][2]int
 	for i, row := range t.Scores {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
 
@@ -69,20 +68,7 @@ func (e *Excerpt) Hits(ctx context.Context, q *syntax.Query, o SearchOptions) (*
 		return nil, err
 	}
 	slices.SortFunc(scored, func(a, b Scored) int { return a.Doc - b.Doc })
-	results := &Results{Hits: make([]Hit, len(scored))}
-	for i, s := range scored {
-		h := &results.Hits[i]
-		if h.Ref, h.Score = p.ref(s.Doc), s.Score; !o.Brief {
-			p.describe(h)
-		}
-	}
-	if !o.Brief {
-		results.Formula, results.Notes = p.formulaOf(o.Ranker), p.remarks()
-	}
-	if o.Explain {
-		err = p.explain(results.Hits)
-	}
-	return results, err
+	return p.results(scored, o)
 }
 
 // Neighbours ranks the other documents by their likeness to the first. The
@@ -106,7 +92,7 @@ func (e *Excerpt) Neighbours(o SimilarOptions) DocNeighbours {
 
 // CosineFormula says how Neighbours are scored.
 func (e *Excerpt) CosineFormula() string {
-	return e.model.scale(e.settings.Weights.Scheme(weight.Cosine)).cosineFormula()
+	return e.model.comparing().cosineFormula()
 }
 
 // NamesDocument reports whether a name, as in TermsOptions.Docs, fits an id.

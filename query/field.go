@@ -2,10 +2,12 @@ package query
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/segment"
 )
 
@@ -28,7 +30,11 @@ func (c *Corpus) field(name string) (field, error) {
 		i = slices.IndexFunc(all, func(n string) bool { return strings.EqualFold(n, strings.TrimSpace(name)) })
 	}
 	if i < 0 {
-		return field{}, usagef("no field %q%s; the fields are %s", name, didYouMean(name, all), strings.Join(all, ", "))
+		var more string
+		if !slices.ContainsFunc(names, func(n string) bool { return n != "file" && n != "folder" }) {
+			more = "; --name-pattern takes more from file names, and --meta from a table"
+		}
+		return field{}, Usagef("no field %q%s; the fields are %s%s", name, didYouMean(name, all), strings.Join(all, ", "), more)
 	}
 	return field{all[i], i < len(names)}, nil
 }
@@ -70,6 +76,18 @@ func (c *Corpus) classify(f field, class func(value string) int32) []int32 {
 	return classes
 }
 
+// eachValue yields a field's values as classify meets them, "" among them if a
+// document has none.
+func (c *Corpus) eachValue(f field) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := true
+		c.classify(f, func(value string) int32 {
+			more = more && yield(value)
+			return 0
+		})
+	}
+}
+
 // A Value is a value of a field, and how many documents have it.
 type Value struct {
 	Value string
@@ -106,6 +124,17 @@ func (c *Corpus) values(f field, keep bitset) ([]Value, []int32) {
 	return values, places
 }
 
+// lacking returns a note if some of docs documents have none of the values.
+func (f field) lacking(docs int, values []Value) []string {
+	for _, v := range values {
+		docs -= v.Docs
+	}
+	if docs == 0 {
+		return nil
+	}
+	return []string{"left out " + wording.Plural(docs, "document") + " with no " + f.name}
+}
+
 // Values returns a field's values among the kept documents, commonest first.
 func (c *Corpus) Values(name string) (values []Value, err error) {
 	err = c.ix.Guard(func() error {
@@ -119,14 +148,6 @@ func (c *Corpus) Values(name string) (values []Value, err error) {
 	return values, err
 }
 
-// A Ref names a document or group in a row of results.
-type Ref struct {
-	ID string
-
-	view *view
-	unit int
-}
-
 // Fields returns a function that gives the named fields of a result. Besides
 // the stored fields there are "doc", "title" and "text". A group has a value
 // only where its members agree.
@@ -134,7 +155,7 @@ func (c *Corpus) Fields(names []string) (func(Ref) ([]string, error), error) {
 	fields := make([]field, len(names))
 	for i, name := range names {
 		var err error
-		if fields[i], err = c.field(name); err != nil && name != "text" {
+		if fields[i], err = c.field(name); err != nil && !strings.EqualFold(name, "text") {
 			return nil, err
 		}
 	}
@@ -152,3 +173,6 @@ func (c *Corpus) Fields(names []string) (func(Ref) ([]string, error), error) {
 		return values, err
 	}, nil
 }
+
+// FieldNames returns the names of the stored fields that any document has.
+func (c *Corpus) FieldNames() ([]string, error) { return c.ix.Fields() }

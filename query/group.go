@@ -13,16 +13,14 @@ func (c *Corpus) group() (*units, error) {
 		return nil, err
 	}
 	values, unitOf := c.values(f, c.filter)
-	without := c.ix.Len()
+	kept := c.ix.Len()
 	if c.filter != nil {
-		without = c.filter.count()
+		kept = c.filter.count()
 	}
+	c.notes = append(c.notes, f.lacking(kept, values)...)
 	order := make([]int32, len(values))
-	for i, v := range values {
-		order[i], without = int32(i), without-v.Docs
-	}
-	if without > 0 {
-		c.notef("left out %s with no %s", plural(without, "document"), f.name)
+	for i := range order {
+		order[i] = int32(i)
 	}
 	if n := c.settings.TopGroups; n > 0 && n < len(order) {
 		slices.SortStableFunc(order, func(a, b int32) int { return values[b].Docs - values[a].Docs })
@@ -40,13 +38,14 @@ func (c *Corpus) group() (*units, error) {
 }
 
 func (c *Corpus) merge() (*units, error) {
-	merged, err := c.meeting(c.settings.Merge)
+	merged, notes, err := c.meeting(c.settings.Merge)
 	if err != nil {
 		return nil, err
 	}
 	if merged.count() == 0 {
-		return nil, usagef("there is nothing to merge: %s", c.explainNone(c.settings.Merge))
+		return nil, Usagef("there is nothing to merge: %s", c.explainNone(c.settings.Merge))
 	}
+	c.notes = append(c.notes, notes...)
 	var names []string
 	unitOf, group := make([]int32, c.ix.Len()), int32(-1)
 	for doc := range uint32(c.ix.Len()) {

@@ -13,6 +13,8 @@ import (
 
 // KwicOptions say which occurrences to list, and how.
 type KwicOptions struct {
+	// Docs, if not empty, keeps only the occurrences in these, as in TermsOptions.
+	Docs []string
 	// AllForms lets the query's words match in any inflection.
 	AllForms bool
 	// Width is the most characters of context on each side, or 0 for DefaultWidth.
@@ -39,11 +41,11 @@ const (
 func (o *KwicOptions) validate() error {
 	switch {
 	case o.Sort != "" && o.Sort != "left" && o.Sort != "right":
-		return usagef("unknown order %q; use one of left, right", o.Sort)
+		return Usagef("unknown order %q; use one of left, right", o.Sort)
 	case o.Width < 0 || o.Width > MaxWidth:
-		return usagef("the width is %d characters; give 1 to %d", o.Width, MaxWidth)
+		return Usagef("the width is %d characters; give 1 to %d", o.Width, MaxWidth)
 	case min(o.Sample, o.Before, o.After, o.Skip, o.Limit) < 0:
-		return usagef("a number of rows is %d; give 0 or more", min(o.Sample, o.Before, o.After, o.Skip, o.Limit))
+		return Usagef("a number of rows is %d; give 0 or more", min(o.Sample, o.Before, o.After, o.Skip, o.Limit))
 	}
 	return nil
 }
@@ -82,7 +84,7 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
-	oc, err := c.kept.occurrences(ctx, text, o.AllForms)
+	oc, err := c.kept.occurrences(ctx, text, o.AllForms, o.Docs...)
 	if err != nil {
 		return nil, err
 	}

@@ -235,11 +235,12 @@ func TestKwicNeighbours(t *testing.T) {
 	}
 	ix := stored(t, index.Change{Sources: []corpus.Source{{Name: "lines", Path: ".", FS: files}}, SegmentBytes: 16})
 	c := must(New(t.Context(), ix, Settings{Where: []string{"who=m"}}))
-	for o, want := range map[KwicOptions]string{
-		{After: 1}:                          "[hit]two; []three; [hit]five hit; hit five[hit]; [hit]six; [hit]seven; []hit eight",
-		{Before: 9, After: 9, Limit: 2}:     "[]one; [hit]two; []three; []four; [hit]five hit; []hit six",
-		{Before: 1, Skip: 3}:                "[]hit five hit; [hit]six; [hit]seven",
-		{Before: 1, Sort: "right", Skip: 3}: "[]hit five hit; [hit]six; []one; [hit]two",
+	for want, o := range map[string]KwicOptions{
+		"[hit]two; []three; [hit]five hit; hit five[hit]; [hit]six; [hit]seven; []hit eight": {After: 1},
+		"[]one; [hit]two; []three; []four; [hit]five hit; []hit six":                         {Before: 9, After: 9, Limit: 2},
+		"[]hit five hit; [hit]six; [hit]seven":                                               {Before: 1, Skip: 3},
+		"[]hit five hit; [hit]six; []one; [hit]two":                                          {Before: 1, Sort: "right", Skip: 3},
+		"[hit]seven": {Docs: []string{"b"}},
 	} {
 		if got := concordance(t, c, "hit", o); got != want {
 			t.Errorf("%+v:\n got %s\nwant %s", o, got, want)

@@ -6,59 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/salient-search/salient/corpus"
 )
-
-// A Document is a document or a group, with its exact text.
-type Document struct {
-	Ref
-	Title string
-	// Text is, for a group, that of its members, each starting a new line.
-	Text string
-	// Heading, if above 0, says that Text[:Heading] is the title.
-	Heading int
-	// Fields are, for a group, those on which its members agree.
-	Fields []corpus.Field
-	// Place is where Text starts in its file. A group has none.
-	Place corpus.Place
-	// Members is how many documents a group was made of, or 0 if it is none.
-	Members int
-}
-
-// Documents returns the documents or groups that names stand for, or all if
-// there are no names. A name is as in TermsOptions.Docs.
-func (c *Corpus) Documents(ctx context.Context, names []string) (*Rows[Document], error) {
-	var units []int
-	if err := c.ix.Guard(func() (err error) {
-		units, err = c.kept.pick(names)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	return &Rows[Document]{All: func(yield func(Document, error) bool) {
-		for _, unit := range units {
-			var d Document
-			err := c.ix.Guard(func() error {
-				d = c.kept.document(unit)
-				return ctx.Err()
-			})
-			if !yield(d, err) || err != nil {
-				return
-			}
-		}
-	}}, nil
-}
-
-func (v *view) document(unit int) Document {
-	s, local := v.locate(v.first(unit))
-	if !v.isGroup(unit) {
-		d := s.Document(local)
-		return Document{Ref: v.ref(unit), Title: d.Title, Text: d.Text, Heading: d.Heading, Fields: d.Fields, Place: d.Place}
-	}
-	agreed := slices.DeleteFunc(s.Fields(local), func(f corpus.Field) bool { return v.value(unit, field{f.Name, true}) == "" })
-	return Document{Ref: v.ref(unit), Text: v.text(unit), Fields: agreed, Members: v.units.starts[unit+1] - v.units.starts[unit]}
-}
 
 // A Fate is what became of a word.
 type Fate string
@@ -108,7 +56,7 @@ type Marked struct {
 // Marked tells what became of each word of some documents or groups.
 func (c *Corpus) Marked(ctx context.Context, o MarkedOptions) (*Rows[Marked], error) {
 	if o.From < 0 || o.To < 0 || o.To > 0 && o.To < o.From {
-		return nil, usagef("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it", o.From, o.To)
+		return nil, Usagef("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it", o.From, o.To)
 	}
 	m, units, err := c.prepare(ctx, o.Docs)
 	if err != nil {
@@ -173,14 +121,6 @@ func (sc *scale) marked(k *counter, unit int, wanted Span) Marked {
 		out.Words[i].Start, out.Words[i].End = out.Words[i].Start-out.Start, out.Words[i].End-out.Start
 	}
 	return out
-}
-
-// startLine readies a group's text for its next member.
-func startLine(text []byte) []byte {
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		return append(text, '\n')
-	}
-	return text
 }
 
 // firstFrom returns the index of the first span that starts at or after at.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -58,7 +59,7 @@ func (v *view) words() (words int64) {
 
 func (c *Corpus) method(n int) string {
 	s := c.settings
-	text := "The corpus has N = " + plural(n, "document")
+	text := "The corpus has N = " + wording.Plural(n, "document")
 	if s.Weights.SkipEmpty {
 		text += " that have terms"
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
@@ -189,7 +190,7 @@ func (m *model) prune(ctx context.Context) error {
 		most = o.MaxDF.Of(m.n)
 	}
 	if least > most && !o.MaxDF.IsZero() {
-		return usagef("--min-df %s is above --max-df %s for %s, which leaves no term; change one of them", o.MinDF, o.MaxDF, plural(m.n, "document"))
+		return Usagef("--min-df %s is above --max-df %s for %s, which leaves no term; change one of them", o.MinDF, o.MaxDF, wording.Plural(m.n, "document"))
 	}
 	var kept []uint32
 	for term := m.vocabulary.FirstTerm; term < m.size(); term++ {

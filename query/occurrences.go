@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/syntax"
@@ -37,45 +38,31 @@ type spotter struct {
 	words  []Span
 }
 
-// occurrences finds a query. With allForms, its words match in any inflection.
-func (v *view) occurrences(ctx context.Context, text string, allForms bool) (*occurrences, error) {
+// occurrences finds a query in the named units, or in all if there are no
+// names. With allForms, its words match in any inflection.
+func (v *view) occurrences(ctx context.Context, text string, allForms bool, names ...string) (*occurrences, error) {
 	oc := &occurrences{}
-	// Words as written need no statistics, and so no n-grams or pruning.
-	all := (&Corpus{analyzer: v.analyzer, ix: v.ix}).newView(nil)
-	return oc, all.withPlan(ctx, text, syntax.Options{AsWritten: true, AllForms: allForms}, func(p *plan) error {
+	return oc, v.bare().withPlan(ctx, text, syntax.Options{AsWritten: true, AllForms: allForms}, func(p *plan) error {
 		docs := p.hits()
 		anywhere := docs.count()
 		if v.units != nil {
 			docs.intersect(v.documents())
 		}
+		if len(names) > 0 {
+			units, err := v.pick(names)
+			if err != nil {
+				return err
+			}
+			docs.intersect(v.membersOf(units))
+		}
 		oc.count(p, docs)
 		if oc.total == 0 {
 			oc.notes = p.whyNone(text, anywhere)
 		} else if p.varies() {
-			oc.notes = []string{text + " found " + someOf(oc.forms(ctx), 100)}
+			oc.notes = []string{text + " found " + wording.Some(oc.forms(ctx), 100)}
 		}
 		return nil
 	})
-}
-
-// documents returns the documents that are in any unit.
-func (v *view) documents() bitset {
-	if v.units == nil {
-		return fullBitset(v.ix.Len())
-	}
-	docs := newBitset(v.ix.Len())
-	for _, doc := range v.units.docs {
-		docs.add(doc)
-	}
-	return docs
-}
-
-// unitFor returns the unit that a document is in, or -1.
-func (v *view) unitFor(doc int) int {
-	if v.units == nil {
-		return doc
-	}
-	return int(v.unitOf()[doc])
 }
 
 // count counts the plan's clauses in docs.
@@ -116,20 +103,6 @@ func (oc *occurrences) count(p *plan, docs bitset) {
 // each calls fn for each i below n, on all cores, with the worker's spotter.
 func (oc *occurrences) each(ctx context.Context, n int, fn func(worker int, f *spotter, i int)) error {
 	return inRuns(ctx, len(oc.spotters), n, func(worker, i int) { fn(worker, oc.spotters[worker], i) })
-}
-
-// inRuns is parallel.For for small jobs, which stops if ctx is cancelled.
-func inRuns(ctx context.Context, workers, n int, fn func(worker, i int)) error {
-	step := min(n/(8*workers)+1, 128)
-	parallel.For(workers, (n+step-1)/step, func(worker, run int) {
-		if ctx.Err() != nil {
-			return
-		}
-		for i := run * step; i < min(n, (run+1)*step); i++ {
-			fn(worker, i)
-		}
-	})
-	return ctx.Err()
 }
 
 // in returns the places of the occurrences in a document, in order, until its
@@ -227,7 +200,7 @@ func (p *plan) whyNone(text string, anywhere int) (notes []string) {
 	case !counted:
 		return []string{"the query has no word to look for"}
 	case anywhere > 0:
-		note += " in the chosen documents, though it does in " + plural(anywhere, "other")
+		note += " in the chosen documents, though it does in " + wording.Plural(anywhere, "other")
 	case len(notes) > 0:
 		return notes
 	case len(p.clauses) > 1:

@@ -12,6 +12,16 @@ import (
 // are no names. A name is an id, a file name with or without its extension, or
 // a glob. Call it inside Guard.
 func (v *view) pick(names []string) ([]int, error) {
+	picked, err := v.named(names)
+	units := make([]int, 0, picked.count())
+	for unit := range picked.all() {
+		units = append(units, int(unit))
+	}
+	return units, err
+}
+
+// named is pick, as a set.
+func (v *view) named(names []string) (bitset, error) {
 	picked := newBitset(v.len())
 	if len(names) == 0 {
 		picked = fullBitset(v.len())
@@ -36,11 +46,7 @@ func (v *view) pick(names []string) ([]int, error) {
 			picked.add(unit)
 		}
 	}
-	units := make([]int, 0, picked.count())
-	for unit := range picked.all() {
-		units = append(units, int(unit))
-	}
-	return units, nil
+	return picked, nil
 }
 
 // pickIDs adds to picked, in one pass, the units whose ids are among many
@@ -128,7 +134,7 @@ func (v *view) noSuchDocument(name string) error {
 		kind = "kept document"
 	}
 	if len(ids) == 0 {
-		return usagef("no %s %q, as there are none at all", kind, name)
+		return Usagef("no %s %q, as there are none at all", kind, name)
 	}
-	return usagef("no %s %q%s; ids look like %s", kind, name, didYouMean(name, slices.Concat(files, ids)), ids[0])
+	return Usagef("no %s %q%s; ids look like %s", kind, name, didYouMean(name, slices.Concat(files, ids)), ids[0])
 }

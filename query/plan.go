@@ -21,6 +21,7 @@ type plan struct {
 	query   *syntax.Query
 	clauses []clause // one for each of the query's
 	ranker  weight.Ranker
+	filter  bitset // the units that may be hits, or nil for all
 	// model is nil if the index's own statistics serve, as they are.
 	model  *model
 	joined map[string]uint32 // the numbers of the query's n-grams, by key
@@ -56,6 +57,9 @@ func (v *view) withPlan(ctx context.Context, text string, o syntax.Options, fn f
 	}
 	return v.ix.Guard(func() (err error) {
 		p := &plan{view: v, ctx: ctx, scratch: scratches.Get().(*scratch)}
+		if v.units == nil { // other views have only kept documents
+			p.filter = v.filter
+		}
 		if !v.stored() || prunes(v.settings.Analysis) {
 			if p.model, err = v.stats(ctx); err != nil {
 				return err
@@ -221,19 +225,8 @@ func (p *plan) matches(node *syntax.Node) bitset {
 // hits returns the units that the query matches and the filter keeps.
 func (p *plan) hits() bitset {
 	units := p.matches(&p.query.Root)
-	if p.filter != nil && p.units == nil {
+	if p.filter != nil {
 		units.intersect(p.filter)
 	}
 	return units
-}
-
-// matching returns the documents of the index that a query finds.
-func (c *Corpus) matching(ctx context.Context, text string) (docs bitset, err error) {
-	// Choosing documents needs no statistics, and so no n-grams or pruning.
-	all := &Corpus{analyzer: c.analyzer, ix: c.ix}
-	err = all.newView(nil).withPlan(ctx, text, syntax.Options{}, func(p *plan) error {
-		docs = p.hits()
-		return nil
-	})
-	return docs, err
 }

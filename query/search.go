@@ -2,9 +2,6 @@ package query
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
@@ -16,6 +13,8 @@ type SearchOptions struct {
 	Ranker weight.Ranker
 	// Limit is how many hits, or 0 for all.
 	Limit int
+	// Docs, if not empty, keeps only the hits among these, as in TermsOptions.
+	Docs []string
 	// Plain reads the query as loose words, with no operators.
 	Plain bool
 	// Expand adds the best hits' distinctive terms to the query.
@@ -78,14 +77,31 @@ type Results struct {
 	Notes []string
 }
 
+// searching runs fn inside Guard, on a query's plan for the documents that o names.
+func (c *Corpus) searching(ctx context.Context, text string, o SearchOptions, fn func(*plan) error) error {
+	return c.searched.withPlan(ctx, text, syntax.Options{Plain: o.Plain}, func(p *plan) error {
+		if len(o.Docs) > 0 {
+			named, err := p.named(o.Docs)
+			if err != nil {
+				return err
+			}
+			if p.filter != nil {
+				named.intersect(p.filter)
+			}
+			p.filter = named
+		}
+		return fn(p)
+	})
+}
+
 // ranked ranks for a query, and gives the top hits to fn inside Guard.
 func (c *Corpus) ranked(ctx context.Context, text string, o SearchOptions, fn func(*plan, []Scored) error) error {
 	if err := o.Ranker.Validate(); err != nil {
 		return usageError{err}
 	} else if o.Limit < 0 {
-		return usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
+		return Usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
 	}
-	return c.searched.withPlan(ctx, text, syntax.Options{Plain: o.Plain}, func(p *plan) error {
+	return c.searching(ctx, text, o, func(p *plan) error {
 		p.weigh(o.Ranker)
 		if o.Expand {
 			if err := p.expand(); err != nil {
@@ -119,7 +135,7 @@ func (c *Corpus) Rank(ctx context.Context, text string, o SearchOptions) (top []
 
 // Count returns how many documents a query finds.
 func (c *Corpus) Count(ctx context.Context, text string, o SearchOptions) (n int, err error) {
-	err = c.searched.withPlan(ctx, text, syntax.Options{Plain: o.Plain}, func(p *plan) (err error) {
+	err = c.searching(ctx, text, o, func(p *plan) (err error) {
 		if o.Expand {
 			p.weigh(o.Ranker)
 			err = p.expand()
@@ -142,24 +158,31 @@ func (p *plan) total() int {
 // Search is Rank with each hit's id, title and snippet.
 func (c *Corpus) Search(ctx context.Context, text string, o SearchOptions) (results *Results, err error) {
 	err = c.ranked(ctx, text, o, func(p *plan, top []Scored) error {
-		results = &Results{Hits: make([]Hit, len(top)), Total: len(top)}
-		for i, s := range top {
-			h := &results.Hits[i]
-			if h.Ref, h.Score = p.ref(s.Doc), s.Score; !o.Brief && ctx.Err() == nil {
-				p.describe(h)
-			}
+		results, err = p.results(top, o)
+		if results.Total = len(top); !o.Brief && len(top) == o.Limit {
+			results.Total = p.total()
 		}
-		if !o.Brief {
-			if results.Formula, results.Notes = p.formulaOf(p.ranker), p.remarks(); len(top) == o.Limit {
-				results.Total = p.total()
-			}
-		}
-		if o.Explain {
-			return p.explain(results.Hits)
-		}
-		return nil
+		return err
 	})
 	return results, err
+}
+
+// results describes the hits, and leaves Total to the caller.
+func (p *plan) results(top []Scored, o SearchOptions) (*Results, error) {
+	results := &Results{Hits: make([]Hit, len(top))}
+	for i, s := range top {
+		h := &results.Hits[i]
+		if h.Ref, h.Score = p.ref(s.Doc), s.Score; !o.Brief && p.ctx.Err() == nil {
+			p.describe(h)
+		}
+	}
+	if !o.Brief {
+		results.Formula, results.Notes = p.formulaOf(p.ranker), p.remarks()
+	}
+	if o.Explain {
+		return results, p.explain(results.Hits)
+	}
+	return results, nil
 }
 
 // formulaOf says how a ranker scores.
@@ -198,67 +221,4 @@ func (p *plan) explain(hits []Hit) error {
 		}
 	}
 	return nil
-}
-
-// remarks tells of the words that were ignored or added.
-func (p *plan) remarks() (notes []string) {
-	if dropped := p.query.Dropped; len(dropped) > 0 && !p.query.Root.MatchesEmpty() {
-		notes = append(notes, "ignored as stop words: "+someOf(distinct(dropped), 12)+"; put + before one to require it, or quote a phrase")
-	}
-	unknown := 0
-	for i := range p.clauses {
-		c := &p.clauses[i]
-		if len(c.spellings) > 0 {
-			slices.Sort(c.spellings)
-			notes = append(notes, c.Text+" found "+someOf(slices.Compact(c.spellings), 100))
-		}
-		for _, part := range c.Parts {
-			if part.DF == 0 && unknown < 10 {
-				if note := p.unknown(c, part.Word); note != "" {
-					notes, unknown = append(notes, note), unknown+1
-				}
-			}
-		}
-	}
-	if len(p.added) > 0 {
-		notes = append(notes, "expanded with "+strings.Join(p.added, ", "))
-	}
-	if len(p.clauses) == 0 {
-		notes = append(notes, "the query has no words")
-	}
-	return notes
-}
-
-// unknown says why a word of a clause finds nothing.
-func (p *plan) unknown(c *clause, word syntax.Word) string {
-	switch {
-	case word.Key == "":
-		return "no word fits " + c.Text
-	case p.indexDF(word.Key) > 0 && c.Key != "":
-		return fmt.Sprintf("%q is pruned, or is in no chosen document", word.Text)
-	case p.indexDF(word.Key) > 0:
-		return ""
-	}
-	note := fmt.Sprintf("%q is not in the corpus", word.Text)
-	if near := p.nearestWord(word.Text); near != "" {
-		note += fmt.Sprintf("; did you mean %q?", near)
-	}
-	return note
-}
-
-func distinct(words []string) (out []string) {
-	for _, w := range words {
-		if !slices.Contains(out, w) {
-			out = append(out, w)
-		}
-	}
-	return out
-}
-
-// someOf lists the first words, and counts the rest.
-func someOf(words []string, most int) string {
-	if len(words) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), len(words)-most)
-	}
-	return strings.Join(words, ", ")
 }

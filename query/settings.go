@@ -57,7 +57,7 @@ func Presets() []string { return []string{"textbook", "sklearn", "tidytext", "sh
 func (s *Settings) Like(preset string) error {
 	a := analysis.Options{Lang: s.Analysis.Lang, Words: analysis.Simple, Literal: true, Stop: analysis.None, Stem: analysis.NoStem}
 	w := weight.Options{TF: weight.Count, IDF: weight.Plain}
-	switch preset {
+	switch strings.ToLower(preset) {
 	case "textbook":
 	case "sklearn":
 		a.MinLength, w.IDF, w.Norm = 2, weight.Smooth, weight.L2
@@ -67,7 +67,7 @@ func (s *Settings) Like(preset string) error {
 		a.Words, a.Accents, a.Stop, a.Stem = analysis.Hyphens, analysis.Fold, "", analysis.Porter
 		w.TF, w.IDF = weight.Share, weight.PlusOne
 	default:
-		return usagef("unknown preset %q; use one of %s", preset, strings.Join(Presets(), ", "))
+		return Usagef("unknown preset %q; use one of %s", preset, strings.Join(Presets(), ", "))
 	}
 	s.Analysis, s.Weights = a, w
 	return nil

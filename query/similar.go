@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/salient-search/salient/query/syntax"
 )
@@ -56,7 +55,7 @@ func (d *DocNeighbours) Why() string {
 	case d.alone:
 		return d.ID + " is the only document, so there is nothing to compare it with; add documents, or cut this one up with --split"
 	case d.empty:
-		return d.ID + " has no terms: it is empty, or all its words are dropped"
+		return (&DocTerms{Ref: d.Ref}).Why()
 	}
 	return d.ID + " shares no term that weighs anything with another document"
 }
@@ -111,7 +110,7 @@ func (c *Corpus) Similar(ctx context.Context, o SimilarOptions) (*Rows[DocNeighb
 // neighbour writes them.
 func (c *Corpus) SimilarTo(ctx context.Context, id, text string, o SimilarOptions) (*Rows[DocNeighbours], error) {
 	if len(o.Docs) > 0 {
-		return nil, usagef("an outside text is compared with every document; give --to or --doc, or choose documents with --where")
+		return nil, Usagef("an outside text is compared with every document; give --to or --doc, or choose documents with --where")
 	}
 	m, _, err := c.prepare(ctx, nil)
 	if err != nil {
@@ -235,9 +234,7 @@ func (f *finder) find(k *counter, self Ref, d direction) DocNeighbours {
 		if self.unit == outside {
 			k.nameShared(n.unit, result.Neighbours[i:i+1])
 		}
-		n.Shared = best(n.Shared, f.Shared, func(a, b SharedTerm) int {
-			return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.Term, b.Term))
-		})
+		n.Shared = best(n.Shared, f.Shared, func(a, b SharedTerm) int { return byScore(a.Score, b.Score, a.Term, b.Term) })
 	}
 	return result
 }

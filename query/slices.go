@@ -13,3 +13,13 @@ func one(b bool) uint32 {
 	}
 	return 0
 }
+
+// distinct returns a few words, less their repeats.
+func distinct(words []string) (out []string) {
+	for _, w := range words {
+		if !slices.Contains(out, w) {
+			out = append(out, w)
+		}
+	}
+	return out
+}

@@ -8,27 +8,6 @@ import (
 	"github.com/salient-search/salient/index/parallel"
 )
 
-// Rows are the answer to a question that may be too long to hold.
-type Rows[T any] struct {
-	// All works the rows out as it yields them. An error is the last thing yielded.
-	All iter.Seq2[T, error]
-	// Formula says how the scores are reckoned.
-	Formula string
-	// Notes say what a user should know of the answer.
-	Notes []string
-}
-
-// Collect returns all the rows.
-func (r *Rows[T]) Collect() (rows []T, err error) {
-	for row, err := range r.All {
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
-
 // stream yields work's result for each of units, in order. The work is done on
 // all cores, inside Guard, a little ahead of the consumer.
 func stream[T any](ctx context.Context, m *model, units []int, work func(k *counter, unit int) T) iter.Seq2[T, error] {
@@ -66,24 +45,16 @@ func stream[T any](ctx context.Context, m *model, units []int, work func(k *coun
 	}
 }
 
-// prepare returns the kept view's model, and the units that names stand for.
-func (c *Corpus) prepare(ctx context.Context, names []string) (m *model, units []int, err error) {
-	err = c.ix.Guard(func() error {
-		if units, err = c.kept.pick(names); err == nil {
-			m, err = c.kept.stats(ctx)
+// inRuns is parallel.For for small jobs, which stops if ctx is cancelled.
+func inRuns(ctx context.Context, workers, n int, fn func(worker, i int)) error {
+	step := min(n/(8*workers)+1, 128)
+	parallel.For(workers, (n+step-1)/step, func(worker, run int) {
+		if ctx.Err() != nil {
+			return
 		}
-		return err
+		for i := run * step; i < min(n, (run+1)*step); i++ {
+			fn(worker, i)
+		}
 	})
-	return m, units, err
-}
-
-// A Ranking is the answer to a question about the whole corpus, best first.
-type Ranking[T any] struct {
-	Rows []T
-	// Total is how many rows there would be with no limit.
-	Total int
-	// Formula says how the scores are reckoned.
-	Formula string
-	// Notes say what a user should know of the answer.
-	Notes []string
+	return ctx.Err()
 }

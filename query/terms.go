@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -153,7 +154,7 @@ func (c *Corpus) Overall(ctx context.Context, o TermsOptions) (*Ranking[DocTerms
 		return nil, err
 	}
 	if len(long) > 0 && len(long) < len(units) {
-		result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms", plural(len(units)-len(long), "document"), shortDocument))
+		result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms", wording.Plural(len(units)-len(long), "document"), shortDocument))
 		units = long
 	}
 	order := func(a, b DocTerms) int {

@@ -3,6 +3,8 @@ package query
 import (
 	"context"
 	"slices"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // TrendOptions say how to slice the corpus.
@@ -46,7 +48,7 @@ type Trend struct {
 // members go by their own values.
 func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (t *Trend, err error) {
 	if queries = distinct(queries); len(queries) == 0 {
-		return nil, usagef("a trend needs a query; give a word or phrase to count")
+		return nil, Usagef("a trend needs a query; give a word or phrase to count")
 	}
 	t = &Trend{Queries: queries, Formula: "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"}
 	var sliceOf []int32
@@ -104,14 +106,7 @@ func (v *view) slice(o TrendOptions, t *Trend) ([]Point, []int32, error) {
 		}
 		sliceOf = slices.Clone(v.unitOf())
 	}
-	t.Field = f.name
-	without := docs.count()
-	for _, value := range values {
-		without -= value.Docs
-	}
-	if without > 0 {
-		t.Notes = append(t.Notes, "left out "+plural(without, "document")+" with no "+f.name)
-	}
+	t.Field, t.Notes = f.name, f.lacking(docs.count(), values)
 	labels, binOf, err := t.bin(values, o.Step)
 	if err != nil {
 		return nil, nil, err
@@ -145,5 +140,5 @@ func (v *view) trendField(name string) (field, error) {
 	if err != nil {
 		return field{}, err
 	}
-	return field{}, usagef("a trend needs a field to run along; give --by with one of %s", someOf(append(slices.Clip(names), "doc"), 30))
+	return field{}, Usagef("a trend needs a field to run along; give --by with one of %s", wording.Some(append(slices.Clip(names), "doc"), 30))
 }

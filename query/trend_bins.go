@@ -10,17 +10,11 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // MaxPoints is the most slices that a trend's default step gives.
 const MaxPoints = 250
-
-// The lengths of an ISO year, month and day.
-const (
-	yearLength  = len("1914")
-	monthLength = len("1914-08")
-	dayLength   = len("1914-08-04")
-)
 
 // A binning puts the values of a field into slices.
 type binning struct {
@@ -29,9 +23,9 @@ type binning struct {
 	width  float64 // of a slice of numbers or years, or 0 for each its own
 }
 
-// label returns the name of a value's slice, or "" if it belongs in none.
+// label returns the name of a standard value's slice, or "" if it belongs in none.
 func (b binning) label(value string) string {
-	if value = strings.TrimSpace(value); b.dates {
+	if b.dates {
 		if !isDate(value) || len(value) < b.length {
 			return ""
 		} else if b.length > 0 {
@@ -88,7 +82,7 @@ type survey struct {
 func surveyOf(values []Value) survey {
 	s := survey{low: math.Inf(1), high: math.Inf(-1)}
 	for _, v := range values {
-		value := strings.TrimSpace(v.Value)
+		value := v.Value
 		if x, ok := number(value); ok {
 			s.numbers, s.low, s.high = s.numbers+v.Docs, min(s.low, x), max(s.high, x)
 		}
@@ -143,24 +137,42 @@ func (s survey) given(step, field, example string) (binning, error) {
 		b.width = 10
 	default:
 		if b.width, _ = number(step); !(b.width >= 1e-9 && b.width <= 1e15) {
-			return b, usagef("unknown step %q; use one of day, month, year, decade, or a number above 0", step)
+			return b, Usagef("unknown step %q; use one of day, month, year, decade, or a number above 0", step)
 		}
 	}
 	switch {
 	case s.all == 0:
 	case s.usable() == 0:
-		return b, usagef("the values of %s, such as %q, are neither numbers nor dates like 1914-08-04; leave out --step", field, example)
+		return b, Usagef("the values of %s, such as %q, are neither numbers nor dates like 1914-08-04; leave out --step", field, example)
 	case b.length == dayLength && s.days == 0 || b.length == monthLength && s.months == 0:
-		return b, usagef("the values of %s, such as %q, name no %s; give a wider --step", field, example, step)
+		return b, Usagef("the values of %s, such as %q, name no %s; give a wider --step", field, example, step)
 	case b.dates && b.width != math.Trunc(b.width):
-		return b, usagef("a step of %s is not a whole number of years; use day, month or a whole number", step)
+		return b, Usagef("a step of %s is not a whole number of years; use day, month or a whole number", step)
 	}
 	return b, nil
 }
 
+// standardize returns a field's values as plain numbers and ISO dates, where
+// they are such, and explains the first that has two readings.
+func standardize(field string, values []Value) (read []Value, notes []string, doubt error) {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.Value
+	}
+	n := notationOf(slices.Values(texts))
+	for _, v := range values {
+		read = append(read, Value{n.standard(v.Value), v.Docs})
+	}
+	if i := slices.IndexFunc(texts, isAmbiguous); i >= 0 {
+		notes, doubt = n.explain(field, texts[i])
+	}
+	return read, notes, doubt
+}
+
 // bin returns the slices' labels in order, and each value's slice or -1.
 func (t *Trend) bin(values []Value, step string) (labels []string, binOf []int32, err error) {
-	s, example := surveyOf(values), ""
+	read, notes, doubt := standardize(t.Field, values)
+	s, example := surveyOf(read), ""
 	if len(values) > 0 {
 		example = values[0].Value
 	}
@@ -171,25 +183,29 @@ func (t *Trend) bin(values []Value, step string) (labels []string, binOf []int32
 			return nil, nil, err
 		}
 	case 10*s.usable() >= 9*s.all: // a few values such as "undated" do not make categories of the rest
-		if b = s.finest(values); b.width > 0 || b.length == monthLength && s.days > 0 {
+		if b = s.finest(read); b.width > 0 || b.length == monthLength && s.days > 0 {
 			t.Notes = append(t.Notes, fmt.Sprintf("sliced with --step %s", b.step()))
 		}
 	default:
 		t.Categories = true
 	}
-	t.Step = b.step()
+	if t.Step = b.step(); !t.Categories {
+		if t.Notes = append(t.Notes, notes...); doubt != nil {
+			return nil, nil, doubt
+		}
+	}
 	var odd []string
 	own, places, left := make([]string, len(values)), map[string]int32{}, 0
 	for i, v := range values {
 		if own[i] = v.Value; !t.Categories {
-			own[i] = b.label(v.Value)
+			own[i] = b.label(read[i].Value)
 		}
 		if places[own[i]] = -1; own[i] == "" {
 			odd, left = append(odd, v.Value), left+v.Docs
 		}
 	}
 	if left > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("left out %s whose %s fits no slice: %s", plural(left, "document"), t.Field, someOf(odd, 5)))
+		t.Notes = append(t.Notes, fmt.Sprintf("left out %s whose %s fits no slice: %s", wording.Plural(left, "document"), t.Field, wording.Some(odd, 5)))
 	}
 	labels = slices.DeleteFunc(slices.Collect(maps.Keys(places)), func(label string) bool { return label == "" })
 	slices.SortFunc(labels, func(p, q string) int {

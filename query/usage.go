@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 )
@@ -105,22 +106,57 @@ func (u *usage) names(ctx context.Context, terms []uint32) ([]string, error) {
 	return u.choose(terms, variants), nil
 }
 
-// A namedTerm is a term, and how it is written.
-type namedTerm struct {
-	term uint32
-	name string
+// usageFor returns the usage of the view's terms. With stopWords, they are
+// those that it would have with no stop list.
+func (v *view) usageFor(ctx context.Context, stopWords bool) (*usage, error) {
+	settings := v.settings
+	settings.Analysis.Stop, settings.Analysis.StopWords = analysis.None, nil
+	open, err := analysis.New(settings.Analysis)
+	if err != nil {
+		return nil, err
+	}
+	var fold []uint32
+	if stopWords && !open.SameTerms(v.analyzer) {
+		if fold = v.foldStopWords(open); fold == nil {
+			c := &Corpus{settings: settings, analyzer: open}
+			if c.ix, err = v.ix.Under(ctx, open); err != nil {
+				return nil, err
+			}
+			v = c.newView(v.units)
+		}
+	}
+	m, err := v.stats(ctx)
+	if err != nil {
+		return nil, err
+	}
+	u, err := m.usage(ctx)
+	u.fold = fold
+	return u, err
 }
 
-// top returns the terms with the highest scores, ties in the order of their
-// names. It reorders terms.
-func (u *usage) top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64) ([]namedTerm, error) {
-	terms = u.contenders(terms, limit, score)
-	names, err := u.names(ctx, terms)
-	named := make([]namedTerm, len(terms))
-	for i, name := range names {
-		named[i] = namedTerm{terms[i], name}
+// foldStopWords returns a usage's fold under an analysis that lacks the stop
+// list, which spares analysing the corpus anew. It returns nil if the stop
+// words would change more than their own terms.
+func (v *view) foldStopWords(open *analysis.Analyzer) []uint32 {
+	if !v.plain() || prunes(v.settings.Analysis) {
+		return nil
 	}
-	return best(named, limit, func(a, b namedTerm) int {
-		return compareTerms(Term{Term: a.name, Score: score(a.term)}, Term{Term: b.name, Score: score(b.term)})
-	}), err
+	vocabulary, firsts := v.ix.Vocabulary(), map[string]uint32{}
+	fold := make([]uint32, vocabulary.FirstTerm)
+	for entry := uint32(1); entry < vocabulary.FirstTerm; entry++ {
+		word := vocabulary.Key(entry)[1:]
+		if kind := open.Kind(word); kind == analysis.Dropped {
+			continue
+		} else if kind != analysis.Kept {
+			return nil
+		}
+		stem := open.Stem(word)
+		if firsts[stem] == 0 {
+			if firsts[stem] = vocabulary.Find(stem); firsts[stem] == 0 {
+				firsts[stem] = entry
+			}
+		}
+		fold[entry] = firsts[stem]
+	}
+	return fold
 }

@@ -41,6 +41,10 @@ func (c *Corpus) newView(u *units) *view {
 	return v
 }
 
+// bare returns every document, with no n-grams or pruning. Finding words needs
+// no statistics, and this view works out none.
+func (c *Corpus) bare() *view { return (&Corpus{analyzer: c.analyzer, ix: c.ix}).newView(nil) }
+
 // singles returns a unit for each of docs.
 func singles(docs bitset) *units {
 	return &units{docs: slices.AppendSeq(make([]uint32, 0, docs.count()), docs.all())}
@@ -146,20 +150,41 @@ func (v *view) text(unit int) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
-// A lazy holds a value from the first time that making it succeeds. Unlike
-// with sync.OnceValues, a cancelled try does not spoil the later ones.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	made  bool
-	value T
+// startLine readies a group's text for its next member.
+func startLine(text []byte) []byte {
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		return append(text, '\n')
+	}
+	return text
 }
 
-func (l *lazy[T]) get(create func() (T, error)) (value T, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.made {
-		l.value, err = create()
-		l.made = err == nil
+// documents returns the documents that are in any unit.
+func (v *view) documents() bitset {
+	if v.units == nil {
+		return fullBitset(v.ix.Len())
 	}
-	return l.value, err
+	docs := newBitset(v.ix.Len())
+	for _, doc := range v.units.docs {
+		docs.add(doc)
+	}
+	return docs
+}
+
+// unitFor returns the unit that a document is in, or -1.
+func (v *view) unitFor(doc int) int {
+	if v.units == nil {
+		return doc
+	}
+	return int(v.unitOf()[doc])
+}
+
+// membersOf returns the documents that are in some units.
+func (v *view) membersOf(units []int) bitset {
+	docs := newBitset(v.ix.Len())
+	for _, unit := range units {
+		for doc := range v.members(unit) {
+			docs.add(uint32(doc))
+		}
+	}
+	return docs
 }

@@ -3,8 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/weight"
@@ -38,7 +36,7 @@ func (c *Corpus) Vocab(ctx context.Context, o VocabOptions) (result *Ranking[Voc
 		"mean":  func(t *VocabTerm) float64 { return t.Mean },
 	}[cmp.Or(o.Sort, "count")]
 	if !ok {
-		return nil, usagef("unknown order %q; use one of count, df, idf, mean", o.Sort)
+		return nil, Usagef("unknown order %q; use one of count, df, idf, mean", o.Sort)
 	}
 	key := value
 	if o.Reverse {
@@ -70,49 +68,18 @@ func (sc *scale) vocab(ctx context.Context, limit int, key func(*VocabTerm) floa
 		}
 	}
 	result := &Ranking[VocabTerm]{Total: len(terms), Formula: sc.formula(sc.Scheme), Notes: sc.notes()}
-	terms = sc.contenders(terms, limit, func(term uint32) float64 { return keys[term] })
-	names, err := sc.corpusNames(ctx, terms)
-	result.Rows = make([]VocabTerm, len(terms))
-	order := make([]int, len(terms))
-	for i := range order {
-		order[i] = i
+	u, err := sc.usage(ctx)
+	if err != nil {
+		return nil, err
 	}
-	order = best(order, limit, func(i, j int) int {
-		if a, b := keys[terms[i]], keys[terms[j]]; a != b {
-			return cmp.Compare(b, a)
-		}
-		return strings.Compare(names[i], names[j])
-	})
-	for at, i := range order {
-		result.Rows[at] = row(terms[i])
-		result.Rows[at].Term = names[i]
+	top, err := u.top(ctx, terms, limit, func(term uint32) float64 { return keys[term] })
+	result.Rows = make([]VocabTerm, len(top))
+	for i, t := range top {
+		result.Rows[i] = row(t.term)
+		result.Rows[i].Term = t.name
 	}
-	result.Rows = result.Rows[:len(order)]
 	return result, err
 }
-
-// contenders returns the terms that may be among the limit with the highest
-// scores, once ties are broken by how they are written.
-func (m *model) contenders(terms []uint32, limit int, score func(term uint32) float64) []uint32 {
-	if limit == 0 || limit >= len(terms) {
-		return terms
-	}
-	top := best(terms, limit, func(a, b uint32) int {
-		if x, y := score(a), score(b); x != y {
-			return cmp.Compare(y, x)
-		}
-		return m.compare(a, b)
-	})
-	least := score(top[limit-1])
-	if terms = slices.DeleteFunc(terms, func(term uint32) bool { return score(term) < least }); len(terms) > maxTies {
-		return terms[:limit]
-	}
-	return terms
-}
-
-// maxTies is the most terms that are spelt out to break a tie. Millions of
-// n-grams can tie, and then the order of their stems decides.
-const maxTies = 200_000
 
 type termTotal struct {
 	count  int64

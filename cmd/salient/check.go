@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 func checkCommand() command {
@@ -36,6 +37,6 @@ func check(ctx context.Context, path string) error {
 	if err := ix.Check(ctx); err != nil {
 		return err
 	}
-	_, err = fmt.Printf("%s is sound: %s in %s\n", table.Safe(path), ask.Plural(ix.Len(), "document"), ask.Bytes(ix.Size()))
+	_, err = fmt.Printf("%s is sound: %s in %s\n", table.Safe(path), wording.Plural(ix.Len(), "document"), ask.Bytes(ix.Size()))
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 	"github.com/salient-search/salient/query/cluster"
@@ -207,6 +208,6 @@ func (x *indexer) slice(ctx context.Context, address string) error {
 	if done(); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	say("", fmt.Sprintf("%s copied; %s holds %s", ask.Plural(report.Put, "document"), *x.indexPath, ask.Plural(report.Documents, "document")))
+	say("", fmt.Sprintf("%s copied; %s holds %s", wording.Plural(report.Put, "document"), *x.indexPath, wording.Plural(report.Documents, "document")))
 	return nil
 }

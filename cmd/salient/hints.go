@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query/cluster"
 )
@@ -23,7 +24,9 @@ func unknownCommand(root *cobra.Command, args []string) error {
 		return nil
 	}
 	hint := "salient --help lists the commands"
-	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+	if args[0] == "version" {
+		hint = "run salient --version"
+	} else if near := root.SuggestionsFor(args[0]); len(near) > 0 {
 		hint = "did you mean " + strings.Join(near, " or ") + "?"
 	} else if _, err := os.Stat(args[0]); err == nil {
 		hint = "to index it, run salient index " + ask.Quote(args[0])
@@ -52,7 +55,9 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 			}
 			return ask.Usagef("no flag -%s; %s", short, hint)
 		}
-		if near := nearFlags(cmd.Flags(), name); len(near) > 0 {
+		if name == "doc" && cmd.Flags().Lookup("where") != nil {
+			hint = "to keep one document, give --where doc=ID or --where file=NAME"
+		} else if near := nearFlags(cmd.Flags(), name); len(near) > 0 {
 			hint = "did you mean --" + strings.Join(near, " or --") + "?"
 		}
 		return ask.Usagef("no flag --%s; %s", name, hint)
@@ -64,8 +69,12 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 // nearness is only to be had for commands.
 func nearFlags(flags *pflag.FlagSet, name string) []string {
 	names := &cobra.Command{SuggestionsMinimumDistance: min(2, len(name)/3)}
+	elsewhere := map[string][]string{ // what other tools call them
+		"limit": {"top", "count", "num"}, "stop": {"stopwords", "stop-words"}, "lang": {"language"}, "output": {"out", "save"},
+		"max-terms": {"max-features"}, "ngram": {"bigrams", "ngram-range"}, "text": {"column"}, "where": {"filter"},
+	}
 	flags.VisitAll(func(flag *pflag.Flag) {
-		names.AddCommand(&cobra.Command{Use: flag.Name, Run: func(*cobra.Command, []string) {}})
+		names.AddCommand(&cobra.Command{Use: flag.Name, SuggestFor: elsewhere[flag.Name], Run: func(*cobra.Command, []string) {}})
 	})
 	return names.SuggestionsFor(name)
 }
@@ -122,7 +131,12 @@ func strayWords(q *ask.Question, flags *ask.Flags, argument string, paths []stri
 		if _, err := os.Lstat(path); path == "-" || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		at := slices.Index(os.Args, path)
 		switch {
+		case strings.TrimLeft(path, "–—") != path:
+			return ask.Usagef("%s starts with a dash, as word processors write it; type a flag with plain hyphens, as in -n or --format", path)
+		case at > 0 && strings.HasSuffix(os.Args[at-1], ","):
+			return ask.Usagef("%s: no such file or folder; if it is part of a list, leave out the space after the comma", path)
 		case strings.ContainsAny(path, `/\`):
 		case argument != "" && !strings.Contains(strings.TrimRight(path, "."), "."):
 			words := append([]string{argument}, paths[:i]...)
@@ -155,7 +169,7 @@ func aloneButIndexed(indexPath, path string) []string {
 	for _, s := range sourcesOf(ix) {
 		if name := nameIn(s, info); name != "" && ix.Len() > 1 {
 			return []string{fmt.Sprintf("%s is the whole corpus here; to set it against the %s of %s, give --doc %s in place of the path",
-				path, ask.Plural(ix.Len(), "document"), indexPath, ask.Quote(name))}
+				path, wording.Plural(ix.Len(), "document"), indexPath, ask.Quote(name))}
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/sample"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 	"github.com/salient-search/salient/query/cluster"
@@ -150,7 +151,7 @@ func sampleSource() corpus.Source {
 
 // account says in one line what was done.
 func (x *indexer) account(r *index.Report, took time.Duration) string {
-	holds := ask.Plural(r.Documents, "document")
+	holds := wording.Plural(r.Documents, "document")
 	if info, err := os.Stat(*x.indexPath); err == nil {
 		holds += " in " + ask.Bytes(info.Size())
 	}
@@ -163,9 +164,9 @@ func (x *indexer) account(r *index.Report, took time.Duration) string {
 		what string
 	}{{r.Added, "added"}, {r.Changed, "changed"}, {r.Removed, "removed"}, {r.Unchanged, "unchanged"}, {len(r.Failed), "not read"}} {
 		if part.n > 0 && parts == nil {
-			parts = append(parts, ask.Plural(part.n, "file")+" "+part.what)
+			parts = append(parts, wording.Plural(part.n, "file")+" "+part.what)
 		} else if part.n > 0 {
-			parts = append(parts, ask.Thousands(part.n)+" "+part.what)
+			parts = append(parts, wording.Thousands(part.n)+" "+part.what)
 		}
 	}
 	did := cmp.Or(strings.Join(parts, ", "), "settings saved")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // output holds the flags that say where an answer goes, and in what format.
@@ -87,7 +88,7 @@ func (o *output) write(ctx context.Context, a *ask.Answer, format table.Format, 
 		return err
 	}
 	if o.dir != "" {
-		say("", "wrote "+ask.Plural(len(files.pending), "file")+" in "+o.dir)
+		say("", "wrote "+wording.Plural(len(files.pending), "file")+" in "+o.dir)
 	} else if isTerminal(os.Stderr) {
 		say("", "wrote "+o.path)
 	}

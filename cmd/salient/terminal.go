@@ -10,9 +10,9 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 )
 
@@ -49,7 +49,7 @@ func sayOmissions(r *index.Report) {
 		if s.Count == 1 {
 			example = s.Example
 		}
-		say("note: ", fmt.Sprintf("skipped %s %s (%s)%s", ask.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
+		say("note: ", fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
 	}
 	sayNotes(r.Notes)
 	sayFailures(r.Failed)
@@ -77,7 +77,7 @@ func sayFailures(failed []error) {
 			say("salient: ", list[0]+remedy)
 			continue
 		}
-		say("salient: ", ask.Plural(len(list), "file")+" not read"+strings.Replace(remedy, "; ", "; for each, ", 1))
+		say("salient: ", wording.Plural(len(list), "file")+" not read"+strings.Replace(remedy, "; ", "; for each, ", 1))
 		if len(list) > screenful && isTerminal(os.Stderr) {
 			list = append(list[:screenful], fmt.Sprintf("and %d more; add 2>errors.txt to list them all", len(list)-screenful))
 		}

@@ -3,6 +3,8 @@ package analysis
 import (
 	"fmt"
 	"strings"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // Describe states the method in a few sentences that a paper can quote.
@@ -54,7 +56,7 @@ func (a *Analyzer) describeNormalize() string {
 	if o.Numbers == SpellNumbers {
 		steps = append(steps, "numbers were spelled out in English")
 	}
-	return capitalize(series(steps))
+	return capitalize(wording.Series(steps))
 }
 
 func (a *Analyzer) describeDrop() string {
@@ -63,14 +65,14 @@ func (a *Analyzer) describeDrop() string {
 	switch n := len(a.StopWords()); {
 	case n == 0:
 	case o.StopWords != nil:
-		dropped = append(dropped, "a custom stop list of "+count(n, "word"))
+		dropped = append(dropped, "a custom stop list of "+wording.Plural(n, "word"))
 	default:
-		dropped = append(dropped, fmt.Sprintf("salient's %s stop list of %s", capitalize(o.Stop), count(n, "word")))
+		dropped = append(dropped, fmt.Sprintf("salient's %s stop list of %s", capitalize(o.Stop), wording.Plural(n, "word")))
 	}
 	if n := len(o.Exclude); n > 10 {
-		dropped = append(dropped, count(n, "excluded word"))
+		dropped = append(dropped, wording.Plural(n, "excluded word"))
 	} else if n > 0 {
-		dropped = append(dropped, fmt.Sprintf("%s (%s)", count(n, "excluded word"), strings.Join(o.Exclude, ", ")))
+		dropped = append(dropped, fmt.Sprintf("%s (%s)", wording.Plural(n, "excluded word"), strings.Join(o.Exclude, ", ")))
 	}
 	if o.Numbers == DropNumbers {
 		dropped = append(dropped, "numbers")
@@ -81,13 +83,13 @@ func (a *Analyzer) describeDrop() string {
 	if dropped == nil {
 		return "No words were dropped"
 	}
-	return "Dropped were " + series(dropped)
+	return "Dropped were " + wording.Series(dropped)
 }
 
 func (a *Analyzer) describeStem() string {
 	var steps []string
 	if n := len(a.opts.Lemmas); n > 0 {
-		steps = append(steps, "looked up in a custom table of lemmas for "+count(n, "form"))
+		steps = append(steps, "looked up in a custom table of lemmas for "+wording.Plural(n, "form"))
 	}
 	switch {
 	case a.opts.Stem == Snowball:
@@ -99,7 +101,7 @@ func (a *Analyzer) describeStem() string {
 	case steps == nil:
 		return "Words were not stemmed"
 	}
-	return "Words were " + series(steps)
+	return "Words were " + wording.Series(steps)
 }
 
 func (a *Analyzer) describeJoin() string {
@@ -114,7 +116,7 @@ func (a *Analyzer) describeJoin() string {
 		}
 	}
 	if n := len(o.Phrases); n > 0 {
-		s += ", and " + count(n, "listed phrase")
+		s += ", and " + wording.Plural(n, "listed phrase")
 	}
 	return s
 }
@@ -134,29 +136,14 @@ func (a *Analyzer) describePrune() string {
 	if limits == nil {
 		return ""
 	}
-	return "A term was kept only if it was " + series(limits)
+	return "A term was kept only if it was " + wording.Series(limits)
 }
 
 func (b Bound) describe() string {
 	if b.Share != 0 {
 		return b.String() + " of the documents"
 	}
-	return count(b.Count, "document")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-func series(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+	return wording.Plural(b.Count, "document")
 }
 
 func capitalize(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

@@ -222,16 +222,27 @@ func (c *Corpus) meeting(ctx context.Context, text string) (object, error) {
 	}
 	cond.Field = c.all.names[i]
 	values, err := c.values(ctx, cond.Field, isDocument())
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.Value
+	}
+	meets, notes, err := cond.Test(slices.Values(texts))
+	if c.notes = append(c.notes, notes...); err != nil {
+		return nil, err
+	}
 	var unlike []string // documents with no value
 	for _, v := range values {
-		if cond.Holds(v.Value) != cond.Holds("") {
+		if meets(v.Value) != meets("") {
 			unlike = append(unlike, cond.Field+fieldMark+v.Value)
 		}
 	}
-	if cond.Holds("") {
-		return not(oneOf("fields", unlike)), err
+	if meets("") {
+		return not(oneOf("fields", unlike)), nil
 	}
-	return oneOf("fields", unlike), err
+	return oneOf("fields", unlike), nil
 }
 
 // pick returns a query for the kept documents that names stand for, or for all

@@ -69,11 +69,14 @@ func (b *builder) leaf(nodes []Node, it *item, in scope) []Node {
 	if len(tokens) == 0 {
 		return nodes
 	}
-	loose := it.occur == Should && !it.named && !it.title
+	loose := it.stray || it.occur == Should && !it.named && !it.title
 	written := it.kind == quoted || it.distance >= 0 || b.AsWritten || slices.ContainsFunc(tokens, func(t Token) bool { return t.wild })
 	// Words joined by punctuation are a phrase, but prose without spaces is not.
 	prose := b.Plain || loose && (strings.Contains(it.text, " ") || slices.ContainsFunc(tokens, func(t Token) bool { return t.kind == analysis.Character }))
 	terms := b.terms(tokens)
+	if !b.Plain && !b.AsWritten {
+		b.hint(it, tokens, !prose)
+	}
 	if written || !prose && (len(tokens) > 1 || !loose && len(terms) > 1) {
 		return append(nodes, Node{Occur: it.occur, Clause: b.phrase(it, tokens, terms, in)})
 	}

@@ -12,8 +12,10 @@ import (
 type item struct {
 	kind     itemKind
 	occur    Occur
+	signed   bool // it has + or - before it
 	title    bool
 	named    bool // an operator has it as an operand, so it is not a loose word
+	stray    bool // it is an operator with nothing to work on, and so always a loose word
 	afterOr  bool // OR comes before it
 	distance int  // after ~, or -1
 	text     string
@@ -33,7 +35,7 @@ const (
 	not
 )
 
-const quotes = `"“”„`
+const quotes = `"“”„«»`
 
 // scan cuts text into items. What has no partner, such as a lone quote, is
 // left in a chunk as punctuation.
@@ -76,17 +78,17 @@ func (it *item) prefixes(text string) string {
 		if it.occur = Must; text[0] == '-' {
 			it.occur = MustNot
 		}
-		text = text[1:]
+		it.signed, text = true, text[1:]
 	}
-	if rest, ok := strings.CutPrefix(text, "title:"); ok && follows(rest) {
-		it.title, text = true, rest
+	if n := len("title:"); len(text) > n && text[n-1] == ':' && strings.EqualFold(text[:n], "title:") && follows(text[n:]) {
+		it.title, text = true, text[n:]
 	}
 	return text
 }
 
 func cutQuoted(text string) (body, rest string, ok bool) {
 	r, size := utf8.DecodeRuneInString(text)
-	if r != '"' && r != '“' && r != '„' && r != '”' {
+	if !strings.ContainsRune(quotes, r) {
 		return "", "", false
 	}
 	end := strings.IndexAny(text[size:], quotes)
@@ -114,7 +116,7 @@ func cutDistance(text string, otherwise int) (distance int, rest string) {
 func (it *item) takeChunk(text string) (rest string) {
 	end := len(text)
 	for i, r := range text {
-		if i > 0 && (r <= ')' || r >= utf8.RuneSelf) && (unicode.IsSpace(r) || r == '(' || r == ')') {
+		if i > 0 && (r <= ')' || r >= utf8.RuneSelf) && (unicode.IsSpace(r) || r == '(' || r == ')' || opensQuote(text[:i], text[i:])) {
 			end = i
 			break
 		}
@@ -136,6 +138,17 @@ func (it *item) takeChunk(text string) (rest string) {
 		}
 	}
 	return text[end:]
+}
+
+// opensQuote reports whether a quotation starts right after punctuation, as in
+// said:"no". After a letter or digit, or before a space, a quote is no opening.
+func opensQuote(before, text string) bool {
+	if !strings.ContainsAny(before[len(before)-1:], ",;:[{=") && !strings.HasSuffix(before, "—") {
+		return false
+	}
+	body, _, ok := cutQuoted(text)
+	first, _ := utf8.DecodeRuneInString(body)
+	return ok && !unicode.IsSpace(first)
 }
 
 // joinWords makes each run of plain chunks one, so that an operator takes the
@@ -212,7 +225,7 @@ func (p *parser) operand() item {
 		it.kind, it.items = group, p.sequence(nil)
 		p.items = p.items[1:]
 	case and, or, not:
-		it.kind = chunk
+		it.kind, it.stray = chunk, !negated
 	}
 	if negated && it.occur == MustNot {
 		it.occur = Must

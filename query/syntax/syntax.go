@@ -47,6 +47,8 @@ type Query struct {
 	Clauses []Clause
 	// Dropped has the loose stop words that were left out.
 	Dropped []string
+	// Hints say how punctuation was read, where it may have been meant otherwise.
+	Hints []string
 }
 
 // Occur says how a node bears on its group.

@@ -16,7 +16,7 @@ package ask
 
 import (
 	"context"
-	"fmt"
+	"iter"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/index"
@@ -92,6 +92,11 @@ type Request struct {
 // forPeople reports whether the rows will be read, not processed.
 func (r Request) forPeople() bool { return r.Format == table.Readable || r.Format == table.JSON }
 
+// forSheets reports whether a field's numbers are to be told from its text.
+func (r Request) forSheets() bool {
+	return r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV
+}
+
 // An Answer is a table, which may also have other shapes. Only one of its
 // functions is called, and only once. That one may add to Notes and set Cut.
 type Answer struct {
@@ -121,6 +126,19 @@ type Rows func(emit Emit) error
 // Emit takes one row, and keeps none of its cells.
 type Emit func(cells ...table.Cell) error
 
+// each calls use with each row, until either fails.
+func each[T any](rows iter.Seq2[T, error], use func(T) error) error {
+	for row, err := range rows {
+		if err == nil {
+			err = use(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // A Style says how a piece of an Answer's Text should look.
 type Style uint8
 
@@ -132,10 +150,5 @@ const (
 	Prose // a paragraph, which may be wrapped
 )
 
-type usageError struct{ error }
-
-func (e usageError) Is(target error) bool { return target == query.ErrUsage }
-func (e usageError) Unwrap() error        { return e.error }
-
 // Usagef returns an error that matches query.ErrUsage.
-func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func Usagef(format string, args ...any) error { return query.Usagef(format, args...) }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/query"
 )
@@ -94,7 +95,7 @@ func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, 
 				if len(results.Hits) == 0 {
 					empty.add(t.id)
 				} else if results.Total > len(results.Hits) {
-					a.Cut = "Showing " + Plural(len(results.Hits), "hit") + " for each query; -n 0 shows all."
+					a.Cut = "Showing " + wording.Plural(len(results.Hits), "hit") + " for each query; -n 0 shows all."
 				}
 				return s.emitHits(emit, r, results.Hits, table.Text(t.id))
 			})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -100,5 +101,5 @@ func comparison(result *query.Comparison, r Request, unit string, explain bool) 
 }
 
 func describeSide(s query.Side, unit string) string {
-	return fmt.Sprintf("%s (%s, %s)", s.Name, Plural(s.Docs, unit), Plural(s.Length, "term"))
+	return fmt.Sprintf("%s (%s, %s)", s.Name, wording.Plural(s.Docs, unit), wording.Plural(s.Length, "term"))
 }

@@ -2,9 +2,6 @@ package ask
 
 import (
 	"context"
-	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/query"
@@ -60,21 +57,3 @@ func (d *duplicateLister) ask(ctx context.Context, c *query.Corpus, r Request) (
 	}
 	return a, nil
 }
-
-// A share is the value of a flag that takes a number such as 0.7 or 70%.
-type share float64
-
-func (v *share) Set(s string) error {
-	if digits, ok := strings.CutSuffix(s, "%"); ok {
-		s = digits + "e-2" // dividing would round twice
-	}
-	x, err := strconv.ParseFloat(s, 64)
-	if err != nil || !(x > 0 && x <= 1) {
-		return errors.New("give a share above 0 and up to 1, such as 0.7 or 70%")
-	}
-	*v = share(x)
-	return nil
-}
-
-func (v *share) String() string { return strconv.FormatFloat(float64(*v), 'g', -1, 64) }
-func (*share) Type() string     { return "share" }

@@ -42,7 +42,7 @@ func (f *Flags) citingFields() *fields {
 
 // addTo appends the fields' columns to an answer's own. Call it before emit.
 func (x *fields) addTo(a *Answer, c Corpus, r Request) (err error) {
-	x.typed = r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV
+	x.typed = r.forSheets()
 	var stored []string
 	for _, name := range x.names {
 		name = strings.TrimSpace(name)
@@ -99,7 +99,7 @@ func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...tabl
 		if x.isPlace(name) {
 			x.row = append(x.row, placeCell(at, name))
 		} else {
-			x.row, values = append(x.row, x.cell(values[0])), values[1:]
+			x.row, values = append(x.row, valueCell(values[0], x.typed)), values[1:]
 		}
 	}
 	return emit(x.row...)
@@ -118,12 +118,13 @@ func placeCell(at corpus.Place, name string) table.Cell {
 	return table.Cell{}
 }
 
-// cell gives a spreadsheet a number where that changes no digit: 1900, but not 007.
-func (x *fields) cell(value string) table.Cell {
+// valueCell returns a field's value. If typed, it is a number where that
+// changes no digit: 1900, but not 007.
+func valueCell(value string, typed bool) table.Cell {
 	const exactDigits = 15
 	if value == "" {
 		return table.Cell{}
-	} else if x.typed && len(value) <= exactDigits {
+	} else if typed && len(value) <= exactDigits {
 		if n, err := strconv.ParseInt(value, 10, 64); err == nil && strconv.FormatInt(n, 10) == value {
 			return table.Int(n)
 		}

@@ -71,6 +71,11 @@ func (f *Flags) docs() *[]string {
 	return f.StringArray("doc", nil, "report on the document with this id, file `NAME` or glob; repeatable")
 }
 
+// allForms declares --all-forms.
+func (f *Flags) allForms() *bool {
+	return f.Bool("all-forms", false, "take in the other forms of the query's words, and list them")
+}
+
 // A number is the value of a flag that takes a whole number, 0 or more.
 type number struct {
 	n     int
@@ -97,6 +102,14 @@ func (v *number) or(n int) int {
 	return n
 }
 
+// positive refuses a 0 that the library would take for its default.
+func (v *number) positive(flag string) error {
+	if v.given && v.n == 0 {
+		return Usagef("--%s is 0; give 1 or more", flag)
+	}
+	return nil
+}
+
 func (v *number) Set(s string) error {
 	v.given = true
 	return setCount(&v.n, s)
@@ -112,6 +125,25 @@ func setCount(n *int, s string) (err error) {
 	return nil
 }
 
+// A share is the value of a flag that takes a number such as 0.7 or 70%.
+type share float64
+
+func (v *share) Set(s string) error {
+	if digits, ok := strings.CutSuffix(s, "%"); ok {
+		s = digits + "e-2" // dividing would round twice
+	}
+	x, err := strconv.ParseFloat(s, 64)
+	if err != nil || !(x > 0 && x <= 1) {
+		return errors.New("give a share above 0 and up to 1, such as 0.7 or 70%")
+	}
+	*v = share(x)
+	return nil
+}
+
+func (v *share) String() string { return strconv.FormatFloat(float64(*v), 'g', -1, 64) }
+func (*share) Type() string     { return "share" }
+
+// A choice is the value of a flag that takes one of some words.
 type choice struct {
 	value   string
 	choices []string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 )
@@ -54,11 +55,11 @@ func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	}
 	var f facts
 	a := &Answer{Columns: []table.Column{{Name: "section", Group: true}, {Name: "name"}, {Name: "value", Kind: table.ProseColumn}}}
-	f.count("corpus", "documents", int64(c.Len()), Thousands(c.Len()))
-	f.count("corpus", "words", o.Words, Thousands(o.Words))
-	f.count("corpus", "kept", o.Length, Thousands(o.Length)+" counted as terms")
+	f.count("corpus", "documents", int64(c.Len()), wording.Thousands(c.Len()))
+	f.count("corpus", "words", o.Words, wording.Thousands(o.Words))
+	f.count("corpus", "kept", o.Length, wording.Thousands(o.Length)+" counted as terms")
 	if o.Terms >= 0 {
-		f.count("corpus", "terms", int64(o.Terms), Thousands(o.Terms)+" distinct")
+		f.count("corpus", "terms", int64(o.Terms), wording.Thousands(o.Terms)+" distinct")
 	}
 	if r.Cluster != nil {
 		if a.Notes, err = f.addCluster(ctx, r.Cluster, o.Terms >= 0); err != nil {
@@ -100,7 +101,7 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	}{{"added", changes.Added}, {"changed", changes.Changed}, {"removed", changes.Removed}, {"unreadable", len(changes.Failed)}} {
 		shown := ""
 		if change.n > 0 {
-			shown = Plural(change.n, "file") + " since it was indexed"
+			shown = wording.Plural(change.n, "file") + " since it was indexed"
 		}
 		f.count("changes", change.name, int64(change.n), shown)
 	}
@@ -114,7 +115,7 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 }
 
 func (f *facts) addSource(s index.Source) {
-	about := Plural(s.Documents, "document") + " in " + Plural(s.Files, "file") + " from "
+	about := wording.Plural(s.Documents, "document") + " in " + wording.Plural(s.Files, "file") + " from "
 	if s.Kind == index.Disk {
 		about += s.Path
 	} else {
@@ -151,7 +152,7 @@ func (f *facts) addFields(c Corpus) error {
 		if len(values) > len(commonest) {
 			commonest = append(commonest, "…")
 		}
-		f.count("fields", name, int64(len(values)), strings.TrimSuffix(Plural(len(values), "value")+": "+strings.Join(commonest, ", "), ": "))
+		f.count("fields", name, int64(len(values)), strings.TrimSuffix(wording.Plural(len(values), "value")+": "+strings.Join(commonest, ", "), ": "))
 	}
 	return nil
 }
@@ -167,7 +168,7 @@ func flagsFor(options any) (flags [][2]string) {
 	if o, ok := options.(analysis.Options); ok {
 		for name, value := range map[string]string{
 			"ngram": o.Ngram.String(), "min_df": o.MinDF.String(), "max_df": o.MaxDF.String(), "exclude": strings.Join(o.Exclude, ","),
-			"stop_words": Plural(len(o.StopWords), "word"), "lemmas": Plural(len(o.Lemmas), "form"), "phrases": Plural(len(o.Phrases), "phrase"),
+			"stop_words": wording.Plural(len(o.StopWords), "word"), "lemmas": wording.Plural(len(o.Lemmas), "form"), "phrases": wording.Plural(len(o.Phrases), "phrase"),
 		} {
 			if values[name] != nil {
 				values[name] = value

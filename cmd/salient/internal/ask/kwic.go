@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -21,6 +22,7 @@ salient kwic reform --all-forms --sample 100 --seed 7 -o sample.xlsx
 salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
 		Bind: func(f *Flags) Asker {
 			k := &concordance{
+				docs:     f.docs(),
 				allForms: f.allForms(),
 				width:    f.number("width", "", query.DefaultWidth, "show up to `N` characters on each side"),
 				sort:     f.choice("sort", "", "sort by the words on this `SIDE`: left or right", "left", "right"),
@@ -37,30 +39,10 @@ salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
 	}
 }
 
-// allForms declares --all-forms.
-func (f *Flags) allForms() *bool {
-	return f.Bool("all-forms", false, "take in the other forms of the query's words, and list them")
-}
-
-// positive refuses a 0 that the library would take for its default.
-func (v *number) positive(flag string) error {
-	if v.given && v.n == 0 {
-		return Usagef("--%s is 0; give 1 or more", flag)
-	}
-	return nil
-}
-
-// unitName returns what a corpus is made of.
-func unitName(c *query.Corpus) string {
-	if c.Settings().GroupBy != "" {
-		return "group"
-	}
-	return "document"
-}
-
 type concordance struct {
 	width, sample, seed, after, before, limit, skip *number
 
+	docs     *[]string
 	allForms *bool
 	sort     *string
 	fields   *fields
@@ -73,7 +55,7 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 		return nil, Usagef("--seed decides a sample, and none is drawn; add --sample N")
 	}
 	lines, err := c.Kwic(ctx, r.Argument, query.KwicOptions{
-		AllForms: *k.allForms, Width: k.width.n, Sort: *k.sort, Sample: k.sample.n, Seed: uint64(k.seed.n),
+		Docs: *k.docs, AllForms: *k.allForms, Width: k.width.n, Sort: *k.sort, Sample: k.sample.n, Seed: uint64(k.seed.n),
 		Before: k.before.n, After: k.after.n, Skip: k.skip.n, Limit: k.limit.n,
 	})
 	if err != nil {
@@ -89,16 +71,16 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 			{Name: "right", Kind: table.AfterColumn},
 		},
 		Rows:    func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
-		Caption: fmt.Sprintf("%s of %s in %s", Plural(lines.Total, "occurrence"), r.Argument, Plural(lines.Docs, unitName(c))),
+		Caption: fmt.Sprintf("%s of %s in %s", wording.Plural(lines.Total, "occurrence"), r.Argument, wording.Plural(lines.Docs, unitName(c))),
 		Notes:   lines.Notes,
 	}
 	drawn := lines.Total
 	if k.sample.given && k.sample.n < drawn {
 		drawn = k.sample.n
-		a.Caption = fmt.Sprintf("A sample of %s, with seed %d, from %s", Thousands(drawn), k.seed.n, a.Caption)
+		a.Caption = fmt.Sprintf("A sample of %s, with seed %d, from %s", wording.Thousands(drawn), k.seed.n, a.Caption)
 	}
 	if a.Cut = cut(lines.Listed, drawn, "occurrence"); k.skip.n > 0 && drawn > 0 {
-		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", Thousands(lines.Listed), Plural(drawn, "occurrence"), Thousands(min(k.skip.n, drawn)))
+		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", wording.Thousands(lines.Listed), wording.Plural(drawn, "occurrence"), wording.Thousands(min(k.skip.n, drawn)))
 	}
 	if r.Format == table.JSON { // the page opens the text at these bytes
 		a.Columns = append(a.Columns, table.Column{Name: "start", Kind: table.IntColumn, Quiet: true}, table.Column{Name: "end", Kind: table.IntColumn, Quiet: true})

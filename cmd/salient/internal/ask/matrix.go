@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -90,7 +91,7 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 	}
 	if lead+len(x.Columns) > most || x.Len*len(x.Columns) > wideCells {
 		return Usagef("a wide table of %s by %s is too large to use; write the sparse form with -o FILE.mtx, or rows with --long, or keep fewer terms with --max-terms %d",
-			Plural(x.Len, "document"), Plural(len(x.Columns), "term"), max(1, min(most-lead, wideCells/max(x.Len, 1))))
+			wording.Plural(x.Len, "document"), wording.Plural(len(x.Columns), "term"), max(1, min(most-lead, wideCells/max(x.Len, 1))))
 	}
 	for _, column := range x.Columns {
 		name := column.Term

@@ -30,8 +30,9 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 		Formats: []table.Format{table.TREC},
 		Bind: func(f *Flags) Asker {
 			s := &searcher{
+				docs:   f.docs(),
 				limit:  f.limit(10, "hits for each query"),
-				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", "bm25", "cosine", "match"),
+				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", string(weight.BM25), string(weight.Cosine), string(weight.Match)),
 			}
 			f.BoolVar(&s.count, "count", false, "only count the documents that match")
 			f.BoolVar(&s.options.Explain, "explain", false, "show what each word adds to each score")
@@ -45,6 +46,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 }
 
 type searcher struct {
+	docs    *[]string
 	limit   *number
 	ranker  *string
 	count   bool
@@ -54,7 +56,10 @@ type searcher struct {
 }
 
 func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
-	s.options.Limit, s.options.Ranker = s.limit.n, weight.Ranker(*s.ranker)
+	s.options.Docs, s.options.Limit, s.options.Ranker = *s.docs, s.limit.n, weight.Ranker(*s.ranker)
+	if _, err := local(c, "search --doc"); err != nil && len(*s.docs) > 0 {
+		return nil, err
+	}
 	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
@@ -62,12 +67,7 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	case s.queries.given():
 		return s.askBatch(ctx, c, r)
 	case s.count:
-		n, err := c.Count(ctx, r.Argument, s.options)
-		return &Answer{
-			Columns: []table.Column{{Name: "count", Kind: table.IntColumn}},
-			Rows:    func(emit Emit) error { return emit(table.Int(n)) },
-			Text:    func(write func(Style, string)) error { write(Plain, fmt.Sprintln(n)); return nil },
-		}, err
+		return s.askCount(ctx, c, r.Argument)
 	}
 	results, err := c.Search(ctx, r.Argument, s.options)
 	if err != nil {
@@ -82,6 +82,24 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 		a.Notes = append(a.Notes, "no document matches")
 	}
 	return a, s.fields.addTo(a, c, r)
+}
+
+// askCount counts by searching for one hit, since a bare count has no notes.
+func (s *searcher) askCount(ctx context.Context, c Corpus, text string) (*Answer, error) {
+	o := s.options
+	if o.Limit, o.Explain = 1, false; !o.Expand {
+		o.Ranker = weight.BM25 // it needs no norms
+	}
+	results, err := c.Search(ctx, text, o)
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{
+		Columns: []table.Column{{Name: "count", Kind: table.IntColumn}},
+		Rows:    func(emit Emit) error { return emit(table.Int(results.Total)) },
+		Text:    func(write func(Style, string)) error { write(Plain, fmt.Sprintln(results.Total)); return nil },
+		Notes:   results.Notes,
+	}, nil
 }
 
 // columns returns those of a hit. To explain, a hit has a row for each part.

@@ -64,10 +64,10 @@ func (s *Settings) Over(base query.Settings) (query.Settings, error) {
 		}
 	}
 	if _, err := analysis.New(base.Analysis); err != nil {
-		return base, usageError{err}
+		return base, Usagef("%w", err)
 	}
 	if err := base.Weights.Validate(); err != nil {
-		return base, usageError{err}
+		return base, Usagef("%w", err)
 	}
 	return base, nil
 }
@@ -82,7 +82,7 @@ func (s *Settings) declare(name, kind, usage string, apply func(*query.Settings,
 func (s *Settings) add(name, kind, usage string, apply func(*query.Settings, string) error) {
 	s.declare(name, kind, usage, func(q *query.Settings, value string) error {
 		if err := apply(q, value); err != nil {
-			return usageError{err}
+			return Usagef("%w", err)
 		}
 		return nil
 	})
@@ -160,7 +160,7 @@ func (s *Settings) stop(q *query.Settings, value string) error {
 	if unknown == nil {
 		return nil
 	} else if s.flags.ReadFile == nil {
-		return usageError{unknown}
+		return Usagef("%w", unknown)
 	}
 	text, err := s.flags.ReadFile(value)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(value, `./\`) {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -28,7 +29,7 @@ salient show --where party=d --fields year -o texts.jsonl`,
 			return anywhere(func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 				s := c.Settings()
 				if len(*docs) == 0 && (r.Index != nil || r.Cluster != nil) && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
-					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s", Thousands(c.Len()))
+					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s", wording.Thousands(c.Len()))
 				}
 				if *marked {
 					a, err = showMarked(ctx, c, *docs, fields)
@@ -56,7 +57,7 @@ func showText(ctx context.Context, c Corpus, names []string, fields *fields) (*A
 		Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}, {Name: "title"}, {Name: "text", Kind: table.ProseColumn}},
 		Notes:   docs.Notes,
 		Rows: func(emit Emit) error {
-			return each(docs, func(d query.Document) error {
+			return each(docs.All, func(d query.Document) error {
 				return fields.emit(emit, d.Ref, table.Text(d.ID), table.Text(d.Title), table.Text(d.Text))
 			})
 		},
@@ -82,7 +83,7 @@ func showMarked(ctx context.Context, c Corpus, names []string, fields *fields) (
 		Caption: "weight = " + docs.Formula, Notes: docs.Notes,
 	}
 	a.Rows = func(emit Emit) error {
-		return each(docs, func(d query.Marked) error {
+		return each(docs.All, func(d query.Marked) error {
 			row := func(text string, w query.Word, offset table.Cell) error {
 				return fields.emit(emit, d.Ref, table.Text(d.ID), offset, table.Text(text[w.Start:w.End]),
 					table.Text(string(w.Fate)), table.Text(w.Stem), table.Text(w.Term), table.Float(w.Weight))
@@ -149,7 +150,7 @@ func headed[T any](docs *query.Rows[T], write func(Style, string), of func(T) (i
 			gap = "\n\n"
 		}
 	}
-	err := each(docs, func(d T) error {
+	err := each(docs.All, func(d T) error {
 		if n++; n == 1 {
 			first = d
 			return nil
@@ -163,17 +164,4 @@ func headed[T any](docs *query.Rows[T], write func(Style, string), of func(T) (i
 		body(first)
 	}
 	return err
-}
-
-// each calls use with each row, until either fails.
-func each[T any](rows *query.Rows[T], use func(T) error) error {
-	for row, err := range rows.All {
-		if err == nil {
-			err = use(row)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

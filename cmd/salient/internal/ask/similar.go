@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -61,21 +60,15 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
 	a.Rows = func(emit Emit) error {
 		var empty unanswered
-		for d, err := range rows.All {
-			if err != nil {
-				return err
-			}
-			if err := n.emit(emit, &d); err != nil {
-				return err
-			}
+		defer func() { a.Notes = append(a.Notes, empty.notes("no neighbours are listed either for ")...) }()
+		return each(rows.All, func(d query.DocNeighbours) error {
 			if len(d.Neighbours) == 0 {
 				empty.add(d.ID, d.Why)
 			} else if d.Cut && a.Cut == "" {
-				a.Cut = "Showing the nearest " + Thousands(n.limit.n) + "; -n 0 shows all."
+				a.Cut = "Showing the nearest " + wording.Thousands(n.limit.n) + "; -n 0 shows all."
 			}
-		}
-		a.Notes = append(a.Notes, empty.notes("no neighbours are listed either for ")...)
-		return nil
+			return n.emit(emit, &d)
+		})
 	}
 	return a, n.fields.addTo(a, c, r)
 }
@@ -90,7 +83,7 @@ func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*quer
 		return nil, err
 	}
 	text, err := n.to.read() // which also keeps output from replacing the file
-	if slices.Contains([]string{".docx", ".pdf", ".html", ".htm", ".xhtml", ".xml", ".tei", ".gz"}, strings.ToLower(filepath.Ext(n.to.path))) {
+	if !corpus.IsPlainText(n.to.path) {
 		text, err = extract(ctx, n.to.path, n.to.flags.Lookup("encoding").Value.String())
 	}
 	if err != nil {
@@ -175,85 +168,7 @@ func (n *neighbourLister) emitSum(emit Emit, other *query.Neighbour, lead []tabl
 		}
 	}
 	if more := other.Common - len(other.Shared); more > 0 {
-		return n.fields.emit(emit, other.Ref, append(lead, table.Text("("+Plural(more, "other term")+")"), table.Cell{}, table.Cell{}, table.Float(rest))...)
+		return n.fields.emit(emit, other.Ref, append(lead, table.Text("("+wording.Plural(more, "other term")+")"), table.Cell{}, table.Cell{}, table.Float(rest))...)
 	}
 	return nil
-}
-
-// draw maps the chosen documents against each other. One alone is drawn with
-// its neighbours, and an outside text, whose map would be one row, as bars.
-func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte, error) {
-	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
-	file, err := local(c, "a heat map")
-	if err != nil {
-		return nil, err
-	}
-	var cosines *query.Cosines
-	if !n.to.given() {
-		if cosines, err = file.Cosines(ctx, *n.docs); err != nil {
-			return nil, err
-		}
-		if caption.Method = cosines.Formula; len(cosines.Docs) != 1 {
-			ids := make([]string, len(cosines.Docs))
-			for i, ref := range cosines.Docs {
-				ids[i] = ref.ID
-			}
-			return heatMap(caption, cosines, ids), nil
-		}
-	}
-	rows, err := n.find(ctx, c, 1)
-	if err != nil {
-		return nil, err
-	}
-	found, err := rows.Collect()
-	if err != nil {
-		return nil, err
-	}
-	d := found[0]
-	if caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula; len(d.Neighbours) == 0 {
-		a.Notes = append(a.Notes, d.Why())
-	}
-	ids := []string{d.ID}
-	var bars []chart.Term
-	for _, other := range d.Neighbours[:min(len(d.Neighbours), query.MaxCosines-1)] {
-		ids, bars = append(ids, other.ID), append(bars, chart.Term{Text: other.ID, Score: other.Score})
-	}
-	if n.to.given() {
-		return chart.Bars(caption, bars), nil
-	}
-	if cosines, err = file.Cosines(ctx, ids); err != nil {
-		return nil, err
-	}
-	return heatMap(caption, cosines, ids), nil
-}
-
-// heatMap draws cosines, in the order of ids.
-func heatMap(caption chart.Caption, cosines *query.Cosines, ids []string) []byte {
-	places := make([]int, len(ids))
-	for i, id := range ids {
-		places[i] = slices.IndexFunc(cosines.Docs, func(ref query.Ref) bool { return ref.ID == id })
-	}
-	return chart.HeatMap(caption, ids, ids, func(row, column int) float64 { return cosines.Scores[places[row]][places[column]] })
-}
-
-// unanswered gathers the documents that have no rows.
-type unanswered struct {
-	why    string // of the first
-	others some
-}
-
-func (u *unanswered) add(id string, why func() string) {
-	if u.why == "" {
-		u.why = why()
-	} else {
-		u.others.add(id)
-	}
-}
-
-// notes explains the first, and lists the others after lead.
-func (u *unanswered) notes(lead string) []string {
-	if u.why == "" {
-		return nil
-	}
-	return append([]string{u.why}, u.others.note(lead)...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -61,7 +62,7 @@ func (s *summarizer) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 			if len(d.Sentences) == 0 {
 				empty.add(d.ID, d.Why)
 			} else if d.Cut && a.Cut == "" {
-				a.Cut = "Showing the best " + Plural(s.limit.n, "sentence") + "; -n 0 shows all that add something."
+				a.Cut = "Showing the best " + wording.Plural(s.limit.n, "sentence") + "; -n 0 shows all that add something."
 			}
 		}
 		a.Notes = append(a.Notes, empty.notes("there is no summary either of ")...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -59,32 +60,21 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 		return nil, err
 	}
 	a.Rows = func(emit Emit) error {
-		before := 0
-		for d, err := range lists {
-			if err != nil {
-				return err
+		before := -1
+		return each(lists, func(d query.DocTerms) error {
+			if !t.overall {
+				return t.emit(emit, &d, 0)
 			}
-			if err := t.emit(emit, &d, before); err != nil {
-				return err
-			}
-			if t.overall {
-				before++
-			}
-		}
-		return nil
+			before++
+			return t.emit(emit, &d, before)
+		})
 	}
-	a.EachDocument = func(each func(string, Rows) error) error {
-		for d, err := range lists {
-			if err != nil {
-				return err
-			}
-			if err := each(d.ID, func(emit Emit) error { return t.emit(emit, &d, 0) }); err != nil {
-				return err
-			}
-		}
-		return nil
+	a.EachDocument = func(write func(string, Rows) error) error {
+		return each(lists, func(d query.DocTerms) error {
+			return write(d.ID, func(emit Emit) error { return t.emit(emit, &d, 0) })
+		})
 	}
-	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption+", over "+Plural(c.Len(), "document")) }
+	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption+", over "+wording.Plural(c.Len(), "document")) }
 	return a, t.fields.addTo(a, c, r)
 }
 
@@ -127,7 +117,7 @@ func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, 
 			}
 		}
 		if wasCut && docs > 1 {
-			a.Cut = "Showing " + Plural(o.Limit, "term") + " of each document; -n 0 shows all."
+			a.Cut = "Showing " + wording.Plural(o.Limit, "term") + " of each document; -n 0 shows all."
 		}
 		a.Notes = append(a.Notes, empty.notes("no terms are listed either for ")...)
 	}, nil

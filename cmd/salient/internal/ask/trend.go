@@ -10,6 +10,7 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -52,10 +53,9 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 		},
 		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
 	}
-	values := fields{typed: r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV}
 	a.Rows = func(emit Emit) error {
 		for _, p := range t.Points {
-			if err := emit(values.cell(p.Value), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words), table.Float(p.PerMillion), table.Int(p.Docs)); err != nil {
+			if err := emit(valueCell(p.Value, r.forSheets()), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words), table.Float(p.PerMillion), table.Int(p.Docs)); err != nil {
 				return err
 			}
 		}
@@ -87,7 +87,7 @@ func drawTrend(t *query.Trend) []byte {
 		return chart.Bars(caption, bars)
 	}
 	if t.Categories && len(steps) > query.MaxPoints {
-		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints, Plural(len(steps), "value"))
+		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints, wording.Plural(len(steps), "value"))
 		slices.SortStableFunc(steps, func(a, b []query.Point) int { return cmp.Compare(b[0].Words, a[0].Words) })
 		steps = steps[:query.MaxPoints]
 		slices.SortFunc(steps, func(a, b []query.Point) int { return corpus.Compare(a[0].Value, b[0].Value) })

@@ -2,31 +2,16 @@ package ask
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
+
+	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/query"
 )
-
-// Plural returns a count and its noun, as in "1 file" and "12,000 files".
-func Plural[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Thousands(n) + " " + noun + "s"
-}
-
-// Thousands writes a count with commas.
-func Thousands[N int | int64](n N) string {
-	s := strconv.FormatInt(int64(n), 10)
-	for i := len(s) - 3; i > 0; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}
 
 // Bytes writes a size in the unit that suits it.
 func Bytes(n int64) string {
 	if n < 1000 {
-		return Plural(n, "byte")
+		return wording.Plural(n, "byte")
 	}
 	size, units := float64(n)/1000, "kMGTPE"
 	for size >= 999.95 {
@@ -40,7 +25,7 @@ func cut(shown, total int, noun string) string {
 	if shown >= total {
 		return ""
 	}
-	return fmt.Sprintf("Showing %s of %s; -n 0 shows all.", Thousands(shown), Plural(total, noun))
+	return fmt.Sprintf("Showing %s of %s; -n 0 shows all.", wording.Thousands(shown), wording.Plural(total, noun))
 }
 
 // some keeps the first few of a list that may be long, and counts the rest.
@@ -62,11 +47,37 @@ func (s *some) note(lead string) []string {
 	if s.first == nil {
 		return nil
 	}
-	note := lead + strings.Join(s.first, ", ")
-	if s.more > 0 {
-		note += " and " + Thousands(s.more) + " more"
+	return []string{lead + wording.AndMore(s.first, s.more)}
+}
+
+// unanswered gathers the documents that have no rows.
+type unanswered struct {
+	why    string // of the first
+	others some
+}
+
+func (u *unanswered) add(id string, why func() string) {
+	if u.why == "" {
+		u.why = why()
+	} else {
+		u.others.add(id)
 	}
-	return []string{note}
+}
+
+// notes explains the first, and lists the others after lead.
+func (u *unanswered) notes(lead string) []string {
+	if u.why == "" {
+		return nil
+	}
+	return append([]string{u.why}, u.others.note(lead)...)
+}
+
+// unitName returns what a corpus is made of.
+func unitName(c *query.Corpus) string {
+	if c.Settings().GroupBy != "" {
+		return "group"
+	}
+	return "document"
 }
 
 // Quote returns s as one word for a shell.

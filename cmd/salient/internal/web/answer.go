@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -24,7 +25,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 		asker := q.Bind(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
 			if rowsHeld(q.Name, f, r.Format, int64(c.Len()), e.ix.Totals().Words) > maxRanked {
-				return ask.Usagef("this could hold more than the %s rows that the server allows at once; ask for fewer, choose fewer documents, or use the command line", ask.Thousands(maxRanked))
+				return ask.Usagef("this could hold more than the %s rows that the server allows at once; ask for fewer, choose fewer documents, or use the command line", wording.Thousands(maxRanked))
 			}
 			if r.Version = s.options.Version; e.file != nil {
 				r.Index = e.ix

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -69,7 +70,7 @@ func (s *Server) documents(ctx context.Context, p params, out *reply) error {
 	skip, limit := f.Int("skip", 0, ""), f.IntP("limit", "n", 100, "")
 	return s.under(ctx, p, f, func(_ *edition, c *query.Corpus, _ []Argument) error {
 		if *skip < 0 || *limit < 1 || *limit > maxRanked {
-			return ask.Usagef("skip %d and n %d are no page of documents; give a skip of 0 or more, and an n from 1 to %s", *skip, *limit, ask.Thousands(maxRanked))
+			return ask.Usagef("skip %d and n %d are no page of documents; give a skip of 0 or more, and an n from 1 to %s", *skip, *limit, wording.Thousands(maxRanked))
 		}
 		refs, err := c.Refs(*skip, *limit)
 		if err != nil {

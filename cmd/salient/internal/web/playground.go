@@ -10,6 +10,7 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
@@ -42,7 +43,7 @@ func playground(ctx context.Context, p params, out *reply) error {
 		return err
 	}
 	if slices.ContainsFunc(append(texts, stop), func(s *string) bool { return utf8.RuneCountInString(*s) > maxPlayCharacters }) {
-		return ask.Usagef("a text is over the %s characters that the playground takes; shorten it, or give salient serve your files", ask.Thousands(maxPlayCharacters))
+		return ask.Usagef("a text is over the %s characters that the playground takes; shorten it, or give salient serve your files", wording.Thousands(maxPlayCharacters))
 	}
 	var settings query.Settings
 	if err := settings.Like("textbook"); err != nil {

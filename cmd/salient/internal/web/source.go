@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 )
@@ -150,7 +151,7 @@ func (e *edition) corpus(ctx context.Context, s query.Settings) (_ *query.Corpus
 	ngram := s.Analysis.Ngram
 	lengths := int64(max(0, ngram.Max-max(ngram.Min, 2)+1))
 	if ngram != e.defaults.Analysis.Ngram && lengths*e.ix.Totals().Words > maxNgrams {
-		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; ask for fewer lengths, or start salient serve with --ngram %s", ask.Thousands(maxNgrams), ngram)
+		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; ask for fewer lengths, or start salient serve with --ngram %s", wording.Thousands(maxNgrams), ngram)
 	}
 	key, err := json.Marshal(s)
 	if err != nil {

@@ -1,0 +1,65 @@
+package ask
+
+import (
+	"context"
+	"slices"
+
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/query"
+)
+
+// draw maps the chosen documents against each other. One alone is drawn with
+// its neighbours, and an outside text, whose map would be one row, as bars.
+func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte, error) {
+	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
+	file, err := local(c, "a heat map")
+	if err != nil {
+		return nil, err
+	}
+	var cosines *query.Cosines
+	if !n.to.given() {
+		if cosines, err = file.Cosines(ctx, *n.docs); err != nil {
+			return nil, err
+		}
+		if caption.Method = cosines.Formula; len(cosines.Docs) != 1 {
+			ids := make([]string, len(cosines.Docs))
+			for i, ref := range cosines.Docs {
+				ids[i] = ref.ID
+			}
+			return heatMap(caption, cosines, ids), nil
+		}
+	}
+	rows, err := n.find(ctx, c, 1)
+	if err != nil {
+		return nil, err
+	}
+	found, err := rows.Collect()
+	if err != nil {
+		return nil, err
+	}
+	d := found[0]
+	if caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula; len(d.Neighbours) == 0 {
+		a.Notes = append(a.Notes, d.Why())
+	}
+	ids := []string{d.ID}
+	var bars []chart.Term
+	for _, other := range d.Neighbours[:min(len(d.Neighbours), query.MaxCosines-1)] {
+		ids, bars = append(ids, other.ID), append(bars, chart.Term{Text: other.ID, Score: other.Score})
+	}
+	if n.to.given() {
+		return chart.Bars(caption, bars), nil
+	}
+	if cosines, err = file.Cosines(ctx, ids); err != nil {
+		return nil, err
+	}
+	return heatMap(caption, cosines, ids), nil
+}
+
+// heatMap draws cosines, in the order of ids.
+func heatMap(caption chart.Caption, cosines *query.Cosines, ids []string) []byte {
+	places := make([]int, len(ids))
+	for i, id := range ids {
+		places[i] = slices.IndexFunc(cosines.Docs, func(ref query.Ref) bool { return ref.ID == id })
+	}
+	return chart.HeatMap(caption, ids, ids, func(row, column int) float64 { return cosines.Scores[places[row]][places[column]] })
+}

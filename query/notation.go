@@ -1,0 +1,185 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// The lengths of an ISO year, month and day.
+const (
+	yearLength  = len("1914")
+	monthLength = len("1914-08")
+	dayLength   = len("1914-08-04")
+)
+
+// A notation is how a field writes numbers and dates. Spreadsheets save them as
+// their country does, so 01/02/2024 and 1,200 each have two readings, and only
+// the field's other values can tell which is meant.
+type notation struct {
+	european bool // the day comes first, and a comma starts the decimals
+	settled  bool // some values fit only this notation, and none only the other
+}
+
+// notationOf returns the notation that fits most of a field's values, and more.
+func notationOf(values iter.Seq[string], more ...string) notation {
+	var americans, europeans int
+	vote := func(value string) {
+		american, european := readings(value)
+		americans += int(one(european == "" && american != ""))
+		europeans += int(one(american == "" && european != ""))
+	}
+	for value := range values {
+		vote(value)
+	}
+	for _, value := range more {
+		vote(value)
+	}
+	return notation{europeans > americans, (americans == 0) != (europeans == 0)}
+}
+
+func (n notation) other() notation { return notation{european: !n.european} }
+
+// standard returns a value as a plain number or an ISO date, if it is either.
+func (n notation) standard(value string) string {
+	american, european := readings(value)
+	if n.european {
+		return cmp.Or(european, american, strings.TrimSpace(value))
+	}
+	return cmp.Or(american, european, strings.TrimSpace(value))
+}
+
+// explain says how a value was read, when its other reading would change the
+// answer. It guesses at a number, as three decimals are rare, but not at a date.
+func (n notation) explain(field, value string) (notes []string, err error) {
+	read, other := n.standard(value), n.other().standard(value)
+	switch {
+	case read == other || read == value:
+		return nil, nil
+	case !n.settled && isDate(read) && len(read) > yearLength:
+		return nil, Usagef("%q may be %s or %s, and the values of %s do not settle which; write dates in that form, in the table and in conditions", value, read, other, field)
+	}
+	return []string{fmt.Sprintf("read the %s %q as %s, not %s", field, value, read, other)}, nil
+}
+
+// isAmbiguous reports whether a value has two readings.
+func isAmbiguous(value string) bool {
+	american, european := readings(value)
+	return american != european && american != "" && european != ""
+}
+
+// readings returns a value's standard form in each notation, or "" where it
+// does not fit.
+func readings(value string) (american, european string) {
+	value = strings.TrimSpace(value)
+	if isDate(value) {
+		return value, value
+	} else if len(value) > 40 || !strings.ContainsAny(value, "0123456789") {
+		return "", ""
+	}
+	amount := strings.TrimFunc(value, func(r rune) bool { return r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) })
+	if american, european = ungroup(amount, ",", "."), ungroup(amount, ".", ","); american != "" || european != "" {
+		return american, european
+	}
+	return dateReadings(value)
+}
+
+// ungroup returns a number with no marks between its thousands and a full stop
+// before its decimals, or "" if it is not written with the given marks.
+func ungroup(s, thousands, point string) string {
+	whole, decimals, fraction := strings.Cut(s, point)
+	if marks := thousands + "' \u00a0\u202f"; strings.ContainsAny(whole, marks) {
+		groups := strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune(marks, r) })
+		if len(groups) < 2 || slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+			return ""
+		}
+		if first := strings.TrimLeft(groups[0], "+-"); first == "" || len(first) > 3 || first[0] == '0' {
+			return ""
+		}
+		whole = strings.Join(groups, "")
+	}
+	if fraction {
+		whole += "." + decimals
+	}
+	if _, ok := number(whole); !ok {
+		return ""
+	}
+	return whole
+}
+
+// dateReadings is readings for a day with its year in full, such as 31/01/2024
+// or Jan 31, 2024 2:05 PM.
+func dateReadings(value string) (american, european string) {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("/.-, ", r) })
+	if len(parts) < 3 {
+		return "", ""
+	}
+	clock, ok := isoClock(strings.Join(parts[3:], ""))
+	date := func(year, month, day string) string {
+		layout := "2006 1 2"
+		if len(month) >= 3 {
+			layout, month = "2006 Jan 2", month[:3]
+		}
+		if ok && len(year) == yearLength {
+			if t, err := time.Parse(layout, year+" "+month+" "+day); err == nil {
+				return t.Format(time.DateOnly) + clock
+			}
+		}
+		return ""
+	}
+	american, european = date(parts[2], parts[0], parts[1]), date(parts[2], parts[1], parts[0])
+	switch {
+	case len(parts[0]) > 2 || len(parts[1]) > 2: // a leading year, or a month's name, leaves no doubt
+		american = cmp.Or(date(parts[0], parts[1], parts[2]), american, european)
+		return american, american
+	case strings.HasPrefix(value, parts[0]+".") && european != "": // full stops go with the day first
+		return european, european
+	}
+	return american, european
+}
+
+// isoClock returns a time of day, if there is one, as it follows an ISO date.
+func isoClock(s string) (clock string, ok bool) {
+	if s == "" {
+		return "", true
+	}
+	for _, layout := range [...]string{"15:04", "15:04:05", "3:04PM", "3:04:05PM"} {
+		if t, err := time.Parse(layout, strings.ToUpper(s)); err == nil {
+			return t.Format(" " + time.TimeOnly), true
+		}
+	}
+	return "", false
+}
+
+// isQuantity reports whether s is a plain number or an ISO date.
+func isQuantity(s string) bool {
+	_, ok := number(s)
+	return ok || isDate(s)
+}
+
+func number(s string) (float64, bool) {
+	if s == "" || strings.ContainsAny(s, "nNxX_") { // not NaN, Inf or Go's own spellings
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(s, 64)
+	return x, err == nil
+}
+
+// isDate reports whether s is an ISO year, month or day, the last perhaps with a time.
+func isDate(s string) bool {
+	const shape = "0000-00-00"
+	if len(s) != 4 && len(s) != 7 && len(s) < len(shape) || len(s) > len(shape) && s[len(shape)] != 'T' && s[len(shape)] != ' ' {
+		return false
+	}
+	for i := range min(len(s), len(shape)) {
+		if shape[i] == '-' != (s[i] == '-') || s[i] != '-' && (s[i] < '0' || s[i] > '9') {
+			return false
+		}
+	}
+	return true
+}

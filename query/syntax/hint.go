@@ -1,0 +1,40 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxHints keeps pasted prose from burying the hits in notes.
+const maxHints = 3
+
+// hint tells of punctuation that is an operator elsewhere, or looks like one.
+// The query is valid all the same, and so would give a wrong answer in silence.
+// joined says that the item's words are a phrase.
+func (b *builder) hint(it *item, tokens []Token, joined bool) {
+	between := func(marks string) bool {
+		return joined && slices.ContainsFunc(tokens[1:], func(t Token) bool {
+			return strings.ContainsAny(t.Gap, marks) || strings.Contains(t.Gap, "--") || strings.Contains(t.Gap, "..")
+		})
+	}
+	var hint string
+	switch first := tokens[0]; {
+	case it.kind == quoted:
+		if slices.Contains(strings.Fields(it.text), "*") {
+			hint = `a lone * in a phrase stands for nothing; to allow words between, write "one other"~1`
+		}
+	case first.Gap == "–" || first.Gap == "−":
+		hint = fmt.Sprintf("%s starts with a dash, so it is searched for; to exclude it, write -%s", it.text, it.text[len(first.Gap):])
+	case it.occur == MustNot && it.signed && it.text[0] >= '0' && it.text[0] <= '9':
+		hint = fmt.Sprintf("-%s excludes the documents with %[1]s; to search for the number, leave out its sign", it.text)
+	case joined && len(tokens) > 1 && (tokens[1].Gap == ":" || tokens[1].Gap == "=") && strings.Trim(first.Word, "0123456789") != "":
+		name, value, _ := strings.Cut(it.text, tokens[1].Gap)
+		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give --where %s=%s", it.text, name, value)
+	case between("/|,;+^~?—…"):
+		hint = it.text + " is read as a phrase, as punctuation joins its words; put spaces between them to find each"
+	}
+	if hint != "" && len(b.q.Hints) < maxHints && !slices.Contains(b.q.Hints, hint) {
+		b.q.Hints = append(b.q.Hints, hint)
+	}
+}
