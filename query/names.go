@@ -196,7 +196,11 @@ func (m *model) choose(terms []uint32, variants []variant) []string {
 	}
 	for i, name := range names {
 		if name == "" {
-			name = m.spelled(terms[i])
+			words := strings.Split(m.spelled(terms[i]), " ")
+			for j, word := range words {
+				words[j] = m.analyzer.NumberWord(word)
+			}
+			name = strings.Join(words, " ")
 		}
 		names[i] = strings.Clone(name)
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -44,6 +45,20 @@ func spellNumber(words []string, number string) []string {
 		}
 	}
 	return words
+}
+
+// NumberWord returns the word of a spelled number that has this stem, as twenty
+// has twenti, since no text need hold that word. Any other stem is returned as it is.
+func (a *Analyzer) NumberWord(stem string) string {
+	if a.opts.Numbers != SpellNumbers || len(stem) < 2 {
+		return stem
+	}
+	for _, word := range slices.Concat(units[:], tens[:], scales[:], []string{"hundred", "point"}) {
+		if strings.HasPrefix(word, stem[:2]) && a.Stem(word) == stem {
+			return word
+		}
+	}
+	return stem
 }
 
 func marksThousands(digits string) bool {
