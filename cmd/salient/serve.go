@@ -29,9 +29,9 @@ func serveCommand() command {
 	return command{
 		use:     "serve [PATH...]",
 		summary: "Explore the corpus in a web browser",
-		help: `Serve a web page for exploring the corpus, a classroom playground at /playground,
-and a JSON API. It changes nothing, and picks up an updated index by itself. With
-no index and no paths, it serves a small built-in sample.`,
+		help: `Serve a web page for exploring the corpus, a classroom playground at
+/playground, and a JSON API. It changes nothing, and picks up an updated index
+by itself. With no index and no paths, it serves a small built-in sample.`,
 		example: `salient serve
 salient serve speeches/ --name-pattern '{year}_{who...}_{party}'
 salient serve -i letters.db --listen 127.0.0.1:8080`,

@@ -20,7 +20,7 @@ by Dunning's G². Two documents or groups need no target: it is the first. Stop
 words are kept unless you give --stop or --like. With -o FILE.svg it is drawn.`,
 		Example: `salient compare a.txt b.txt
 salient compare --target party=d --against party=r --where 'year>=1950'
-salient compare --target-matching suffrage --stop english -n 40 -o suffrage.svg`,
+salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 		Formats: []table.Format{table.SVG},
 		Bind: func(f *Flags) Asker {
 			var o query.CompareOptions

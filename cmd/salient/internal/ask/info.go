@@ -22,9 +22,9 @@ func info() Question {
 	return Question{
 		Name: "info", Anywhere: true,
 		Summary: "Describe the index, and state the method for a paper",
-		Help: `Describe the corpus: its counts, sources, settings and fields, and the files that
-have changed since it was indexed. It ends with a statement of method that a
-paper can quote, so give it the flags that gave your results.`,
+		Help: `Describe the corpus: its counts, sources, settings and fields, and the files
+that have changed since it was indexed. It ends with a statement of method that
+a paper can quote, so give it the flags that gave your results.`,
 		Example: `salient info
 salient info --like sklearn --max-df 65% --format jsonl`,
 		Bind: func(*Flags) Asker { return anywhere(askInfo) },
