@@ -29,7 +29,7 @@ type binding struct {
 
 	entry    uint32            // of a term
 	best     *index.Best       // its best hits, if stored
-	patterns []pattern         // of a phrase, or of the rarest of near
+	patterns []pattern         // of a phrase, of the rarest of near, or of a term's forms
 	near     []segment.FormSet // of words near each other
 }
 
@@ -41,6 +41,9 @@ func (p *plan) bind(c *clause) {
 			for _, w := range phrase {
 				words[i] = append(words[i], p.newWordFinder(w, &c.spellings))
 			}
+		}
+		if len(words) == 1 && len(words[0]) == 1 {
+			p.scanHidden(words[0][0].keys)
 		}
 		for seg := 0; seg < len(c.in) && p.ctx.Err() == nil; seg++ {
 			p.bindPhrase(c, seg, words)
@@ -207,6 +210,13 @@ func (p *plan) findTerm(c *clause, seg, start, end int) {
 				p.spans = append(p.spans, k.span(i))
 			}
 		}
+		return
+	}
+	if s, b := p.ix.Segments()[seg], &c.in[seg]; s.Plain() { // the term is its forms
+		if b.patterns == nil {
+			b.patterns = []pattern{newPattern([]segment.FormSet{segment.NewFormSet(s.FormsOf(nil, b.entry))}, nil)}
+		}
+		p.findPattern(s, &b.patterns[0], start, end)
 		return
 	}
 	if p.reader == nil || p.readerSeg != seg {

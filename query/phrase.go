@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/syntax"
@@ -209,4 +210,18 @@ func (p *plan) countIn(s *segment.Segment, list postings.List, forms []uint32) p
 		n += one(len(p.places) > 0)
 	}
 	return postings.New(p.docs[:n], p.counts[:n], s.Docs())
+}
+
+// scanHidden makes the postings of any hidden entries among keys on all cores,
+// as each takes a scan of the stream.
+func (p *plan) scanHidden(keys []string) {
+	if segs := p.ix.Segments(); len(keys) > 0 && strings.HasPrefix(keys[0], segment.Hidden) {
+		parallel.For(parallel.Workers(), len(segs), func(_, i int) {
+			for _, key := range keys {
+				if entry := segs[i].Find(key); entry != 0 && entry < segs[i].FirstTerm {
+					segs[i].HiddenPostings(entry)
+				}
+			}
+		})
+	}
 }

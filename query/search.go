@@ -23,6 +23,9 @@ type SearchOptions struct {
 	Explain bool
 	// Brief leaves out titles, snippets, the total and the notes.
 	Brief bool
+	// NoPlace leaves out each snippet's Start and Place, which take as long to
+	// find as the text before the snippet takes to read.
+	NoPlace bool
 }
 
 // Scored is a hit at its barest.
@@ -173,7 +176,7 @@ func (p *plan) results(top []Scored, o SearchOptions) (*Results, error) {
 	for i, s := range top {
 		h := &results.Hits[i]
 		if h.Ref, h.Score = p.ref(s.Doc), s.Score; !o.Brief && p.ctx.Err() == nil {
-			p.describe(h)
+			p.describe(h, !o.NoPlace)
 		}
 	}
 	if !o.Brief {

@@ -58,7 +58,7 @@ func (p *plan) marks(doc int) []mark {
 
 // describe fills in a hit's title and snippet. A group's snippet is from the
 // best of its first few members that match.
-func (p *plan) describe(h *Hit) {
+func (p *plan) describe(h *Hit, placed bool) {
 	var (
 		doc, tried = p.first(h.unit), 0
 		marks      []mark
@@ -84,7 +84,7 @@ func (p *plan) describe(h *Hit) {
 		h.Title, h.TitleHighlights = highlight(s, Span{Start: parts.Start, End: parts.Body}, marks)
 		h.Title, h.TitleHighlights, _ = trim(h.Title, h.TitleHighlights)
 	}
-	h.Snippet = snippet(s, local, window, marks)
+	h.Snippet = snippet(s, local, window, marks, placed)
 }
 
 // bestWindow returns the places, from body on, of the marks that best fill a
@@ -117,7 +117,7 @@ func (p *plan) bestWindow(marks []mark, body int) (window Span, most float64) {
 
 // snippet returns the text around the places in window, or if that is empty,
 // the start of the document's body.
-func snippet(s *segment.Segment, doc int, window Span, marks []mark) Snippet {
+func snippet(s *segment.Segment, doc int, window Span, marks []mark, placed bool) Snippet {
 	parts := s.Parts(doc)
 	spare := max(snippetWords-(window.End-window.Start), 0)
 	end := min(max(window.End+spare-spare/3, parts.Body+1+snippetWords), parts.End)
@@ -126,11 +126,13 @@ func snippet(s *segment.Segment, doc int, window Span, marks []mark) Snippet {
 	if !sn.CutBefore {
 		start = parts.Body // with any opening quote
 	}
-	before := s.Slice(parts.Text, start)
 	text, highlights := highlight(s, Span{Start: start, End: end}, marks)
 	var cut int
 	sn.Text, sn.Highlights, cut = trim(text, highlights)
-	cut += sn.shorten()
+	if cut += sn.shorten(); !placed {
+		return sn
+	}
+	before := s.Slice(parts.Text, start)
 	sn.Start, sn.Place = len(before)+cut, advance(s.Place(doc), before)
 	if len(highlights) > 0 {
 		cut += sn.Highlights[0].Start

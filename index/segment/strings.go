@@ -29,6 +29,27 @@ func (s *Strings) checked() Strings {
 	return Strings{store.NewArray(s.starts.All()), store.NewArray(s.bytes.All())}
 }
 
+// A table reads Strings in an inner loop.
+type table struct {
+	starts []uint32
+	bytes  []byte
+	lazy   *Strings // if not nil, each string is checked as it is read
+}
+
+func (s *Strings) table(checkAll bool) table {
+	if checkAll {
+		return table{starts: s.starts.All(), bytes: s.bytes.All()}
+	}
+	return table{lazy: s}
+}
+
+func (t *table) at(i uint32) []byte {
+	if t.lazy != nil {
+		return t.lazy.padded(int(i), 0)
+	}
+	return t.bytes[t.starts[i]:t.starts[i+1]]
+}
+
 func (s *Strings) bind(l *store.Layout) {
 	store.Bind(l, &s.starts)
 	store.Bind(l, &s.bytes)

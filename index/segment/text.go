@@ -3,6 +3,7 @@ package segment
 import (
 	"math/bits"
 	"strings"
+	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index/kernel"
@@ -44,6 +45,8 @@ type Text struct {
 	unusual    store.Array[uint64] // a bit for each place followed by anything else
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
 	breaks     narrow[uint8]       // the separator for each such bit
+
+	restored atomic.Int64 // words so far, until they are many
 }
 
 func (t *Text) bind(l *store.Layout) {
@@ -160,24 +163,23 @@ const chunk = 2048
 // Restore appends to text the words from start up to end, each with the
 // separator after it. If spans is not nil, it gets where each word lies in text.
 func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
-	forms, separators := t.forms, t.separators
-	if end-start > 4*chunk {
-		forms, separators = forms.checked(), separators.checked()
-	}
+	// Checking all forms at once pays only after some thousands of words.
+	many := t.restored.Load() > 4*chunk || t.restored.Add(int64(end-start)) > 4*chunk
+	forms, separators := t.forms.table(many), t.separators.table(many)
 	var formBuf, sepBuf [256]uint32
 	for ; start < end; start += len(formBuf) {
 		stop := min(start+len(formBuf), end)
 		seps := t.Separators(sepBuf[:], start, stop)
 		for i, form := range t.Forms(formBuf[:], start, stop) {
 			at := len(text)
-			text = append(text, forms.padded(int(form), 0)...)
+			text = append(text, forms.at(form)...)
 			if spans != nil {
 				*spans = append(*spans, Span{at, len(text)})
 			}
 			if seps[i] == space {
 				text = append(text, ' ')
 			} else {
-				text = append(text, separators.padded(int(seps[i]), 0)...)
+				text = append(text, separators.at(seps[i])...)
 			}
 		}
 	}

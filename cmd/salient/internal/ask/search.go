@@ -63,6 +63,7 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
+	s.options.NoPlace = !slices.ContainsFunc(s.fields.names, s.fields.isPlace)
 	switch {
 	case s.queries.given():
 		return s.askBatch(ctx, c, r)
