@@ -2,7 +2,17 @@
 // each apart, which are alike, and where and how a word is used.
 //
 // A Corpus is an index seen under some Settings, which may differ from those
-// it was built with. Each question is a method that returns rows.
+// it was built with. Each question is a method of [Corpus] that returns rows:
+//
+//   - Which documents? Search, Rank and Count.
+//   - Which terms? Terms, Overall, Vocab, Matrix and Compare.
+//   - Which are alike? Similar, SimilarTo, Cosines and Duplicates.
+//   - How is a word used? Kwic, Collocates and Trend.
+//   - What does it say? Documents, Marked and Summary.
+//
+// An answer for each document comes as [Rows], worked out as they are read, and
+// one for the whole corpus as a [Ranking]. Both carry their formula, and notes
+// to pass on to the user. [Excerpt] is only for corpora that are kept elsewhere.
 package query
 
 import (
@@ -51,6 +61,9 @@ func New(ctx context.Context, ix *index.Index, s Settings) (*Corpus, error) {
 func (c *Corpus) choose(ctx context.Context) error {
 	if err := c.applyFilter(ctx); err != nil {
 		return err
+	}
+	if c.settings.Weights.TitleWeight != nil && !c.hasTitles() {
+		c.notes = append(c.notes, "no document has a title, so --title-weight only scales the weights down; name the titles with --title as the files are read")
 	}
 	switch s := c.settings; {
 	case s.GroupBy != "" || s.Merge != "":

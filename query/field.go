@@ -88,6 +88,15 @@ func (c *Corpus) eachValue(f field) iter.Seq[string] {
 	}
 }
 
+func (c *Corpus) hasTitles() bool {
+	for doc := range c.ix.Len() {
+		if s, local := c.locate(doc); s.Title(local) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // A Value is a value of a field, and how many documents have it.
 type Value struct {
 	Value string

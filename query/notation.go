@@ -73,13 +73,16 @@ func isAmbiguous(value string) bool {
 	return american != european && american != "" && european != ""
 }
 
+// longestQuantity spares parsing prose, in bytes.
+const longestQuantity = 40
+
 // readings returns a value's standard form in each notation, or "" where it
 // does not fit.
 func readings(value string) (american, european string) {
 	value = strings.TrimSpace(value)
-	if isDate(value) {
+	if isDate(value) || strings.Trim(value, "0123456789") == "" && len(value) <= longestQuantity {
 		return value, value
-	} else if len(value) > 40 || !strings.ContainsAny(value, "0123456789") {
+	} else if len(value) > longestQuantity || !strings.ContainsAny(value, "0123456789") {
 		return "", ""
 	}
 	amount := strings.TrimFunc(value, func(r rune) bool { return r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) })

@@ -116,7 +116,7 @@ func (c *Corpus) among(q object) object { return allOf(append([]object{q}, c.fil
 func (c *Corpus) parse(text string, plain bool) (*syntax.Query, object, error) {
 	q, err := syntax.Parse(text, c.analyzer, syntax.Options{Plain: plain})
 	if err != nil {
-		return nil, nil, usageError{err}
+		return nil, nil, usagef("%w", err)
 	}
 	matches, err := c.matches(q, &q.Root)
 	return q, matches, err

@@ -60,7 +60,7 @@ func (c *Corpus) weighed(counts object, s *weight.Scheme, w float64) object {
 // Search returns the best documents for a query.
 func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions) (*query.Results, error) {
 	if err := o.Ranker.Validate(); err != nil {
-		return nil, usageError{err}
+		return nil, usagef("%w", err)
 	} else if o.Limit < 0 {
 		return nil, usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
 	} else if o.Expand {

@@ -29,11 +29,7 @@ import (
 // ErrNoIndex means that the cluster has no index of that name.
 var ErrNoIndex = errors.New("there is no index")
 
-type usageError struct{ error }
-
-func (e usageError) Is(target error) bool { return target == query.ErrUsage }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error { return query.Usagef(format, args...) }
 
 // Unserved returns the error for what only a local index can do. It matches
 // query.ErrUsage.
@@ -207,7 +203,7 @@ func (c *client) create(ctx context.Context, m *mark, shards int, replicas *int)
 func (c *client) servable(s *query.Settings, m *mark) (*analysis.Analyzer, error) {
 	a, err := analysis.New(s.Analysis)
 	if err = cmp.Or(err, s.Weights.Validate()); err != nil {
-		return nil, usageError{err}
+		return nil, usagef("%w", err)
 	}
 	own, err := analysis.New(m.Analysis)
 	if err != nil {

@@ -200,6 +200,14 @@ func setReal(dst **float64, s string) error {
 	return nil
 }
 
+// setText refuses "", which would be taken for no setting at all.
+func setText(dst *string, s string) error {
+	if *dst = s; s == "" {
+		return errors.New("the value is empty; give one, or leave out the flag")
+	}
+	return nil
+}
+
 func (s *Settings) bindDocuments() {
 	s.add("where", "COND", "keep documents by a field, as in party=r,d or 'year>=1900'; repeatable",
 		func(q *query.Settings, v string) error {
@@ -208,11 +216,11 @@ func (s *Settings) bindDocuments() {
 			return err
 		})
 	s.add("matching", "QUERY", "keep the documents that a query finds",
-		func(q *query.Settings, v string) error { q.Matching = v; return nil })
+		func(q *query.Settings, v string) error { return setText(&q.Matching, v) })
 	s.add("group-by", "FIELD", "make one document of all that share a value",
-		func(q *query.Settings, v string) error { q.GroupBy = v; return nil })
+		func(q *query.Settings, v string) error { return setText(&q.GroupBy, v) })
 	s.add("top-groups", "N", "keep only the groups with most members",
 		func(q *query.Settings, v string) error { return setCount(&q.TopGroups, v) })
 	s.add("merge", "COND", "make one document of those that meet a condition",
-		func(q *query.Settings, v string) error { q.Merge = v; return nil })
+		func(q *query.Settings, v string) error { return setText(&q.Merge, v) })
 }
