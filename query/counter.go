@@ -21,6 +21,10 @@ type counter struct {
 	tokens     []token  // with a joiner, the terms made of words
 	terms      []uint32 // the words, dropped ones too, or else the tokens' terms
 
+	// The document that was counted last, from 1, with terms for its entries.
+	bag            segment.Bag
+	bagDoc, bagSeg int
+
 	readers []*segment.Reader
 	gaps    []gap
 	seps    []uint32
@@ -83,6 +87,25 @@ func (k *counter) readDoc(doc int) {
 	}
 }
 
+// fillBag puts a document in the bag, unless it is there, and reports whether
+// it could: that is, whether each of its terms is one form.
+func (k *counter) fillBag(doc int) bool {
+	if doc+1 == k.bagDoc {
+		return true
+	}
+	seg, local := k.ix.Locate(doc)
+	if k.joiner != nil || !k.ix.Segments()[seg].Plain() {
+		return false
+	}
+	k.ix.Segments()[seg].Fill(&k.bag, local)
+	ids, entries := k.vocabulary.IDs(seg), k.bag.Entries
+	for i, entry := range entries {
+		entries[i] = ids[entry]
+	}
+	k.bagDoc, k.bagSeg = doc+1, seg
+	return true
+}
+
 // readGaps returns the gap after each of the words.
 func (k *counter) readGaps() []gap {
 	k.gaps = sized(k.gaps, len(k.words))
@@ -116,8 +139,12 @@ func (k *counter) count(unit int) *vector {
 	v := &k.vector
 	v.terms = v.terms[:0]
 	for doc := range k.members(unit) {
-		k.readDoc(doc)
-		v.terms = k.tally(v.terms, k.terms)
+		if k.fillBag(doc) {
+			v.terms = k.tally(v.terms, k.bag.Entries, k.bag.Counts...)
+		} else {
+			k.readDoc(doc)
+			v.terms = k.tally(v.terms, k.terms)
+		}
 	}
 	k.collect(v)
 	v.titles, v.titleLength = v.titles[:0], 0
@@ -127,16 +154,20 @@ func (k *counter) count(unit int) *vector {
 	return v
 }
 
-// tally counts terms in seen, and appends those that are new to distinct.
-func (k *counter) tally(distinct, terms []uint32) []uint32 {
+// tally counts terms in seen, once each or as often as counts says, and appends
+// those that are new to distinct.
+func (k *counter) tally(distinct, terms []uint32, counts ...uint32) []uint32 {
 	if size := int(k.size()); len(k.seen) < size {
 		k.seen = append(k.seen, make([]uint32, size-len(k.seen))...)
 	}
 	n, seen := uint32(len(distinct)), k.seen
 	distinct = slices.Grow(distinct, len(terms))[:len(distinct)+len(terms)]
-	for _, term := range terms { // no branch: new terms cannot be foreseen
-		count := seen[term]
-		seen[term], distinct[n] = count+1, term
+	for i, term := range terms { // no branch on seen: new terms cannot be foreseen
+		count, more := seen[term], uint32(1)
+		if i < len(counts) {
+			more = counts[i]
+		}
+		seen[term], distinct[n] = count+more, term
 		n += one(count == 0)
 	}
 	return distinct[:n]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/query/syntax"
 )
 
@@ -154,6 +155,7 @@ func (j *joiner) spell(words []uint32, term uint32) []uint32 {
 func (j *joiner) join(out []token, scratch *[]token, words []uint32, gaps []gap, learn bool) []token {
 	items := j.items((*scratch)[:0], words, gaps)
 	*scratch = items
+	j.expect(items)
 	for i, first := range items {
 		if first.term < j.firstTerm {
 			continue
@@ -179,6 +181,25 @@ func (j *joiner) join(out []token, scratch *[]token, words []uint32, gaps []gap,
 		}
 	}
 	return out
+}
+
+// expect starts to fetch what extend will read for each two items in a row. The
+// table is far larger than the cache, and this way the waits overlap.
+func (j *joiner) expect(items []token) {
+	var found [64]uint32
+	for len(items) > 1 {
+		n := uint32(0)
+		for ; len(items) > 1 && n < uint32(len(found)); items = items[1:] {
+			found[n] = uint32(j.home(pair{items[0].term, items[1].term}))
+			n += one(items[0].term >= j.firstTerm) & (one(items[1].term >= j.firstTerm) | one(j.max > 2))
+		}
+		for i, at := range found[:n] {
+			found[i] = j.slots[at]
+		}
+		for _, term := range found[:n] {
+			kernel.Prefetch(j.pairs[max(term, j.words)-j.words:][:1])
+		}
+	}
 }
 
 // items appends what n-grams are made of: the words, with each listed phrase

@@ -98,29 +98,39 @@ func (k *counter) want(terms []uint32) {
 
 // look notes how a document writes the wanted terms.
 func (k *counter) look(doc int) {
-	k.readDoc(doc)
-	n := &k.namer
-	if n.seg != k.seg || n.counts == nil {
-		k.flushForms()
-		n.seg, n.counts = k.seg, sized(n.counts, k.segment.FormCount())
+	places := k.namer.places
+	if k.fillBag(doc) {
+		for i, term := range k.bag.Entries {
+			if place := places[term]; place != 0 {
+				k.addForm(place, k.bagSeg, k.bag.Forms[i], k.bag.Counts[i])
+			}
+		}
+		return
 	}
-	places, simple := n.places, k.joiner == nil && k.segment.Plain()
+	k.readDoc(doc)
 	for i, term := range k.terms {
 		place := places[term]
 		if place == 0 {
 			continue
 		}
-		if !simple {
-			span := k.span(i)
-			if i = span.Start - k.start; span.End > span.Start+1 || k.reader.IsCompound(k.reader.Forms[i]) {
-				k.addVariant(place, term, span.Start-k.start, span.End-k.start)
-				continue
-			}
+		span := k.span(i)
+		if form := k.reader.Forms[span.Start-k.start]; span.End == span.Start+1 && !k.reader.IsCompound(form) {
+			k.addForm(place, k.seg, form, 1)
+		} else {
+			k.addVariant(place, term, span.Start-k.start, span.End-k.start)
 		}
-		form := k.reader.Forms[i]
-		if n.counts[form]++; n.counts[form] == 1 {
-			n.forms = append(n.forms, namedForm{form, place})
-		}
+	}
+}
+
+// addForm notes a term that is one form.
+func (k *counter) addForm(place uint32, seg int, form, count uint32) {
+	n := &k.namer
+	if n.seg != seg || n.counts == nil {
+		k.flushForms()
+		n.seg, n.counts = seg, sized(n.counts, k.ix.Segments()[seg].FormCount())
+	}
+	if n.counts[form] += count; n.counts[form] == count {
+		n.forms = append(n.forms, namedForm{form, place})
 	}
 }
 

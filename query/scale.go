@@ -67,16 +67,16 @@ func (sc *scale) weigh(buf []float64, v *vector) (weights []float64, norm float6
 func (sc *scale) weighWith(buf []float64, v *vector, norm float64) []float64 {
 	weights, length := sized(buf, len(v.terms)), tally{v.length, v.titleLength}
 	var small [32]float64 // nearly all counts are, and each is worked out once
-	for i, term := range v.terms {
-		count := tally{int(v.counts[i]), int(v.title(i))}
-		impact := small[count.all%len(small)]
-		if count.all >= len(small) || count.title > 0 {
-			impact = sc.impact(count, length, norm)
-		} else if impact == 0 {
-			impact = sc.impact(count, length, norm)
-			small[count.all] = impact
+	for count := 1; count < min(len(small), v.length/16+3); count++ {
+		small[count] = sc.impact(tally{all: count}, length, norm)
+	}
+	idfs, df, counts := sc.idfs, sc.df, v.counts[:len(weights)]
+	for i, term := range v.terms[:len(weights)] {
+		impact := small[min(counts[i], uint32(len(small)))%uint32(len(small))]
+		if impact == 0 || v.title(i) > 0 {
+			impact = sc.impact(tally{int(counts[i]), int(v.title(i))}, length, norm)
 		}
-		weights[i] = sc.idf(term) * impact
+		weights[i] = idfs[df[term]] * impact
 	}
 	return weights
 }

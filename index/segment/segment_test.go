@@ -55,6 +55,30 @@ func wantDocuments(t *testing.T, s *segment.Segment, a *analysis.Analyzer, docs 
 	if s.Docs() != len(docs) {
 		t.Fatalf("%d documents, want %d", s.Docs(), len(docs))
 	}
+	wantBags(t, s)
+}
+
+// wantBags holds Fill equal to counting what a Reader reads.
+func wantBags(t *testing.T, s *segment.Segment) {
+	t.Helper()
+	var bag segment.Bag
+	r := s.NewReader()
+	for doc := 0; doc < s.Docs() && s.Plain(); doc++ {
+		left := map[[2]uint32]uint32{}
+		r.Read(s.Span(doc))
+		for i, form := range r.Forms {
+			left[[2]uint32{form, r.Entries[i]}]++
+		}
+		s.Fill(&bag, doc)
+		for i, form := range bag.Forms {
+			left[[2]uint32{form, bag.Entries[i]}] -= bag.Counts[i]
+		}
+		for form, n := range left {
+			if n != 0 {
+				t.Fatalf("in document %d, the bag is %d short of form and entry %v", doc, int32(n), form)
+			}
+		}
+	}
 }
 
 var pieces = []string{
