@@ -131,11 +131,9 @@ func (c *Corpus) Cosines(ctx context.Context, docs []string) (table *Cosines, er
 // comparing returns the scale for comparing documents.
 func (m *model) comparing() *scale { return m.scale(m.settings.Weights.Scheme(weight.Cosine)) }
 
-func (sc *scale) cosineFormula() string { return "the cosine of the weights " + sc.formula(sc.Scheme) }
-
 func (sc *scale) cosines(ctx context.Context, units []int) (*Cosines, error) {
 	n := len(units)
-	t, all := &Cosines{make([]Ref, n), make([][]float64, n), sc.cosineFormula()}, make([]direction, n)
+	t, all := &Cosines{make([]Ref, n), make([][]float64, n), sc.formulaOf(weight.Cosine)}, make([]direction, n)
 	if err := sc.eachUnit(ctx, parallel.Workers(), n, func(_ int, k *counter, i int) {
 		t.Docs[i], t.Scores[i], all[i] = sc.ref(units[i]), make([]float64, n), sc.direction(k, k.count(units[i]))
 	}); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
 
@@ -92,7 +93,7 @@ func (e *Excerpt) Neighbours(o SimilarOptions) DocNeighbours {
 
 // CosineFormula says how Neighbours are scored.
 func (e *Excerpt) CosineFormula() string {
-	return e.model.comparing().cosineFormula()
+	return e.model.comparing().formulaOf(weight.Cosine)
 }
 
 // NamesDocument reports whether a name, as in TermsOptions.Docs, fits an id.

@@ -147,28 +147,27 @@ func (m *model) batch(words int64) int {
 // eachUnit calls fn for each i below n, on several cores, each with a counter.
 // Usually i is a unit, or a place in a list of them.
 func (m *model) eachUnit(ctx context.Context, workers, n int, fn func(worker int, k *counter, i int)) error {
-	if 4*n > m.len() {
-		for _, s := range m.ix.Segments() {
-			if ctx.Err() == nil {
-				s.Prefetch()
-			}
-		}
-	}
-	step, counters := m.batch(1<<15), make([]*counter, workers)
-	parallel.For(workers, (n+step-1)/step, func(worker, run int) {
+	m.readAhead(n)
+	counters := make([]*counter, workers)
+	err := inRunsOf(ctx, workers, n, min(m.batch(1<<15), 256), func(worker, i int) {
 		if counters[worker] == nil {
 			counters[worker] = m.counter()
 		}
-		for i := run * step; i < min(n, (run+1)*step) && (i%64 != 0 && i > run*step || ctx.Err() == nil); i++ {
-			fn(worker, counters[worker], i)
-		}
+		fn(worker, counters[worker], i)
 	})
 	for _, k := range counters {
 		if k != nil {
 			m.counters.Put(k)
 		}
 	}
-	return ctx.Err()
+	return err
+}
+
+// readAhead reads the whole stream from disk, if n units are much of it.
+func (m *model) readAhead(n int) {
+	if segs := m.ix.Segments(); 4*n > m.len() && 4*m.places() > m.ix.Totals().Words {
+		parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Prefetch() })
+	}
 }
 
 // counter returns a counter, which may be given back to m.counters.

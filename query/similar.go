@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
 
@@ -78,7 +79,7 @@ func (c *Corpus) Similar(ctx context.Context, o SimilarOptions) (*Rows[DocNeighb
 		return nil, err
 	}
 	f := newFinder(m, o)
-	rows := &Rows[DocNeighbours]{Formula: f.cosineFormula()}
+	rows := &Rows[DocNeighbours]{Formula: f.formulaOf(weight.Cosine)}
 	if err := c.ix.Guard(func() error {
 		if len(units) > 1 && len(units) <= smallSet {
 			table, err := f.cosines(ctx, units)
@@ -120,7 +121,7 @@ func (c *Corpus) SimilarTo(ctx context.Context, id, text string, o SimilarOption
 	if err := c.ix.Guard(func() error { return f.prepare(ctx, nil) }); err != nil {
 		return nil, err
 	}
-	return &Rows[DocNeighbours]{Formula: f.cosineFormula(), All: stream(ctx, m, []int{outside}, func(k *counter, _ int) DocNeighbours {
+	return &Rows[DocNeighbours]{Formula: f.formulaOf(weight.Cosine), All: stream(ctx, m, []int{outside}, func(k *counter, _ int) DocNeighbours {
 		tokens := syntax.Terms(text, m.analyzer)
 		d := f.find(k, Ref{ID: id, unit: outside}, f.direction(k, k.countOutside(tokens)))
 		d.empty = !slices.ContainsFunc(tokens, func(t syntax.Token) bool { return !t.Dropped() })

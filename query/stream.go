@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/salient-search/salient/index/parallel"
 )
@@ -17,9 +18,11 @@ func stream[T any](ctx context.Context, m *model, units []int, work func(k *coun
 		batches := make(chan []T, 1)
 		go func() {
 			defer close(batches)
+			var ahead sync.Once
 			for run := range slices.Chunk(units, parallel.Workers()*m.batch(1<<18)) {
 				rows := make([]T, len(run))
 				if err = m.ix.Guard(func() error {
+					ahead.Do(func() { m.readAhead(len(units)) })
 					return m.eachUnit(ctx, parallel.Workers(), len(run), func(_ int, k *counter, i int) { rows[i] = work(k, run[i]) })
 				}); err != nil {
 					return
@@ -47,7 +50,10 @@ func stream[T any](ctx context.Context, m *model, units []int, work func(k *coun
 
 // inRuns is parallel.For for small jobs, which stops if ctx is cancelled.
 func inRuns(ctx context.Context, workers, n int, fn func(worker, i int)) error {
-	step := min(n/(8*workers)+1, 128)
+	return inRunsOf(ctx, workers, n, min(n/(8*workers)+1, 128), fn)
+}
+
+func inRunsOf(ctx context.Context, workers, n, step int, fn func(worker, i int)) error {
 	parallel.For(workers, (n+step-1)/step, func(worker, run int) {
 		if ctx.Err() != nil {
 			return

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/wording"
@@ -129,12 +128,7 @@ func (k *counter) thinTies(unit int, places []int, limit int, least float64) []i
 	})
 }
 
-func compareTerms(a, b Term) int {
-	if a.Score != b.Score {
-		return cmp.Compare(b.Score, a.Score)
-	}
-	return strings.Compare(a.Term, b.Term)
-}
+func compareTerms(a, b Term) int { return byScore(a.Score, b.Score, a.Term, b.Term) }
 
 // shortDocument is the length below which one chance word outweighs all that
 // longer documents have to say.
