@@ -76,8 +76,8 @@ func (ix *Index) corpusDF(seg int) []uint32 {
 func (sc *Scale) IDF(df int) float64 { return sc.Rarity(df, sc.N) }
 
 // Slack bounds how far, as a share, a sum of Curves can be from the exact
-// score: float32 rounding for each of a few thousand terms.
-const Slack = 1.0 / 4096
+// score: the rounding of sizes, and of float32 for a few thousand terms.
+const Slack = kernel.SizeError + 1.0/4096
 
 // Curve returns an estimate of w × Impact, for counts up to most.
 func (sc *Scale) Curve(w float64, most uint32) kernel.Curve {
@@ -110,7 +110,7 @@ func (sc *Scale) frequencies(most int) []float32 {
 // A SegmentScale is a Scale for the documents of one segment.
 type SegmentScale struct {
 	// Sizes has each document's size, for a Curve.
-	Sizes []float32
+	Sizes []kernel.Size
 
 	scale *Scale
 	seg   *segment.Segment
@@ -122,33 +122,31 @@ type SegmentScale struct {
 func (sc *Scale) Segment(seg int) *SegmentScale { return sc.segs[seg]() }
 
 func (sc *Scale) forSegment(s *segment.Segment, st *stats) *SegmentScale {
-	ss := &SegmentScale{Sizes: s.Lengths(), scale: sc, seg: s, stats: st}
-	if sc.Norm != weight.NoNorm {
-		ss.norms = st.norms.All()
-		ss.Sizes = slices.Clone(ss.Sizes)
-		for doc, length := range ss.Sizes {
-			if ss.Sizes[doc] = float32(ss.norms[doc]); sc.TF == weight.Share {
-				ss.Sizes[doc] *= length
-			}
+	ss := &SegmentScale{scale: sc, seg: s, stats: st}
+	if sc.Norm == weight.NoNorm {
+		ss.Sizes = s.Sizes()
+		return ss
+	}
+	ss.norms, ss.Sizes = st.norms.All(), make([]kernel.Size, s.Docs())
+	for doc, norm := range ss.norms {
+		if sc.TF == weight.Share {
+			norm *= float64(s.LengthOf(doc))
 		}
+		ss.Sizes[doc] = kernel.SizeOf(norm)
 	}
 	return ss
 }
 
-// Measure returns a document's length and norm.
-func (ss *SegmentScale) Measure(doc uint32) (length int, norm float64) {
-	if ss.norms != nil {
-		return ss.seg.LengthOf(int(doc)), ss.norms[doc]
-	}
-	if size := ss.Sizes[doc]; size < segment.LongLength {
-		return int(size), 1
-	}
-	return ss.seg.LengthOf(int(doc)), 1
-}
-
 // Impact returns a document's part of the weight of a term with that count.
 func (ss *SegmentScale) Impact(doc, count uint32) float64 {
-	length, norm := ss.Measure(doc)
+	length, norm := 0, 1.0 // each read waits for memory, so only what counts is read
+	if ss.norms != nil {
+		if norm = ss.norms[doc]; ss.scale.TF == weight.Share {
+			length = ss.seg.LengthOf(int(doc))
+		}
+	} else if length = int(ss.Sizes[doc].Float()); length >= kernel.ExactSizes {
+		length = ss.seg.LengthOf(int(doc))
+	}
 	return ss.scale.Impact(int(count), length, ss.scale.Mean, norm)
 }
 
@@ -162,5 +160,7 @@ func (ss *SegmentScale) Best(entry uint32) *Best {
 		return nil
 	}
 	at := (slot-1)*len(rankers) + ss.scale.ranker
-	return &ss.stats.best.Slice(at, at+1)[0]
+	best := ss.stats.best.Slice(at, at+1)
+	kernel.Prefetch(best)
+	return &best[0]
 }

@@ -144,7 +144,7 @@ func (f *bestFinder) find(ss *SegmentScale, docs, counts []uint32, most uint32) 
 			for j, held := range top {
 				top[j], bits = max(held, bits), min(held, bits)
 			}
-			bar = math.Float32frombits(top[BestLen-1]) * (1 - Slack)
+			bar = math.Float32frombits(top[BestLen-1]) * (1 - 2*Slack)
 		}
 	}
 	f.contenders = list

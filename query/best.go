@@ -40,47 +40,44 @@ func siftDown[T any](heap []T, i int, compare func(a, b T) int) {
 // A bar follows the k-th highest of the numbers that it is shown.
 type bar[T float32 | float64] struct {
 	k    int
-	heap []T // the lowest is on top
+	keys []int64 // the lowest first: in order if k is small, else as a heap
 }
 
 const smallBar = 16
 
-func (b *bar[T]) reset(k int) { b.k, b.heap = k, b.heap[:0] }
+func (b *bar[T]) reset(k int) { b.k, b.keys = k, b.keys[:0] }
+
+// ordered turns a float's bits into an integer with the same order, or back.
+func ordered(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
 
 // show returns the k-th highest number so far, and whether there have been k.
-func (b *bar[T]) show(x T) (T, bool) {
-	for b.k <= smallBar && len(b.heap) < b.k {
-		b.heap = append(b.heap, T(math.Inf(-1)))
+func (b *bar[T]) show(number T) (T, bool) {
+	x := ordered(int64(math.Float64bits(float64(number))))
+	for b.k <= smallBar && len(b.keys) < b.k {
+		b.keys = append(b.keys, math.MinInt64)
 	}
-	heap := b.heap
-	if b.k <= smallBar { // kept in order, with no branch to guess wrong
-		for i := range len(heap) - 1 {
-			heap[i] = max(heap[i], min(heap[i+1], x))
+	switch keys := b.keys; {
+	case b.k <= smallBar: // no branch to guess wrong
+		for i := len(keys) - 1; i >= 0; i-- {
+			keys[i], x = max(keys[i], x), min(keys[i], x)
 		}
-		heap[len(heap)-1] = max(heap[len(heap)-1], x)
-		return heap[0], heap[0] > T(math.Inf(-1))
-	}
-	if len(heap) < b.k {
-		heap = append(heap, x)
-		i := len(heap) - 1
-		for ; i > 0 && heap[(i-1)/2] > x; i = (i - 1) / 2 {
-			heap[i] = heap[(i-1)/2]
+	case len(keys) < b.k:
+		if b.keys = append(keys, x); len(b.keys) < b.k {
+			return 0, false
 		}
-		heap[i], b.heap = x, heap
-		return heap[0], len(heap) == b.k
-	}
-	if x > heap[0] {
+		slices.Sort(b.keys) // which makes a heap
+	case x > keys[0]:
 		i := 0
-		for child := 1; child < len(heap); i, child = child, 2*child+1 {
-			if child+1 < len(heap) {
-				child += int(one(heap[child+1] < heap[child]))
+		for child := 1; child < len(keys); i, child = child, 2*child+1 {
+			if child+1 < len(keys) {
+				child += int(one(keys[child+1] < keys[child]))
 			}
-			if heap[child] >= x {
+			if keys[child] >= x {
 				break
 			}
-			heap[i] = heap[child]
+			keys[i] = keys[child]
 		}
-		heap[i] = x
+		keys[i] = x
 	}
-	return heap[0], true
+	return T(math.Float64frombits(uint64(ordered(b.keys[0])))), b.keys[0] != math.MinInt64
 }

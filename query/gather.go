@@ -78,7 +78,12 @@ func (r *pruner) open() bool {
 		} else if r.scale.BM25 {
 			cur.bound = cur.curve.At(b.list.Max, 0)
 		}
-		b.list.Prefetch()
+		if r.seg+1 < len(c.in) { // it will be here by the time that it is needed
+			c.in[r.seg+1].list.Prefetch()
+		}
+		if r.seg == 0 {
+			b.list.Prefetch()
+		}
 		r.cursors = append(r.cursors, cur)
 	}
 	return len(r.cursors) > 0
@@ -122,7 +127,7 @@ func (r *pruner) arrange(docs int) (leads int) {
 }
 
 // gatherOne takes the documents of one list, and leaves their counts in counts.
-func (r *pruner) gatherOne(c *cursor, sizes []float32) {
+func (r *pruner) gatherOne(c *cursor, sizes []kernel.Size) {
 	r.candidates, r.counts = c.list.Decode(r.candidates, r.counts)
 	r.sums = sized(r.sums, len(r.candidates))
 	counts, sums, curve := r.counts[:len(r.sums)], r.sums, c.curve
@@ -133,7 +138,7 @@ func (r *pruner) gatherOne(c *cursor, sizes []float32) {
 
 // gatherBoth takes the documents that two lists share. Few of them do, so it
 // estimates only those.
-func (r *pruner) gatherBoth(a, b *cursor, sizes []float32) {
+func (r *pruner) gatherBoth(a, b *cursor, sizes []kernel.Size) {
 	r.candidates, r.counts = a.list.Decode(r.candidates, r.counts)
 	at, counts := r.prober.Probe(b.list, r.candidates)
 	docs, sums := r.candidates, sized(r.sums, len(at))
@@ -146,7 +151,7 @@ func (r *pruner) gatherBoth(a, b *cursor, sizes []float32) {
 }
 
 // gatherMany adds lists up in the window, and takes the documents above limit.
-func (r *pruner) gatherMany(leads []cursor, sizes []float32, limit float32) {
+func (r *pruner) gatherMany(leads []cursor, sizes []kernel.Size, limit float32) {
 	if len(r.window) < len(sizes) {
 		r.window = make([]float32, len(sizes))
 	}
@@ -211,7 +216,7 @@ func drain(window []float32, docs []uint32, sums []float32, limit float32) (n ui
 
 // addSparse adds a list to the window. Nothing in the loop hangs on what it
 // reads, so the processor can wait for many sizes at once.
-func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curve) {
+func addSparse(window []float32, sizes []kernel.Size, docs, counts []uint32, curve kernel.Curve) {
 	counts, sizes = counts[:len(docs)], sizes[:len(window)]
 	for i, doc := range docs {
 		window[doc] += curve.At(counts[i], sizes[doc])
@@ -220,7 +225,7 @@ func addSparse(window, sizes []float32, docs, counts []uint32, curve kernel.Curv
 
 // probe adds a list to the candidates' estimates, and drops those that lack a
 // required clause or that the later lists cannot lift to the floor.
-func (r *pruner) probe(c *cursor, sizes []float32) {
+func (r *pruner) probe(c *cursor, sizes []kernel.Size) {
 	at, counts := r.prober.Probe(c.list, r.candidates)
 	docs, sums := r.candidates, r.sums
 	for n, i := range at {

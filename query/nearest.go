@@ -25,6 +25,10 @@ func lowered(score float32, products int) float32 {
 	return score * max(0, 1-2*panel.Rounding-float32(products+16)/(1<<22))
 }
 
+// sizeRoundings is how many products' worth of error rounded sizes can make
+// between two estimates.
+const sizeRoundings = 2 * kernel.SizeError * (1 << 22)
+
 // byPostings returns the documents that may be among the limit nearest to d,
 // from the index's postings and norms. The view must be stored, and not pruned.
 func (sc *scale) byPostings(d direction, self, limit int) (units []int) {
@@ -53,7 +57,7 @@ func (sc *scale) byPostings(d direction, self, limit int) (units []int) {
 	list := shortlist{bar: bar[float32]{k: limit}}
 	for unit, score := range scores {
 		if score > list.floor() && unit != self {
-			list.add(unit, score, len(d.terms))
+			list.add(unit, score, len(d.terms)+sizeRoundings)
 		}
 	}
 	return list.units()

@@ -124,9 +124,13 @@ func (r *pruner) start(p *plan, k int) {
 			if b.best = nil; b.entry == 0 || b.list.Len <= postings.BlockLen || c.Title {
 				continue
 			}
-			// One term's k-th best already gives a floor.
-			if b.best = r.scale.Segment(seg).Best(b.entry); b.best != nil && seeded {
-				r.raise(float32(c.weight) * b.best.Low)
+			b.best = r.scale.Segment(seg).Best(b.entry)
+		}
+	}
+	for i := 0; i < len(p.clauses) && seeded; i++ { // one term's k-th best already gives a floor
+		for seg := range p.clauses[i].in {
+			if stored := p.clauses[i].in[seg].best; stored != nil {
+				r.raise(float32(p.clauses[i].weight) * stored.Low)
 			}
 		}
 	}

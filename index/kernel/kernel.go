@@ -4,16 +4,34 @@
 package kernel
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/parquet-go/bitpack"
 )
 
+// A Size is a number for each document, such as its length or its norm: a
+// positive float32 rounded to its top 16 bits. Searches read sizes at random,
+// and mostly wait for memory, so half the bytes is worth the rounding.
+type Size uint16
+
+const (
+	// SizeError is the most that rounding changes a Size, as a share of it.
+	SizeError = 1.0 / 512
+	// ExactSizes is the whole number below which all are exact.
+	ExactSizes = 512
+)
+
+// SizeOf returns the Size nearest to x, which must not be negative.
+func SizeOf(x float64) Size { return Size((math.Float32bits(float32(x)) + 1<<14) >> 15) }
+
+// Float returns the size as a number.
+func (s Size) Float() float32 { return math.Float32frombits(uint32(s) << 15) }
+
 // A Curve estimates, in float32, what a term adds to a document's score:
 //
 //	Weight × tf(count) / (Soft × count + Base + Slope × size)
 //
-// where size is a number for each document, such as its length or its norm.
 // Every ranker has this shape.
 type Curve struct {
 	Weight, Soft, Base, Slope float32
@@ -23,18 +41,18 @@ type Curve struct {
 }
 
 // At returns the estimate for one document.
-func (c *Curve) At(count uint32, size float32) float32 {
+func (c *Curve) At(count uint32, size Size) float32 {
 	n := float32(int32(count))
 	tf := n
 	if c.Table != nil {
 		tf = c.Table[count]
 	}
-	return c.Weight * tf / (c.Soft*n + c.Base + c.Slope*size)
+	return c.Weight * tf / (c.Soft*n + c.Base + c.Slope*size.Float())
 }
 
 // AddDense adds the curve to the score of each document whose count is above
 // 0, and adds absent to the others.
-func AddDense(scores []float32, counts []byte, sizes []float32, c *Curve, absent float32) {
+func AddDense(scores []float32, counts []byte, sizes []Size, c *Curve, absent float32) {
 	counts, sizes = counts[:len(scores)], sizes[:len(scores)]
 	for i := addDense(scores, counts, sizes, c, absent); i < len(scores); i++ {
 		if counts[i] == 0 {

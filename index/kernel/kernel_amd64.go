@@ -13,7 +13,7 @@ var vector = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 // Each of these returns how many elements it has dealt with: none without AVX2.
 
 //go:noescape
-func addDense(scores []float32, counts []byte, sizes []float32, c *Curve, absent float32) int
+func addDense(scores []float32, counts []byte, sizes []Size, c *Curve, absent float32) int
 
 //go:noescape
 func skipBelow(scores []float32, limit float32) int

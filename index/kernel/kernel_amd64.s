@@ -12,7 +12,7 @@
 	CMPB ·vector(SB), $0  \
 	JEQ  leave
 
-// func addDense(scores []float32, counts []byte, sizes []float32, c *Curve, absent float32) int
+// func addDense(scores []float32, counts []byte, sizes []Size, c *Curve, absent float32) int
 TEXT ·addDense(SB), NOSPLIT, $0-96
 	MOVQ scores_len+8(FP), CX
 	START(8)
@@ -33,7 +33,9 @@ loop:
 	VCVTDQ2PS Y0, Y1
 	VMULPS    Y1, Y9, Y2
 	VADDPS    Y10, Y2, Y2
-	VMULPS    (DX)(AX*4), Y11, Y3
+	VPMOVZXWD (DX)(AX*2), Y3
+	VPSLLD    $15, Y3, Y3
+	VMULPS    Y3, Y11, Y3
 	VADDPS    Y3, Y2, Y2          // the divisor
 	TESTQ     BX, BX
 	JZ        divide

@@ -4,7 +4,7 @@ package kernel
 
 import "unsafe"
 
-func addDense([]float32, []byte, []float32, *Curve, float32) int { return 0 }
+func addDense([]float32, []byte, []Size, *Curve, float32) int { return 0 }
 
 func skipBelow([]float32, float32) int { return 0 }
 

@@ -33,7 +33,7 @@ func TestAddDense(t *testing.T) {
 			c.Table = draw(r, 256, r.Float32)
 		}
 		counts := draw(r, n, func() byte { return byte(r.IntN(2) * r.IntN(256)) })
-		sizes := draw(r, n, func() float32 { return float32(1 + r.IntN(5000)) })
+		sizes := draw(r, n, func() kernel.Size { return kernel.SizeOf(float64(1 + r.IntN(5000))) })
 		scores, absent := draw(r, n, r.Float32), -float32(r.IntN(2))
 		for i := range sizes {
 			if counts[i] == 0 && r.IntN(2) == 0 {
@@ -48,7 +48,7 @@ func TestAddDense(t *testing.T) {
 				tf = float64(c.Table[count])
 			}
 			if count > 0 {
-				add = float64(c.Weight) * tf / (float64(c.Soft)*float64(count) + float64(c.Base) + float64(c.Slope)*float64(sizes[i]))
+				add = float64(c.Weight) * tf / (float64(c.Soft)*float64(count) + float64(c.Base) + float64(c.Slope)*float64(sizes[i].Float()))
 			}
 			if want := float64(before[i]) + add; math.IsNaN(float64(scores[i])) || math.Abs(float64(scores[i])-want) > 1e-6*(1+math.Abs(add)) {
 				t.Fatalf("score %d of %d is %v, want %v", i, n, scores[i], want)
@@ -120,4 +120,15 @@ func TestUnpack(t *testing.T) {
 			t.Fatalf("%d bits, running %v, room for %d: got %v, want %v", width, running, room, all, want)
 		}
 	})
+}
+
+func TestSizesRoundAsStated(t *testing.T) {
+	for x := 0.0; x < 1e10; x = max(x+1, math.Floor(x*1.0003)) {
+		for _, x := range []float64{x, x / 977} {
+			got := float64(kernel.SizeOf(x).Float())
+			if math.Abs(got-x) > x*kernel.SizeError || x == math.Floor(x) && got < kernel.ExactSizes && got != x {
+				t.Fatalf("%v becomes %v", x, got)
+			}
+		}
+	}
 }

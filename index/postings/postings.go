@@ -164,4 +164,4 @@ func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
 }
 
 // Prefetch starts to bring the head of the list into the processor's cache.
-func (l *List) Prefetch() { kernel.Prefetch(l.data[:min(len(l.data), 512)]) }
+func (l *List) Prefetch() { kernel.Prefetch(l.data[:min(len(l.data), 1024)]) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -252,18 +253,14 @@ func (s *Segment) count(r *Reader) {
 		}
 		lengths[doc] = length
 	})
-	df, sizes := make([]uint32, len(tallies)), make([]float32, len(lengths))
+	df, sizes := make([]uint32, len(tallies)), make([]kernel.Size, len(lengths))
 	for entry, t := range tallies {
 		df[entry] = t.df
 	}
-	var long []longDocument
 	s.Words = uint64(s.Places())
 	for doc, length := range lengths {
-		sizes[doc], s.Length, s.Empty = float32(length), s.Length+uint64(length), s.Empty+one(length == 0)
-		if length >= LongLength {
-			long = append(long, longDocument{uint32(doc), length})
-		}
+		sizes[doc], s.Length, s.Empty = kernel.SizeOf(float64(length)), s.Length+uint64(length), s.Empty+one(length == 0)
 		s.Words -= uint64(s.marks(doc))
 	}
-	s.df, s.lengths, s.long = store.NewArray(df), store.NewArray(sizes), store.NewArray(long)
+	s.df, s.sizes, s.lengths = store.NewArray(df), store.NewArray(sizes), newNarrow[uint16](lengths, nil)
 }

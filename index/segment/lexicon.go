@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -26,10 +27,9 @@ type Lexicon struct {
 	ranges store.Array[formRange] // the range in which each entry's forms lie
 	codes  store.Array[uint32]    // of each form
 	// parts has, for each compound form, its own entry, a count, and that many entries.
-	parts store.Array[uint32]
-	// lengths has each document's terms, in the type that searches work in.
-	lengths store.Array[float32]
-	long    store.Array[longDocument]
+	parts   store.Array[uint32]
+	lengths narrow[uint16]           // each document's terms
+	sizes   store.Array[kernel.Size] // the same, rounded for searches
 }
 
 type totals struct {
@@ -44,22 +44,16 @@ type totals struct {
 
 type formRange struct{ low, high uint32 }
 
-// A longDocument has a length that float32 cannot hold exactly.
-type longDocument struct{ doc, length uint32 }
-
-// LongLength is the least length that Lengths may have rounded.
-const LongLength = 1 << 24
-
 func (x *Lexicon) bind(l *store.Layout) {
 	store.Bind(l, &x.head)
-	store.Bind(l, &x.long)
 	store.Bind(l, &x.parts)
 	store.Bind(l, &x.slots)
 	x.keys.bind(l)
 	store.Bind(l, &x.df)
 	store.Bind(l, &x.ranges)
 	store.Bind(l, &x.codes)
-	store.Bind(l, &x.lengths)
+	x.lengths.bind(l)
+	store.Bind(l, &x.sizes)
 }
 
 // Keys returns the entries' keys, all checked, for a caller that will read many.
@@ -77,21 +71,11 @@ func (x *Lexicon) DF(entry uint32) int { return int(x.df.At(int(entry))) }
 // DFs returns the DF of every entry.
 func (x *Lexicon) DFs() []uint32 { return x.df.All() }
 
-// Lengths returns every document's number of terms, rounded if above 2²⁴.
-func (x *Lexicon) Lengths() []float32 { return x.lengths.All() }
+// Sizes returns every document's number of terms, rounded.
+func (x *Lexicon) Sizes() []kernel.Size { return x.sizes.All() }
 
-// LengthOf returns a document's exact number of terms.
-func (x *Lexicon) LengthOf(doc int) int {
-	length := x.lengths.At(doc)
-	if length >= LongLength {
-		for _, d := range x.long.All() {
-			if int(d.doc) == doc {
-				return int(d.length)
-			}
-		}
-	}
-	return int(length)
-}
+// LengthOf returns a document's number of terms.
+func (x *Lexicon) LengthOf(doc int) int { return int(x.lengths.widen(x.lengths.codes.At(doc), doc)) }
 
 // entryOf returns the entry that a form with the given code belongs to.
 func entryOf(code uint32, parts []uint32) uint32 {

@@ -18,7 +18,7 @@ func (s *Segment) Verify(stems *Stems) {
 		{"terms", sameStrings(&s.keys, &fresh.keys) && same(&s.slots, &fresh.slots)},
 		{"forms", same(&s.codes, &fresh.codes) && same(&s.parts, &fresh.parts) && same(&s.ranges, &fresh.ranges)},
 		{"document frequencies", same(&s.df, &fresh.df)},
-		{"lengths", s.totals == fresh.totals && same(&s.lengths, &fresh.lengths) && same(&s.long, &fresh.long)},
+		{"lengths", s.totals == fresh.totals && same(&s.sizes, &fresh.sizes) && slices.Equal(s.lengths.read(nil, 0, s.Docs()), fresh.lengths.read(nil, 0, s.Docs()))},
 		{"postings", sameStrings(s.lists(), fresh.lists())},
 	} {
 		if !part.same {
