@@ -16,7 +16,7 @@ import (
 //
 // It estimates scores in float32, a list at a time, and keeps a floor below
 // which no document can make the top k. Lists that together cannot lift a
-// document to the floor are only probed, for the documents that the others
+// document to the floor only add to the documents that the others
 // bring up: MaxScore (Turtle and Flood, 1995). The few documents whose
 // estimates are near the top are then scored exactly.
 //
@@ -39,7 +39,7 @@ type pruner struct {
 
 	seg        int // the segment at hand
 	cursors    []cursor
-	window     []float32 // an estimate for each document of a segment; 0 between uses
+	window     window
 	touched    []uint32
 	candidates []uint32  // ascending
 	sums       []float32 // their estimates so far
@@ -59,6 +59,9 @@ type cursor struct {
 	bound    float32 // the most that it adds to a score
 	rest     float32 // the most that those after it add
 	required bool
+	// If the list is being added up, these have what is left of it, and the
+	// documents that it brought up in the last window.
+	docs, counts, added []uint32
 }
 
 // prunable reports whether the pruner can rank for the plan.
@@ -89,6 +92,7 @@ func (p *plan) prune(k int) []Scored {
 				r.candidates = append(r.candidates, list[0].doc)
 			}
 		}
+		slices.Sort(r.candidates)
 		r.settle(r.candidates)
 	}
 	found := slices.DeleteFunc(r.found, func(s Scored) bool { return s.Score < r.least })

@@ -1,0 +1,98 @@
+package query
+
+import (
+	"math"
+
+	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/postings"
+)
+
+// windowDocs is the documents whose estimates are added up at a time: few
+// enough to stay in the processor's nearest cache.
+const windowDocs = 8192
+
+// A window has an estimate for each of a run of documents. It is all 0 between uses.
+type window [windowDocs]float32
+
+// gatherMany adds lists up, a window at a time. The first leads of them bring
+// documents up, and the others only add to those.
+func (r *pruner) gatherMany(cursors []cursor, leads int, sizes []kernel.Size) {
+	r.decode(cursors)
+	rest := cursors[len(cursors)-1].rest
+	final := len(cursors) == len(r.cursors) && !r.eager && r.mask == nil // so the floor can rise as we go
+	take := func(doc uint32, estimate float32) {
+		if final {
+			r.nominate(doc, estimate)
+		} else {
+			r.candidates, r.sums = append(r.candidates, doc), append(r.sums, estimate)
+		}
+	}
+	for base := uint32(0); int(base) < len(sizes); base += windowDocs {
+		near := sizes[base:min(int(base)+windowDocs, len(sizes))]
+		window, brought := r.window[:len(near)], 0
+		for i := range cursors {
+			brought += cursors[i].add(&r.window, near, base, i < leads)
+		}
+		if brought == 0 || final && brought < len(window)/12 { // going through a few costs less than a scan
+			for i := range cursors[:leads] {
+				for _, doc := range cursors[i].added {
+					if estimate := r.window[doc%windowDocs]; estimate > r.floor {
+						r.nominate(doc, estimate)
+					}
+					r.window[doc%windowDocs] = 0
+				}
+			}
+			continue
+		}
+		for at := 0; ; at++ {
+			if at += kernel.NextAbove(window[at:], max(r.floor-rest, 0)); at == len(window) {
+				break
+			}
+			take(base+uint32(at), window[at])
+		}
+		clear(window)
+	}
+}
+
+// decode decodes the cursors' lists, but for dense ones.
+func (r *pruner) decode(cursors []cursor) {
+	n := 0
+	for i := range cursors {
+		n += (cursors[i].list.Len + postings.Spare) * int(one(cursors[i].list.Dense == nil))
+	}
+	r.touched, r.counts = sized(r.touched, n), sized(r.counts, n)
+	for i := range cursors {
+		if c := &cursors[i]; c.list.Dense == nil {
+			end := n
+			n -= c.list.Len + postings.Spare
+			c.docs, c.counts = c.list.Decode(r.touched[n:n:end], r.counts[n:n:end])
+		}
+	}
+}
+
+// add adds the part of a list that lies in a window, given that window's sizes,
+// and returns how many documents it may have brought up.
+func (c *cursor) add(w *window, sizes []kernel.Size, base uint32, leads bool) int {
+	if c.list.Dense != nil {
+		var absent float32
+		if c.required {
+			absent = -infinity
+		}
+		kernel.AddDense(w[:len(sizes)], c.list.Dense[base:], sizes, &c.curve, absent)
+		return len(sizes)
+	}
+	docs, counts, curve, end := c.docs, c.counts[:len(c.docs)], c.curve, base+uint32(len(sizes))
+	i := 0
+	for ; leads && i < len(docs) && docs[i] < end; i++ {
+		at := docs[i] % windowDocs
+		w[at] += curve.At(counts[i], sizes[at])
+	}
+	c.added = docs[:i]
+	for ; i < len(docs) && docs[i] < end; i++ {
+		if at := docs[i] % windowDocs; math.Float32bits(w[at]) != 0 {
+			w[at] += curve.At(counts[i], sizes[at])
+		}
+	}
+	c.docs, c.counts = docs[i:], counts[i:]
+	return len(c.added)
+}
