@@ -88,8 +88,12 @@ func (p *plan) bindAll() error {
 	p.clauseBuf, p.bindingBuf = sized(p.clauseBuf, n), sized(p.bindingBuf, n*segs)
 	p.clauses, p.keys = p.clauseBuf, p.keys[:0]
 	for i := range p.query.Clauses {
-		if key := p.query.Clauses[i].Key; key != "" && p.model == nil {
-			p.keys = append(p.keys, key)
+		if c := &p.query.Clauses[i]; c.Key != "" {
+			p.keys = append(p.keys, c.Key)
+		} else {
+			for _, word := range c.Phrases[0] {
+				p.keys = append(p.keys, word.Key)
+			}
 		}
 	}
 	p.ix.Invert()

@@ -204,6 +204,7 @@ func (r *pruner) admit() {
 		}
 		return
 	}
+	r.settleLikeliest()
 	// A few at a time, as each batch may raise the floor. While one is being
 	// checked, the text of the next is on its way from memory.
 	var ready []uint32
@@ -218,6 +219,32 @@ func (r *pruner) admit() {
 		ready = r.candidates[start:end]
 	}
 	r.settle(ready)
+}
+
+// settleLikeliest scores the candidates with the highest estimates first, which
+// lifts the floor far sooner than going in order does.
+func (r *pruner) settleLikeliest() {
+	if r.exact.k > smallBar || len(r.candidates) < 4*smallBar || r.floor > 0 && len(r.candidates) > 1<<12 {
+		return
+	}
+	r.estimates.reset(smallBar)
+	least := r.floor
+	for _, estimate := range r.sums {
+		if estimate > least {
+			if kth, full := r.estimates.show(estimate); full {
+				least = kth
+			}
+		}
+	}
+	var buf [2 * smallBar]uint32
+	docs := buf[:0]
+	for i, estimate := range r.sums {
+		if estimate >= least && len(docs) < len(buf) {
+			docs, r.sums[i] = append(docs, r.candidates[i]), -1
+		}
+	}
+	r.ix.Segments()[r.seg].Touch(docs)
+	r.settle(docs)
 }
 
 // nominate keeps a document for its exact score to be worked out at the end.
