@@ -60,6 +60,7 @@ func (t *interner) expect(n int) {
 func (t *interner) resize(n int) {
 	old := t.slots
 	t.slots, t.shift = make([]slot, n), uint(64-bits.TrailingZeros(uint(n)))
+	clear(t.slots) // fresh memory that is read before it is written faults twice
 	for _, s := range old {
 		if s.tail != 0 {
 			i := t.home(key{s.head, s.tail})
