@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -179,9 +181,13 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return Compare(a.Name(), b.Name()) })
 	w.Files = slices.Grow(w.Files, len(entries))
-	for _, entry := range entries {
+	var infos []fs.FileInfo
+	for i, entry := range entries {
+		if i%statsAtOnce == 0 {
+			infos = w.statAll(dir, entries[i:min(i+statsAtOnce, len(entries))])
+		}
 		rel := join(dir, entry.Name())
-		reason, err := w.visit(ctx, rel, entry.Type())
+		reason, err := w.visit(ctx, rel, entry.Type(), infos[i%statsAtOnce])
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -194,8 +200,36 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	return nil
 }
 
+const statsAtOnce = 4096
+
+// statAll looks a large folder's files up on all cores, since that is most of
+// an update in which little has changed. What it leaves nil, visit looks up.
+func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
+	infos := make([]fs.FileInfo, len(entries))
+	if w.source.fs != nil || len(entries) < 32 {
+		return infos
+	}
+	root, err := os.OpenRoot(w.source.diskPath(dir)) // spares following the whole path each time
+	if err != nil {
+		return infos
+	}
+	defer root.Close()
+	var wg sync.WaitGroup
+	for worker, workers := 0, min(runtime.GOMAXPROCS(0), len(entries)/16); worker < workers; worker++ {
+		wg.Go(func() {
+			for i := worker; i < len(entries); i += workers {
+				if entries[i].Type().IsRegular() {
+					infos[i], _ = root.Stat(entries[i].Name())
+				}
+			}
+		})
+	}
+	wg.Wait()
+	return infos
+}
+
 // visit lists one entry, or says why not.
-func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode) (skipped string, err error) {
+func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info fs.FileInfo) (skipped string, err error) {
 	if reason := w.chooser.barred(rel); reason != "" {
 		return reason, nil
 	}
@@ -209,7 +243,9 @@ func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode) (skipp
 	if unwanted != "" && mode.IsRegular() {
 		return unwanted, nil
 	}
-	info, err := w.source.stat(rel)
+	if info == nil {
+		info, err = w.source.stat(rel)
+	}
 	switch {
 	case err != nil && mode&fs.ModeSymlink != 0 && !errors.Is(err, fs.ErrPermission):
 		return "", errors.New("the link leads nowhere; repair it, or leave it out with --ignore")

@@ -43,11 +43,11 @@ func (u *update) assemble(ctx context.Context, a *analysis.Analyzer, parts []par
 	if u.writer == nil {
 		return ix, unique()
 	}
-	err := parallel.Do(unique,
-		func() error { return u.copyParts(ctx, parts) },
-		func() error { return u.writeStats(ctx, ix, parts) },
-	)
+	err := parallel.Do(unique, u.copier.wait, func() error { return u.writeStats(ctx, ix, parts) })
 	for _, p := range parts {
+		if p.from != nil {
+			p.record.Text = u.copier.refs[p.from]
+		}
 		u.next.Segments = append(u.next.Segments, p.record)
 	}
 	return nil, err
@@ -101,16 +101,6 @@ func (u *update) readBack(files *catalog, a *analysis.Analyzer, parts []part) (e
 		}
 		return nil
 	})
-}
-
-func (u *update) copyParts(ctx context.Context, parts []part) (err error) {
-	for i := 0; i < len(parts) && err == nil; i++ {
-		if p := &parts[i]; p.from != nil {
-			p.record.Text, err = u.writer.Copy(p.from)
-		}
-		err = cmp.Or(err, context.Cause(ctx))
-	}
-	return err
 }
 
 func (u *update) writeStats(ctx context.Context, ix *Index, parts []part) error {

@@ -38,8 +38,9 @@ type Index struct {
 	files *catalog
 
 	// A file stores these; in memory they are made on first use.
-	ids   func() []store.Array[uint32]
-	stats func() []stats
+	stored bool
+	ids    func() []store.Array[uint32]
+	stats  func() []stats
 
 	inverted sync.Once
 	searches atomic.Int64
@@ -119,7 +120,7 @@ func load(file *store.File) *Index {
 		ids[i] = all[i].ids
 	}
 	ix := newIndex(m, a, segs)
-	ix.file, ix.blobs = file, blobs
+	ix.file, ix.blobs, ix.stored = file, blobs, true
 	ix.ids, ix.stats = func() []store.Array[uint32] { return ids }, func() []stats { return all }
 	blobs[2*n] = file.Blob(m.Files)
 	blobs[2*n].Load(ix.files.bind)
@@ -182,10 +183,10 @@ func (ix *Index) passing(seg int) *segment.Segment {
 	return segment.Load(ix.blobs[seg], ix.analyzer)
 }
 
-// Invert makes the postings of an index in memory, on all cores, where each
-// segment would otherwise make its own on first use. Use it inside Guard.
-func (ix *Index) Invert() {
-	if ix.blobs == nil {
+// invert makes the postings of an index in memory, on all cores, where each
+// segment would otherwise make its own when it needs them.
+func (ix *Index) invert() {
+	if !ix.stored {
 		ix.inverted.Do(func() { parallel.For(parallel.Workers(), len(ix.segs), func(_, i int) { ix.segs[i].Invert() }) })
 	}
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -34,17 +35,24 @@ func (ix *Index) newScale(scheme weight.Scheme, n int) *Scale {
 
 // Scale returns the index's scale for a ranker.
 func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
-	ix.Invert()
 	ranker = cmp.Or(ranker, weight.BM25)
 	scheme, n := o.Scheme(ranker), o.N(ix.Len(), ix.Totals().Empty)
-	ranked := -1
-	// In memory, best hits cost as much to find as a thousand searches save.
-	if n == ix.Len() && (ix.blobs != nil || ix.searches.Add(1) > 1000) {
+	// In memory, postings repay their making after a few searches, and best hits
+	// after a thousand.
+	ranked, searches := -1, int64(math.MaxInt64)
+	if !ix.stored {
+		if searches = ix.searches.Add(1); searches > 2 {
+			ix.invert()
+		}
+	}
+	if n == ix.Len() && searches > 1000 {
 		ranked = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return r == ranker && weight.Options{}.Scheme(r) == scheme })
 	}
 	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scale, error) {
 		sc := ix.newScale(scheme, n)
-		sc.ranker = ranked
+		if sc.ranker = ranked; sc.Norm != weight.NoNorm {
+			ix.invert()
+		}
 		for i, s := range ix.segs {
 			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScale {
 				if sc.ranker >= 0 {

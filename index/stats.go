@@ -1,10 +1,10 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
@@ -75,6 +75,7 @@ func (ix *Index) defaultScale(r weight.Ranker) *Scale {
 
 // setNorms finds each document's norm, given each entry's df in the corpus.
 func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
+	s.Invert()
 	sums := make([]weight.Sum, s.Docs())
 	var tfs [256]float64
 	for count := range tfs {
@@ -106,56 +107,105 @@ func (ix *Index) setBest(s *segment.Segment, st *stats) {
 		scales[i] = ix.defaultScale(r).forSegment(s, st)
 	}
 	var (
-		slots        = make([]uint32, s.Entries())
-		best         []Best
-		docs, counts []uint32
-		finder       bestFinder
+		slots  = make([]uint32, s.Entries())
+		best   []Best
+		finder bestFinder
 	)
 	for entry, df := range s.DFs() {
 		if df <= postings.BlockLen || entry < int(s.FirstTerm) {
 			continue
 		}
-		list := s.Postings(uint32(entry))
-		docs, counts = list.Decode(docs, counts)
+		finder.load(s.Postings(uint32(entry)))
 		for _, ss := range scales {
-			best = append(best, finder.find(ss, docs, counts, list.Max))
+			best = append(best, finder.find(ss))
 		}
 		slots[entry] = uint32(len(best) / len(rankers))
 	}
 	st.slots, st.best = store.NewArray(slots), store.NewArray(best)
 }
 
-type bestFinder struct{ contenders []contender }
+// A bestFinder finds the best hits of one list after another.
+type bestFinder struct {
+	list         postings.List
+	docs, counts []uint32 // unless it is dense
+	bytes        []byte   // the counts, if they fit
+	sizes        []kernel.Size
+	estimates    []float32
+	contenders   []contender
+}
 
 type contender struct {
 	doc, count uint32
 	impact     float64
 }
 
-func (f *bestFinder) find(ss *SegmentScale, docs, counts []uint32, most uint32) Best {
-	// Estimates leave a few contenders, and only those are weighed exactly.
-	var top [BestLen]uint32 // as bits, which sort as positive numbers do, with no branch
-	var bar float32
-	curve, sizes, list := ss.scale.Curve(1, most), ss.Sizes, f.contenders[:0]
-	for i, doc := range docs {
-		if estimate := curve.At(counts[i], sizes[doc]); estimate >= bar {
-			list = append(list, contender{doc, counts[i], float64(estimate)})
-			bits := math.Float32bits(estimate)
-			for j, held := range top {
-				top[j], bits = max(held, bits), min(held, bits)
-			}
-			bar = math.Float32frombits(top[BestLen-1]) * (1 - 2*Slack)
+func (f *bestFinder) load(list postings.List) {
+	if f.list = list; list.Dense == nil {
+		f.docs, f.counts = list.Decode(f.docs, f.counts)
+		f.bytes, f.sizes = slices.Grow(f.bytes[:0], list.Len)[:list.Len], slices.Grow(f.sizes[:0], list.Len)[:list.Len]
+		for i, count := range f.counts {
+			f.bytes[i] = byte(count)
 		}
 	}
-	f.contenders = list
-	list = slices.DeleteFunc(list, func(c contender) bool { return c.impact < float64(bar) })
-	for i := range list {
-		list[i].impact = ss.Impact(list[i].doc, list[i].count)
+}
+
+// estimate returns an estimate for each posting, or if the list is dense, for
+// each document.
+func (f *bestFinder) estimate(ss *SegmentScale) []float32 {
+	curve, counts, sizes := ss.scale.Curve(1, f.list.Max), f.list.Dense, ss.Sizes
+	if counts == nil {
+		counts, sizes = f.bytes, f.sizes
+		for i, doc := range f.docs {
+			sizes[i] = ss.Sizes[doc]
+		}
 	}
-	slices.SortStableFunc(list, func(a, b contender) int { return cmp.Compare(b.impact, a.impact) })
+	f.estimates = append(f.estimates[:0], make([]float32, len(sizes))...)
+	kernel.AddDense(f.estimates, counts, sizes, &curve, 0)
+	for i := 0; f.list.Max > math.MaxUint8 && i < len(sizes); i++ {
+		f.estimates[i] = curve.At(f.counts[i], sizes[i])
+	}
+	return f.estimates
+}
+
+// shortlist returns the postings whose estimates are near the top or in it.
+func (f *bestFinder) shortlist(ss *SegmentScale) []contender {
+	var top [BestLen]uint32 // as bits, which sort as positive numbers do, with no branch
+	var bar float32
+	estimates, list := f.estimate(ss), f.contenders[:0]
+	for i := kernel.NextAbove(estimates, 0); i < len(estimates); i += 1 + kernel.NextAbove(estimates[i+1:], bar) {
+		list = append(list, contender{doc: uint32(i)})
+		bits := math.Float32bits(estimates[i])
+		for j := range top {
+			top[j], bits = max(top[j], bits), min(top[j], bits)
+		}
+		bar = math.Float32frombits(top[BestLen-1]) * (1 - 2*Slack)
+	}
+	f.contenders = list
+	list = slices.DeleteFunc(list, func(c contender) bool { return estimates[c.doc] < bar })
+	for i := range list {
+		c := &list[i]
+		if f.list.Dense != nil {
+			c.count = uint32(f.list.Dense[c.doc])
+		} else {
+			c.doc, c.count = f.docs[c.doc], f.counts[c.doc]
+		}
+		c.impact = ss.Impact(c.doc, c.count)
+	}
+	return list
+}
+
+func (f *bestFinder) find(ss *SegmentScale) Best {
+	list := f.shortlist(ss)
+	for i := 1; i < len(list); i++ { // sorts the first few only; ties stay in order
+		j := min(i, BestLen)
+		list[i], list[j] = list[j], list[i]
+		for ; j > 0 && list[j].impact > list[j-1].impact; j-- {
+			list[j], list[j-1] = list[j-1], list[j]
+		}
+	}
 	last := list[BestLen-1].impact
 	best := Best{High: float32(list[0].impact), Low: float32(last)}
-	if most >= 1<<bestCountBits || slices.ContainsFunc(list, func(c contender) bool {
+	if f.list.Max >= 1<<bestCountBits || slices.ContainsFunc(list, func(c contender) bool {
 		return c.impact != last && math.Abs(c.impact-last) < last*1e-12
 	}) {
 		return best

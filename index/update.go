@@ -83,6 +83,7 @@ type update struct {
 	old    *Index
 	path   string
 	writer *store.Writer // nil in memory
+	copier *copier
 	broken brokenFiles
 	given  []corpus.Document // by Put, if old has any that they could replace
 	next   manifest
@@ -139,6 +140,8 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	f.packer = newPacker(ctx, segment.NewStems(analyzer), u.writer, u.SegmentBytes)
 	defer f.wait() //nolint:errcheck // only has work to do after another error
+	u.copier = newCopier(ctx, u.old, u.writer)
+	defer u.copier.wait() //nolint:errcheck // likewise
 	defer cancel()
 	if err := f.feed(ctx); err != nil {
 		return nil, err

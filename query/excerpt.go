@@ -56,7 +56,6 @@ func NewExcerpt(ctx context.Context, docs []corpus.Document, s Settings, w Whole
 // weighed in the whole.
 func (e *Excerpt) Hits(ctx context.Context, q *syntax.Query, o SearchOptions) (*Results, error) {
 	p := &plan{view: e.searched, ctx: ctx, query: q, ranker: o.Ranker, model: e.model, scratch: new(scratch)}
-	e.ix.Invert()
 	if err := p.bindAll(); err != nil {
 		return nil, err
 	}

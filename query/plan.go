@@ -96,7 +96,6 @@ func (p *plan) bindAll() error {
 			}
 		}
 	}
-	p.ix.Invert()
 	p.forms = sized(p.forms, len(p.keys)*segs)
 	segment.Expect(p.ix.Segments(), p.keys, p.forms)
 	for i := range p.clauses {

@@ -169,6 +169,8 @@ func (w *Writer) put(ref Ref, value []byte) (Ref, error) {
 // room more bytes may be stored meanwhile: past that, bbolt would have to map
 // the file anew, and would wait for the view for ever. Call it once.
 func (w *Writer) View(room int64) (*File, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	need := w.stored + room
 	need += need/8 + 16<<20
 	if w.db != nil && need > firstMap {

@@ -59,7 +59,7 @@ type indexer struct {
 
 func (x *indexer) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // its heap has few pointers, so reusing memory costs less than touching more
+		debug.SetGCPercent(80) // its heap has few pointers, so reusing memory costs less than touching more
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(indexMemory)

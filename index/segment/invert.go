@@ -9,8 +9,14 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
+const fewScans = 24
+
 // Postings returns the documents that hold a term.
 func (s *Segment) Postings(entry uint32) postings.List {
+	// In memory, a few terms are quicker to scan for than all are to invert.
+	if !s.inverted.Load() && s.Plain() && int(entry) < s.Entries() && s.scans.Add(1) <= fewScans {
+		return s.ScanForms(s.FormsOf(nil, entry))
+	}
 	l := postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
 	if uint64(l.Max) > s.Length+s.Words { // tables are made that long
 		store.Damaged("a count is higher than its text is long")

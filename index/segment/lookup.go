@@ -58,6 +58,9 @@ func Expect(segs []*Segment, keys []string, guesses []uint32) {
 		}
 	}
 	for j, s := range segs {
+		if !s.inverted.Load() {
+			continue
+		}
 		lists := s.lists()
 		for _, entry := range guesses[j*len(keys):][:len(keys)] {
 			s.keys.expect(entry, 1)

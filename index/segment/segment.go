@@ -14,6 +14,7 @@ package segment
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/store"
@@ -28,13 +29,18 @@ type Segment struct {
 	// lists has the postings of each entry, then those of each bucket of pairs.
 	// In memory they are made on first use: listing terms never needs them.
 	lists    func() *Strings
+	inverted atomic.Bool
+	scans    atomic.Int32 // for postings, until then
 	spelling func() *Spelling
 	hidden   sync.Map // entry to postings.List
 }
 
 func newSegment(text *Text, a *analysis.Analyzer) *Segment {
 	s := &Segment{Text: text, analyzer: a}
-	s.lists = sync.OnceValue(func() *Strings { return new(inverter).invert(s) })
+	s.lists = sync.OnceValue(func() *Strings {
+		defer s.inverted.Store(true)
+		return new(inverter).invert(s)
+	})
 	s.spelling = sync.OnceValue(s.spell)
 	return s
 }
@@ -51,7 +57,10 @@ func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
 // Invert makes the postings now, if they are yet to be made.
 func (s *Segment) Invert() { s.lists() }
 
-func (s *Segment) setLists(lists *Strings) { s.lists = func() *Strings { return lists } }
+func (s *Segment) setLists(lists *Strings) {
+	s.lists = func() *Strings { return lists }
+	s.inverted.Store(true)
+}
 
 // Bind lists the segment's arrays for the store.
 func (s *Segment) Bind(l *store.Layout) {
