@@ -1,6 +1,11 @@
 package index
 
 import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/store"
 )
@@ -88,36 +93,76 @@ func (c *cursor) before(d *cursor) bool {
 // merge goes through all segments' keys in order, and returns what it finds for
 // the segments from first up to end. Nothing else takes memory.
 func merge(segs []*segment.Segment, first, end int) []merged {
-	out := make([]merged, end-first)
-	keys, dfs := make([]segment.Strings, len(segs)), make([][]uint32, len(segs))
-	heap := make([]cursor, len(segs)) // every segment starts with the same key
-	for i, s := range segs {
-		keys[i], dfs[i], heap[i] = s.Keys(), s.DFs(), cursor{key: segment.Hidden, seg: i}
-		if i >= first && i < end {
-			out[i-first] = merged{make([]uint32, s.Entries()), make([]uint32, s.Entries())}
+	if len(segs) == 0 {
+		return nil
+	}
+	m := merger{make([]segment.Strings, len(segs)), make([][]uint32, len(segs)), make([]merged, len(segs))}
+	// Each core takes a range of keys. cuts has where those start in each segment.
+	ranges := parallel.Workers()
+	pivots := segs[0].Keys()
+	cuts := parallel.Map(len(segs), func(i int) []int {
+		s := segs[i]
+		if m.keys[i], m.dfs[i] = s.Keys(), s.DFs(); i >= first && i < end {
+			m.out[i] = merged{make([]uint32, s.Entries()), make([]uint32, s.Entries())}
+		}
+		cuts := make([]int, ranges, ranges+1)
+		for r := 1; r < ranges; r++ {
+			pivot := pivots.At(pivots.Len() * r / ranges)
+			cuts[r] = sort.Search(s.Entries(), func(entry int) bool { return m.keys[i].At(entry) >= pivot })
+		}
+		return append(cuts, s.Entries())
+	})
+	var before uint32
+	for r, count := range parallel.Map(ranges, func(r int) uint32 { return m.run(cuts, r) }) {
+		for i := first; i < end; i++ {
+			for entry := cuts[i][r]; entry < cuts[i][r+1]; entry++ {
+				m.out[i].ids[entry] += before
+			}
+		}
+		before += count
+	}
+	return m.out[first:end]
+}
+
+// A merger has, for each segment, its keys and dfs, and any output for it.
+type merger struct {
+	keys []segment.Strings
+	dfs  [][]uint32
+	out  []merged
+}
+
+// run numbers the keys of one range from 0, and returns how many there are.
+func (m *merger) run(cuts [][]int, r int) (id uint32) {
+	at := func(seg, entry int) cursor {
+		key := m.keys[seg].At(entry)
+		return cursor{segment.Prefix(key), key, seg, entry}
+	}
+	var heap, same []cursor
+	for seg := range cuts {
+		if cuts[seg][r] < cuts[seg][r+1] {
+			heap = append(heap, at(seg, cuts[seg][r]))
 		}
 	}
-	var same []cursor
-	for id := uint32(0); len(heap) > 0; id++ {
+	slices.SortFunc(heap, func(a, b cursor) int { return strings.Compare(a.key, b.key) })
+	for ; len(heap) > 0; id++ {
 		var df uint32
 		same = same[:0]
 		for least := heap[0]; len(heap) > 0 && !least.before(&heap[0]); siftDown(heap) {
 			top := &heap[0]
-			if df += dfs[top.seg][top.entry]; top.seg >= first && top.seg < end {
+			if df += m.dfs[top.seg][top.entry]; m.out[top.seg].ids != nil {
 				same = append(same, *top)
 			}
-			if top.entry++; top.entry < keys[top.seg].Len() {
-				top.key = keys[top.seg].At(top.entry)
-				top.prefix = segment.Prefix(top.key)
+			if top.entry+1 < cuts[top.seg][r+1] {
+				*top = at(top.seg, top.entry+1)
 			} else {
 				*top, heap = heap[len(heap)-1], heap[:len(heap)-1]
 			}
 		}
 		for _, c := range same {
-			out[c.seg-first].ids[c.entry], out[c.seg-first].df[c.entry] = id, df
+			m.out[c.seg].ids[c.entry], m.out[c.seg].df[c.entry] = id, df
 		}
 	}
-	return out
+	return id
 }
 
 func siftDown(heap []cursor) {
