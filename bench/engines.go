@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/salient-search/salient/bench/internal/driver"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -148,7 +150,7 @@ func (b *bench) index(engine, workload string, budget time.Duration) built {
 	path, err := b.cached(name, recipe, func(path string) error {
 		args := b.indexCommand(engine, path, workload)
 		ix.time = best(max(budget, time.Millisecond), func() (float64, error) {
-			if err := os.RemoveAll(path); err != nil {
+			if err := errors.Join(os.RemoveAll(path), warm(b.workload(workload))); err != nil {
 				return 0, err
 			}
 			seconds, peak, err := timedWithMemory(command(args...))
@@ -251,4 +253,17 @@ select sum((select count(*) from (select rowid from docs where docs match q orde
 		answers += fmt.Sprintln(f.value/float64(len(queries)), hits)
 	}
 	return answers, nil
+}
+
+// warm reads a file or folder, so that every engine finds its input in the page cache.
+func warm(root string) error {
+	var group errgroup.Group
+	group.SetLimit(8)
+	err := walk(root, func(path string, _ int64) {
+		group.Go(func() error {
+			_, err := os.ReadFile(path)
+			return err
+		})
+	})
+	return errors.Join(err, group.Wait())
 }
