@@ -146,7 +146,7 @@ var commands = []salientCommand{
 	{"vocab", whole, "vocab"},
 	{"similar-doc", single, "similar --doc DOC"},
 	{"similar-groups", allPairs, "similar --group-by folder --format tsv"},
-	{"duplicates", whole, "duplicates --format tsv"},
+	{"duplicates", allPairs, "duplicates --format tsv"},
 	{"kwic", single, "kwic WORD"},
 	{"collocates", single, "collocates WORD"},
 	{"compare", whole, "compare --target-matching WORD"},

@@ -130,8 +130,8 @@ func (r *pruner) arrange(docs int) (leads, added int) {
 }
 
 const (
-	probeRatio = 24
-	crowded    = 32
+	probeRatio = 24 // a list is probed if it is this many times as long as the leading ones
+	crowded    = 32 // a window is crowded if one document in this many is brought up
 )
 
 // gatherOne takes the documents of one list, and leaves their counts in counts.

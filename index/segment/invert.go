@@ -9,6 +9,7 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
+// fewScans is how many scans of the stream cost as much as inverting it.
 const fewScans = 24
 
 // Postings returns the documents that hold a term.
