@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -187,6 +188,9 @@ func (b *bench) timeQueries(engine, workload string, tasks []driver.Task) []figu
 
 func (b *bench) measureQueries(engine, workload string, tasks []driver.Task) []figure {
 	ix := b.index(engine, workload, 0)
+	if ix.time.err == nil {
+		ix.time.err = warm(ix.path)
+	}
 	out, err := "", ix.time.err
 	if err == nil {
 		out, err = b.serve(engine, ix.path, tasks)
@@ -261,8 +265,12 @@ func warm(root string) error {
 	group.SetLimit(8)
 	err := walk(root, func(path string, _ int64) {
 		group.Go(func() error {
-			_, err := os.ReadFile(path)
-			return err
+			file, err := os.Open(path)
+			if err != nil {
+				return err
+			}
+			_, err = io.Copy(io.Discard, file)
+			return errors.Join(err, file.Close())
 		})
 	})
 	return errors.Join(err, group.Wait())

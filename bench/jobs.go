@@ -263,7 +263,7 @@ func timeEdits(folder string, refresh []string) figure {
 		return figure{err: err}
 	}
 	text := string(original)
-	f := best(raceTime, func() (float64, error) {
+	f := best(3*raceTime, func() (float64, error) {
 		text += "postscript\n"
 		if err := create(path, func(w io.Writer) error { return writeText(w, text) }); err != nil {
 			return 0, err
