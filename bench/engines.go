@@ -148,6 +148,9 @@ func (b *bench) index(engine, workload string, budget time.Duration) built {
 		_ = os.Truncate(filepath.Join(b.work, "recipes", name), 0) // absent in a new work folder
 	}
 	ix := built{raced: budget > 0}
+	if workload == "large" { // so that it too is the best of several passes
+		budget = budget * time.Duration(b.large) / 4
+	}
 	path, err := b.cached(name, recipe, func(path string) error {
 		args := b.indexCommand(engine, path, workload)
 		ix.time = best(max(budget, time.Millisecond), func() (float64, error) {
