@@ -9,10 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -90,7 +88,7 @@ func (s Source) list(ctx context.Context, src *source) (*Listing, error) {
 		src.stream = s.onDisk()
 		return stream, nil
 	}
-	w := walker{source: src, chooser: src.chooser(), except: map[string]bool{}}
+	w := walker{source: src, chooser: src.chooser(), except: map[string]bool{}, ahead: map[string]chan folder{}}
 	if s.onDisk() {
 		w.roots = []string{resolved(s.Path)}
 		for _, name := range append([]string{src.Meta}, s.Except...) {
@@ -162,120 +160,4 @@ func (s *source) file(rel string, info fs.FileInfo) File {
 		f.Modified = t.UnixNano()
 	}
 	return f
-}
-
-type walker struct {
-	Listing
-	source  *source
-	chooser chooser
-	except  map[string]bool
-	roots   []string // the real paths of the source and of the folders that links led to
-}
-
-func (w *walker) skip(reason, rel string) { w.Skipped = skip(w.Skipped, reason, w.source.nameOf(rel)) }
-
-func (w *walker) walk(ctx context.Context, dir string) error {
-	entries, err := w.source.readDir(dir)
-	if err != nil {
-		return err
-	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return Compare(a.Name(), b.Name()) })
-	w.Files = slices.Grow(w.Files, len(entries))
-	var infos []fs.FileInfo
-	for i, entry := range entries {
-		if i%statsAtOnce == 0 {
-			infos = w.statAll(dir, entries[i:min(i+statsAtOnce, len(entries))])
-		}
-		rel := join(dir, entry.Name())
-		reason, err := w.visit(ctx, rel, entry.Type(), infos[i%statsAtOnce])
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case err != nil:
-			w.Failed = append(w.Failed, w.source.failure(rel, err))
-		case reason != "":
-			w.skip(reason, rel)
-		}
-	}
-	return nil
-}
-
-const statsAtOnce = 4096
-
-// statAll looks a large folder's files up on all cores, since that is most of
-// an update in which little has changed. What it leaves nil, visit looks up.
-func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
-	infos := make([]fs.FileInfo, len(entries))
-	if w.source.fs != nil || len(entries) < 32 {
-		return infos
-	}
-	root, err := os.OpenRoot(w.source.diskPath(dir)) // spares following the whole path each time
-	if err != nil {
-		return infos
-	}
-	defer root.Close()
-	var wg sync.WaitGroup
-	for worker, workers := 0, min(runtime.GOMAXPROCS(0), len(entries)/16); worker < workers; worker++ {
-		wg.Go(func() {
-			for i := worker; i < len(entries); i += workers {
-				if entries[i].Type().IsRegular() {
-					infos[i], _ = root.Stat(entries[i].Name())
-				}
-			}
-		})
-	}
-	wg.Wait()
-	return infos
-}
-
-// visit lists one entry, or says why not.
-func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info fs.FileInfo) (skipped string, err error) {
-	if reason := w.chooser.barred(rel); reason != "" {
-		return reason, nil
-	}
-	if w.except[rel] {
-		return skipFlag, nil
-	}
-	if mode.IsDir() {
-		return "", w.walk(ctx, rel)
-	}
-	unwanted := w.chooser.unwanted(rel)
-	if unwanted != "" && mode.IsRegular() {
-		return unwanted, nil
-	}
-	if info == nil {
-		info, err = w.source.stat(rel)
-	}
-	switch {
-	case err != nil && mode&fs.ModeSymlink != 0 && !errors.Is(err, fs.ErrPermission):
-		return "", errors.New("the link leads nowhere; repair it, or leave it out with --ignore")
-	case err != nil:
-		return "", err
-	case info.IsDir():
-		if !w.follow(rel) {
-			return skipLink, nil
-		}
-		return "", w.walk(ctx, rel)
-	case !info.Mode().IsRegular():
-		return skipSpecial, nil
-	case unwanted == "":
-		w.Files = append(w.Files, w.source.file(rel, info))
-	}
-	return unwanted, nil
-}
-
-// follow reports whether a link leads to a folder that no other path reaches.
-func (w *walker) follow(rel string) bool {
-	if w.source.fs != nil {
-		return false
-	}
-	target := resolved(w.source.diskPath(rel))
-	for _, root := range w.roots {
-		_, inside := within(root, target)
-		if _, above := within(target, root); inside || above {
-			return false
-		}
-	}
-	w.roots = append(w.roots, target)
-	return true
 }

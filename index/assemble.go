@@ -105,7 +105,7 @@ func (u *update) readBack(files *catalog, a *analysis.Analyzer, parts []part) (e
 
 func (u *update) writeStats(ctx context.Context, ix *Index, parts []part) error {
 	return ix.eachMerged(ctx, func(seg int, m merged) (err error) {
-		st := ix.statsOf(seg, m)
+		st := ix.statsOf(seg, m, parts[seg].stats)
 		parts[seg].record.Stats, err = u.writer.Put(st.bind)
 		return err
 	})

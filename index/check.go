@@ -62,7 +62,7 @@ func (ix *Index) checkStats(seg int, m merged) {
 		store.Damaged("its norms do not agree with its postings")
 	}
 	fresh.norms = stored.norms
-	ix.setBest(ix.segs[seg], &fresh)
+	ix.setBest(ix.segs[seg], &fresh, nil)
 	if !slices.Equal(stored.slots.All(), fresh.slots.All()) || !slices.Equal(stored.best.All(), fresh.best.All()) {
 		store.Damaged("its score bounds do not agree with its postings")
 	}

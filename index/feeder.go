@@ -269,7 +269,7 @@ func (f *feeder) packKept() error {
 		// Joining a segment of one long document would only part them again.
 		if end-doc == s.Docs() && f.reuse && !record.Small && !f.fits(s, record) && (!f.small() || s.Docs() == 1) {
 			f.copier.queue <- f.old.blobs[i]
-			if err := f.copyOld(part{record: segmentRecord{Bytes: record.Bytes}, seg: s, from: f.old.blobs[i]}); err != nil {
+			if err := f.copyOld(part{record: segmentRecord{Bytes: record.Bytes}, seg: s, from: f.old.blobs[i], stats: &f.old.stats()[i]}); err != nil {
 				return err
 			}
 			continue

@@ -30,6 +30,7 @@ type part struct {
 	record segmentRecord
 	seg    *segment.Segment // nil while it is only in the new file
 	from   *store.Blob      // if it is to be copied from the old index
+	stats  *stats           // its old ones, if so
 	// statsSize is known while the segment is at hand, for readBack.
 	statsSize int64
 }

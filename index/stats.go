@@ -58,14 +58,16 @@ func (b *Best) Hit(i int) (doc, count uint32) {
 
 func (ix *Index) computeStats() []stats {
 	return parallel.Map(len(ix.segs), func(i int) stats {
-		return ix.statsOf(i, merged{ix.Vocabulary().IDs(i), ix.corpusDF(i)})
+		return ix.statsOf(i, merged{ix.Vocabulary().IDs(i), ix.corpusDF(i)}, nil)
 	})
 }
 
-func (ix *Index) statsOf(seg int, m merged) stats {
+// statsOf returns a segment's stats. old, if not nil, has those that the same
+// segment had in an earlier corpus, which only saves time.
+func (ix *Index) statsOf(seg int, m merged, old *stats) stats {
 	s, st := ix.segs[seg], stats{ids: store.NewArray(m.ids)}
 	st.setNorms(s, ix.defaultScale(weight.Cosine), m.df)
-	ix.setBest(s, &st)
+	ix.setBest(s, &st, old)
 	return st
 }
 
@@ -101,7 +103,7 @@ func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
 }
 
 // setBest finds the best hits of every long list. It needs the norms.
-func (ix *Index) setBest(s *segment.Segment, st *stats) {
+func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 	var scales [len(rankers)]*SegmentScale
 	for i, r := range rankers {
 		scales[i] = ix.defaultScale(r).forSegment(s, st)
@@ -116,8 +118,15 @@ func (ix *Index) setBest(s *segment.Segment, st *stats) {
 			continue
 		}
 		finder.load(s.Postings(uint32(entry)))
-		for _, ss := range scales {
-			best = append(best, finder.find(ss))
+		for i, ss := range scales {
+			var was Best
+			if old != nil {
+				was = old.best.At(len(best))
+			}
+			if rankers[i] != weight.Match || !was.Complete() { // its impacts owe nothing to the corpus
+				was = finder.find(ss, &was)
+			}
+			best = append(best, was)
 		}
 		slots[entry] = uint32(len(best) / len(rankers))
 	}
@@ -168,17 +177,17 @@ func (f *bestFinder) estimate(ss *SegmentScale) []float32 {
 }
 
 // shortlist returns the postings whose estimates are near the top or in it.
-func (f *bestFinder) shortlist(ss *SegmentScale) []contender {
+// None is at bar or below.
+func (f *bestFinder) shortlist(ss *SegmentScale, bar float32) []contender {
 	var top [BestLen]uint32 // as bits, which sort as positive numbers do, with no branch
-	var bar float32
 	estimates, list := f.estimate(ss), f.contenders[:0]
-	for i := kernel.NextAbove(estimates, 0); i < len(estimates); i += 1 + kernel.NextAbove(estimates[i+1:], bar) {
+	for i := kernel.NextAbove(estimates, bar); i < len(estimates); i += 1 + kernel.NextAbove(estimates[i+1:], bar) {
 		list = append(list, contender{doc: uint32(i)})
 		bits := math.Float32bits(estimates[i])
 		for j := range top {
 			top[j], bits = max(top[j], bits), min(top[j], bits)
 		}
-		bar = math.Float32frombits(top[BestLen-1]) * (1 - 2*Slack)
+		bar = max(bar, math.Float32frombits(top[BestLen-1])*(1-2*Slack))
 	}
 	f.contenders = list
 	list = slices.DeleteFunc(list, func(c contender) bool { return estimates[c.doc] < bar })
@@ -194,8 +203,16 @@ func (f *bestFinder) shortlist(ss *SegmentScale) []contender {
 	return list
 }
 
-func (f *bestFinder) find(ss *SegmentScale) Best {
-	list := f.shortlist(ss)
+func (f *bestFinder) find(ss *SegmentScale, was *Best) Best {
+	var least float32 // of the hits that were best, which the new ones must reach
+	if curve := ss.scale.Curve(1, f.list.Max); was.Complete() {
+		least = math.MaxFloat32
+		for i := range BestLen {
+			doc, count := was.Hit(i)
+			least = min(least, curve.At(count, ss.Sizes[doc]))
+		}
+	}
+	list := f.shortlist(ss, least*(1-2*Slack))
 	for i := 1; i < len(list); i++ { // sorts the first few only; ties stay in order
 		j := min(i, BestLen)
 		list[i], list[j] = list[j], list[i]
