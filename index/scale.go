@@ -80,9 +80,6 @@ func (ix *Index) corpusDF(seg int) []uint32 {
 	return df
 }
 
-// IDF returns the term's part of a weight.
-func (sc *Scale) IDF(df int) float64 { return sc.Rarity(df, sc.N) }
-
 // Slack bounds how far, as a share, a sum of Curves can be from the exact
 // score: the rounding of sizes, and of float32 for a few thousand terms.
 const Slack = kernel.SizeError + 1.0/4096

@@ -85,7 +85,7 @@ func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
 	}
 	var docs, counts []uint32
 	for entry := s.FirstTerm; int(entry) < len(df); entry++ {
-		list, idf := s.Postings(entry), sc.IDF(int(df[entry]))
+		list, idf := s.Postings(entry), sc.Rarity(int(df[entry]), sc.N)
 		docs, counts = list.Decode(docs, counts)
 		for i, doc := range docs {
 			tf := tfs[counts[i]%256]
@@ -123,7 +123,8 @@ func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 			if old != nil {
 				was = old.best.At(len(best))
 			}
-			if rankers[i] != weight.Match || !was.Complete() { // its impacts owe nothing to the corpus
+			// The matching score's impacts owe nothing to the corpus, so its hits stand.
+			if rankers[i] != weight.Match || !was.Complete() {
 				was = finder.find(ss, &was)
 			}
 			best = append(best, was)
@@ -169,9 +170,12 @@ func (f *bestFinder) estimate(ss *SegmentScale) []float32 {
 		}
 	}
 	f.estimates = append(f.estimates[:0], make([]float32, len(sizes))...)
-	kernel.AddDense(f.estimates, counts, sizes, &curve, 0)
-	for i := 0; f.list.Max > math.MaxUint8 && i < len(sizes); i++ {
-		f.estimates[i] = curve.At(f.counts[i], sizes[i])
+	if f.list.Max <= math.MaxUint8 {
+		kernel.AddDense(f.estimates, counts, sizes, &curve, 0)
+		return f.estimates
+	}
+	for i, count := range f.counts {
+		f.estimates[i] = curve.At(count, sizes[i])
 	}
 	return f.estimates
 }

@@ -40,7 +40,6 @@ type pruner struct {
 	seg        int // the segment at hand
 	cursors    []cursor
 	window     window
-	touched    []uint32
 	candidates []uint32  // ascending
 	sums       []float32 // their estimates so far
 	scores     []weight.Sum
@@ -287,8 +286,8 @@ func (r *pruner) settle(docs []uint32) {
 func (r *pruner) countsIn(c *clause, docs []uint32) (at, counts []uint32) {
 	b := &c.in[r.seg]
 	if b.loose && len(r.clauses) == 1 { // they all came from its list
-		r.touched, r.counts = sized(r.touched, len(docs)), sized(r.counts, len(docs))
-		at, counts = r.touched, r.counts
+		r.docs, r.counts = sized(r.docs, len(docs)), sized(r.counts, len(docs))
+		at, counts = r.docs, r.counts
 		for i := range at {
 			at[i] = uint32(i)
 		}

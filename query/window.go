@@ -20,13 +20,6 @@ func (r *pruner) gatherMany(cursors []cursor, leads int, sizes []kernel.Size) {
 	r.decode(cursors)
 	rest := cursors[len(cursors)-1].rest
 	final := len(cursors) == len(r.cursors) && !r.eager && r.mask == nil // so the floor can rise as we go
-	take := func(doc uint32, estimate float32) {
-		if final {
-			r.nominate(doc, estimate)
-		} else {
-			r.candidates, r.sums = append(r.candidates, doc), append(r.sums, estimate)
-		}
-	}
 	for base := uint32(0); int(base) < len(sizes); base += windowDocs {
 		near := sizes[base:min(int(base)+windowDocs, len(sizes))]
 		window, brought := r.window[:len(near)], 0
@@ -48,7 +41,11 @@ func (r *pruner) gatherMany(cursors []cursor, leads int, sizes []kernel.Size) {
 			if at += kernel.NextAbove(window[at:], max(r.floor-rest, 0)); at == len(window) {
 				break
 			}
-			take(base+uint32(at), window[at])
+			if doc := base + uint32(at); final {
+				r.nominate(doc, window[at])
+			} else {
+				r.candidates, r.sums = append(r.candidates, doc), append(r.sums, window[at])
+			}
 		}
 		clear(window)
 	}
@@ -60,12 +57,12 @@ func (r *pruner) decode(cursors []cursor) {
 	for i := range cursors {
 		n += (cursors[i].list.Len + postings.Spare) * int(one(cursors[i].list.Dense == nil))
 	}
-	r.touched, r.counts = sized(r.touched, n), sized(r.counts, n)
+	r.docs, r.counts = sized(r.docs, n), sized(r.counts, n)
 	for i := range cursors {
 		if c := &cursors[i]; c.list.Dense == nil {
 			end := n
 			n -= c.list.Len + postings.Spare
-			c.docs, c.counts = c.list.Decode(r.touched[n:n:end], r.counts[n:n:end])
+			c.docs, c.counts = c.list.Decode(r.docs[n:n:end], r.counts[n:n:end])
 		}
 	}
 }
