@@ -64,6 +64,7 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(indexMemory)
 	}
+	useHugePages()
 	if handled, err := x.runCluster(ctx, paths); handled {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 	}
+	time.AfterFunc(8*time.Millisecond, useHugePages) // a search is over by then
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -97,6 +97,7 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	if err != nil {
 		return nil, err
 	}
+	useHugePages()
 	o := new(opened)
 	for _, path := range paths {
 		s, err := in.reading.source(path, corpus.Options{})
