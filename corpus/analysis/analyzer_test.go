@@ -126,6 +126,29 @@ func TestNormalizeLeavesAWordInPlace(t *testing.T) {
 	}
 }
 
+func TestSimpleLettersNeedNoTidying(t *testing.T) {
+	var letters []rune
+	for r := range rune(0x10000) {
+		if simple, _ := scanSimple(string(r)); simple && (r < '一' || r%997 == 0 || r == '鿿') {
+			letters = append(letters, r)
+		}
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, lang := range languages {
+		for _, o := range []Options{{}, {Case: Keep, Accents: Fold}, {Accents: Fold}, {Accents: Keep}} {
+			o.Lang = lang.name
+			a := mustNew(t, o)
+			for _, letter := range letters {
+				for _, form := range []string{string(letter), string([]rune{letters[r.IntN(len(letters))], letter, 'a'})} {
+					if got, want := a.Normalize(form), a.normalize(form); got != want || a.lang.tidy(form) != form {
+						t.Fatalf("under %+v, %+q gave %+q, want %+q", o, form, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestCasesAgreeWithLibrary(t *testing.T) {
 	libLower, libFold, lang := cases.Lower(tags.Und), cases.Fold(), &language{}
 	for r := range rune(0x20000) {

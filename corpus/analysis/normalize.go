@@ -15,35 +15,39 @@ const dottedI = "i\u0307"
 // Normalize returns the word that a form stands for. It is never empty, and
 // never starts with a byte below 0x20.
 func (a *Analyzer) Normalize(form string) string {
+	if plain, capitals := scanASCII(form); plain && !capitals {
+		return printable(form)
+	}
+	simple, capitals := scanSimple(form)
+	if !simple || a.opts.Literal {
+		return a.normalize(form)
+	}
 	word := form
-	switch plain, capitals := scanASCII(form); {
-	case plain && !capitals:
-	case a.opts.Literal:
-		if a.opts.Case == Fold {
-			word = lower(word)
-		}
-		if a.opts.Accents == Fold {
-			word = foldAccents(word)
-		}
-	case plain:
-		if a.opts.Case == Fold {
-			word = a.lang.lower(word)
-		}
-		if a.opts.Accents == Fold {
-			word = foldAccents(word) // Turkish I has become ı
-		}
-	default:
-		word = a.lang.tidy(word)
-		if a.opts.Case == Fold {
+	if capitals && a.opts.Case == Fold {
+		word = a.lang.lower(word)
+	}
+	if word = a.lang.respell(word); a.opts.Accents == Fold {
+		word = foldAccents(word)
+	}
+	return word
+}
+
+// normalize is Normalize for any form. It takes ten times as long.
+func (a *Analyzer) normalize(word string) string {
+	switch {
+	case !a.opts.Literal:
+		if word = a.lang.tidy(word); a.opts.Case == Fold {
 			word = a.lang.fold(word)
 		}
 		word = a.lang.respell(word)
-		if a.opts.Accents == Fold {
-			word = foldAccents(word)
-		}
-		if isInitialism(word) && !strings.HasSuffix(word, ".") {
-			word += "."
-		}
+	case a.opts.Case == Fold:
+		word = lower(word)
+	}
+	if a.opts.Accents == Fold {
+		word = foldAccents(word)
+	}
+	if !a.opts.Literal && isInitialism(word) && !strings.HasSuffix(word, ".") {
+		word += "."
 	}
 	return printable(word)
 }
@@ -54,7 +58,7 @@ func (a *Analyzer) Display(form string) string {
 	if a.opts.Literal {
 		return a.Normalize(form)
 	}
-	if plain, _ := scanASCII(form); !plain {
+	if simple, _ := scanSimple(form); !simple {
 		form = a.lang.tidy(form)
 	}
 	if a.opts.Case == Fold {
@@ -78,6 +82,21 @@ func scanASCII(s string) (plain, capitals bool) {
 		switch b := s[i]; {
 		case b-'a' < 26, isASCIIDigit(b):
 		case b-'A' < 26:
+			capitals = true
+		default:
+			return false, false
+		}
+	}
+	return true, capitals
+}
+
+// scanSimple reports whether s has only digits and letters that need no tidying
+// and fold to their lower case, and if so whether some may be capitals.
+func scanSimple(s string) (simple, capitals bool) {
+	for _, r := range s {
+		switch {
+		case 'a' <= r && r <= 'z', 'а' <= r && r <= 'џ', '0' <= r && r <= '9', 'à' <= r && r <= 'ÿ', '一' <= r && r <= '鿿':
+		case 'A' <= r && r <= 'Z', 'Ѐ' <= r && r <= 'Я', 'À' <= r && r <= 'Þ', 'Ā' <= r && r <= 'į', 'Ł' <= r && r <= 'ň', 'Ŋ' <= r && r <= 'ž':
 			capitals = true
 		default:
 			return false, false
