@@ -3,6 +3,8 @@ package query
 import (
 	"math"
 	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // best returns the first n of items in the order of compare, or all if n is 0.
@@ -70,7 +72,7 @@ func (b *bar[T]) show(number T) (T, bool) {
 		i := 0
 		for child := 1; child < len(keys); i, child = child, 2*child+1 {
 			if child+1 < len(keys) {
-				child += int(one(keys[child+1] < keys[child]))
+				child += int(kernel.One(keys[child+1] < keys[child]))
 			}
 			if keys[child] >= x {
 				break

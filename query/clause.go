@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/syntax"
@@ -157,13 +158,32 @@ func (p *plan) exactCounts(c *clause, seg int) (docs, counts []uint32) {
 		return p.docs, p.counts
 	}
 	n := uint32(0)
-	for _, doc := range p.docs {
+	for doc := range p.ix.Segments()[seg].Ahead(p.docs) {
 		count := uint32(len(p.occurrences(c, seg, int(doc))))
 		p.docs[n], p.counts[n] = doc, count
-		n += one(count > 0)
+		n += kernel.One(count > 0)
 	}
 	b.list, b.loose = postings.New(p.docs[:n], p.counts[:n], p.ix.Segments()[seg].Docs()), false
 	return p.docs[:n], p.counts[:n]
+}
+
+// countsIn is Probe with exact counts.
+func (p *plan) countsIn(c *clause, seg int, docs []uint32) (at, counts []uint32) {
+	if at, counts = p.prober.Probe(&c.in[seg].list, docs); !c.in[seg].loose {
+		return at, counts
+	}
+	return p.confirm(c, seg, docs, at, counts)
+}
+
+// confirm keeps those of some places in docs whose text has a clause, and fills
+// in its counts there.
+func (p *plan) confirm(c *clause, seg int, docs, at, counts []uint32) (_, _ []uint32) {
+	n := uint32(0)
+	for _, i := range at {
+		at[n], counts[n] = i, uint32(len(p.occurrences(c, seg, int(docs[i]))))
+		n += kernel.One(counts[n] > 0)
+	}
+	return at[:n], counts[:n]
 }
 
 // occurrences returns the places of a clause in a document, in order. They

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // CollocatesOptions say which words keep company with a query.
@@ -133,8 +134,8 @@ func (m *model) together(ctx context.Context, oc *occurrences, window int) ([]in
 		for _, span := range spans {
 			// The mark between a title and a body takes a place, but is no word.
 			start, end := span.Start-window, span.End+window
-			start -= int(one(start <= parts.Body && parts.Body < span.Start))
-			end += int(one(span.End <= parts.Body && parts.Body < end))
+			start -= int(kernel.One(start <= parts.Body && parts.Body < span.Start))
+			end += int(kernel.One(span.End <= parts.Body && parts.Body < end))
 			if start, end = max(start, parts.Start), min(end, parts.End); !whole {
 				k.read(seg, start, end)
 			}
@@ -162,6 +163,6 @@ func (m *model) together(ctx context.Context, oc *occurrences, window int) ([]in
 func (k *counter) countWithin(counts []int64, places Span) {
 	i := sort.Search(len(k.terms), func(i int) bool { return k.span(i).Start >= places.Start })
 	for ; i < len(k.terms) && k.span(i).Start < places.End; i++ {
-		counts[k.terms[i]] += int64(one(k.span(i).End <= places.End))
+		counts[k.terms[i]] += int64(kernel.One(k.span(i).End <= places.End))
 	}
 }

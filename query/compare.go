@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 )
 
@@ -159,7 +160,7 @@ func (u *usage) tallyUnit(k *counter, unit uint32, side bitset, tallies []sideTa
 	for _, term := range terms {
 		count := seen[term]
 		seen[term] = 0
-		tallies[term].add(sideTally{int64(count), count, one(count > 0), unit})
+		tallies[term].add(sideTally{int64(count), count, kernel.One(count > 0), unit})
 	}
 	k.vector.terms = terms
 }
@@ -179,7 +180,7 @@ func (u *usage) keyTerms(ctx context.Context, tallies [2][]sideTally, limit int,
 			score = g2(counts[0], counts[1], sides[0].Length, sides[1].Length)
 			known[counts] = score
 		}
-		scores[term], favoured[one(score < 0)] = score, append(favoured[one(score < 0)], term)
+		scores[term], favoured[kernel.One(score < 0)] = score, append(favoured[kernel.One(score < 0)], term)
 	}
 	limits := [2]int{len(favoured[0]), len(favoured[1])}
 	if result.Total = limits[0] + limits[1]; limit > 0 && limit < result.Total {

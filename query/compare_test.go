@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 func TestWorkedKeyness(t *testing.T) {
@@ -32,7 +33,7 @@ func (tw *twin) compare() map[string]KeyTerm {
 		var count, docs, units, length, most [2]float64
 		var mostly [2]string
 		for _, u := range tw.units {
-			side, n := one(u.group <= "5"), float64(u.counts[key][inAll])
+			side, n := kernel.One(u.group <= "5"), float64(u.counts[key][inAll])
 			count[side], docs[side], units[side], length[side] = count[side]+n, docs[side]+min(n, 1), units[side]+1, length[side]+float64(u.length[inAll])
 			if n > most[side] {
 				most[side], mostly[side] = n, u.id
@@ -51,7 +52,7 @@ func (tw *twin) compare() map[string]KeyTerm {
 				}
 			}
 		}
-		side := one(count[0]/length[0] < count[1]/length[1])
+		side := kernel.One(count[0]/length[0] < count[1]/length[1])
 		row.G2, row.LogRatio = row.G2*(1-2*float64(side)), math.Log2(max(count[0], 0.5)/length[0]/(max(count[1], 0.5)/length[1]))
 		if units[side] > 2 && most[side] > count[side]/2 || units[side] == 2 && most[side] > count[side]*3/4 {
 			row.Mostly = mostly[side]

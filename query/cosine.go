@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/weight"
 )
@@ -29,7 +30,7 @@ func (sc *scale) direction(k *counter, v *vector) direction {
 	linked, own := k.places[:len(v.terms)], k.places[len(v.terms):]
 	var links, owns uint32
 	for i, term := range v.terms {
-		weighs, alone := one(k.weights[i] != 0), one(sc.df[term] == 1)
+		weighs, alone := kernel.One(k.weights[i] != 0), kernel.One(sc.df[term] == 1)
 		linked[links], own[owns] = i, i
 		links, owns = links+weighs&^alone, owns+weighs&alone
 	}
@@ -79,7 +80,7 @@ func (p probe) shared(other *direction) []int {
 	places, seen, n := sized(p.places, len(other.terms)), p.seen, uint32(0)
 	for i, term := range other.terms {
 		places[n] = i
-		n += one(seen[term] != 0)
+		n += kernel.One(seen[term] != 0)
 	}
 	p.places = places
 	return places[:n]

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/segment"
 )
 
@@ -168,7 +169,7 @@ func (k *counter) tally(distinct, terms []uint32, counts ...uint32) []uint32 {
 			more = counts[i]
 		}
 		seen[term], distinct[n] = count+more, term
-		n += one(count == 0)
+		n += kernel.One(count == 0)
 	}
 	return distinct[:n]
 }
@@ -179,7 +180,7 @@ func (k *counter) collect(v *vector) {
 	counts, dropped := sized(v.counts, len(terms)), sized(v.dropped, len(terms))
 	n, length := uint32(0), 0
 	for i, term := range terms {
-		count, kept := seen[term], one(term >= first)
+		count, kept := seen[term], kernel.One(term >= first)
 		seen[term], terms[n], counts[n], dropped[uint32(i)-n] = 0, term, count, term
 		n, length = n+kept, length+int(count*kept)
 	}
@@ -190,7 +191,7 @@ func (k *counter) collect(v *vector) {
 	n = 0
 	for i, term := range v.terms {
 		terms[n], counts[n] = term, counts[i]
-		n += one(!k.pruned.has(term))
+		n += kernel.One(!k.pruned.has(term))
 	}
 	v.terms, v.counts = terms[:n], counts[:n]
 }
@@ -208,7 +209,7 @@ func (k *counter) countTitles(unit int, v *vector) {
 		v.titles = append(v.titles, k.seen[term])
 	}
 	for _, term := range distinct {
-		v.titleLength += int(k.seen[term] * one(term >= k.vocabulary.FirstTerm))
+		v.titleLength += int(k.seen[term] * kernel.One(term >= k.vocabulary.FirstTerm))
 		k.seen[term] = 0
 	}
 }

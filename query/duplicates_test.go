@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 func TestDuplicates(t *testing.T) {
@@ -61,7 +62,7 @@ func TestDuplicatesEqualTheirTwin(t *testing.T) {
 			for otherID, b := range sets {
 				common := 0
 				for triple := range a {
-					common += int(one(b[triple]))
+					common += int(kernel.One(b[triple]))
 				}
 				if score := float64(common) / float64(len(a)+len(b)-common); id != otherID && score >= threshold {
 					want[id] = max(want[id], score)

@@ -89,7 +89,7 @@ func (r *pruner) arrange(docs int) (leads, added int) {
 	if slices.ContainsFunc(cursors, func(c cursor) bool { return c.required }) {
 		slices.SortFunc(cursors, func(a, b cursor) int {
 			if a.required != b.required {
-				return int(one(b.required)) - int(one(a.required))
+				return int(kernel.One(b.required)) - int(kernel.One(a.required))
 			}
 			return a.list.Len - b.list.Len
 		})
@@ -180,7 +180,7 @@ func (r *pruner) keep(limit float32) {
 	docs, sums, n := r.candidates, r.sums[:len(r.candidates)], uint32(0)
 	for i, sum := range sums {
 		docs[n], sums[n] = docs[i], sum
-		n += one(sum >= limit)
+		n += kernel.One(sum >= limit)
 	}
 	r.candidates, r.sums = docs[:n], sums[:n]
 }

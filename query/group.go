@@ -1,6 +1,10 @@
 package query
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
+)
 
 // group returns the units that GroupBy or Merge make of the kept documents, in
 // the order of their first members.
@@ -68,7 +72,7 @@ func (c *Corpus) merge() (*units, error) {
 func gatherUnits(names []string, unitOf []int32) *units {
 	next := make([]int, len(names)+2)
 	for _, unit := range unitOf {
-		next[unit+2] += int(one(unit >= 0))
+		next[unit+2] += int(kernel.One(unit >= 0))
 	}
 	for i := range names {
 		next[i+2] += next[i+1]

@@ -191,7 +191,7 @@ func (j *joiner) expect(items []token) {
 		n := uint32(0)
 		for ; len(items) > 1 && n < uint32(len(found)); items = items[1:] {
 			found[n] = uint32(j.home(pair{items[0].term, items[1].term}))
-			n += one(items[0].term >= j.firstTerm) & (one(items[1].term >= j.firstTerm) | one(j.max > 2))
+			n += kernel.One(items[0].term >= j.firstTerm) & (kernel.One(items[1].term >= j.firstTerm) | kernel.One(j.max > 2))
 		}
 		for i, at := range found[:n] {
 			found[i] = j.slots[at]
@@ -214,7 +214,7 @@ func (j *joiner) items(items []token, words []uint32, gaps []gap) []token {
 			i = int(item.last)
 		}
 		items[n] = item
-		n += one(!j.runOver) | one(item.term >= j.firstTerm) | one(item.term == 0)
+		n += kernel.One(!j.runOver) | kernel.One(item.term >= j.firstTerm) | kernel.One(item.term == 0)
 	}
 	return items[:n]
 }

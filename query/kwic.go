@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // KwicOptions say which occurrences to list, and how.
@@ -272,7 +273,7 @@ func compareSpots(a, b spot) int {
 // sorted returns the spots from Skip to Limit in the order of their contexts.
 func (k *concordancer) sorted(ctx context.Context) ([]spot, error) {
 	want := k.Skip + k.Limit
-	sorters := slices.Repeat([]sorter{{step: 1 - 2*int(one(k.Sort == "left")), want: want}}, len(k.oc.spotters))
+	sorters := slices.Repeat([]sorter{{step: 1 - 2*int(kernel.One(k.Sort == "left")), want: want}}, len(k.oc.spotters))
 	err := k.oc.each(ctx, len(k.docs), func(worker int, f *spotter, i int) {
 		s := sorters[worker] // a copy, so that the cores do not write side by side
 		s.open(k.locate(int(k.docs[i])))

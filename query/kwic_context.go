@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/segment"
 )
 
@@ -70,9 +71,9 @@ func squeeze(text []byte) []byte {
 			b = ' '
 		}
 		text[n] = b
-		n, spaced = n+int(1-one(blank)&one(spaced)), blank
+		n, spaced = n+int(1-kernel.One(blank)&kernel.One(spaced)), blank
 	}
-	return text[:n-int(one(spaced && n > 0))]
+	return text[:n-int(kernel.One(spaced && n > 0))]
 }
 
 // longWord is the most bytes that a context gives up so as not to cut a word.
@@ -82,7 +83,7 @@ const longWord = 24
 func firstChars(text []byte, n int) ([]byte, bool) {
 	end := 0
 	for ; end < len(text) && (n > 0 || !utf8.RuneStart(text[end])); end++ {
-		n -= int(one(utf8.RuneStart(text[end])))
+		n -= int(kernel.One(utf8.RuneStart(text[end])))
 	}
 	for at := end; end < len(text) && at > max(end-longWord, 0); at-- {
 		if text[at] == ' ' {
@@ -96,7 +97,7 @@ func firstChars(text []byte, n int) ([]byte, bool) {
 func lastChars(text []byte, n int) ([]byte, bool) {
 	start := len(text)
 	for ; start > 0 && n > 0; start-- {
-		n -= int(one(utf8.RuneStart(text[start-1])))
+		n -= int(kernel.One(utf8.RuneStart(text[start-1])))
 	}
 	for at := start; start > 0 && at < min(start+longWord, len(text)); at++ {
 		if text[at-1] == ' ' {

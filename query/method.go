@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -38,7 +39,7 @@ func (c *Corpus) Overview(ctx context.Context) (o Overview, err error) {
 		}
 		o = Overview{N: m.n, Words: m.words(), Length: m.length, Method: c.method(m.n)}
 		for term := range m.size() {
-			o.Terms += int(one(m.has(term)))
+			o.Terms += int(kernel.One(m.has(term)))
 		}
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 )
@@ -73,7 +74,7 @@ func (m *model) measure(ctx context.Context) error {
 		m.df, m.length, totals.Empty = c.df, 0, 0
 		for unit, length := range c.lengths {
 			m.length, m.titleLength = m.length+int64(length), m.titleLength+int64(c.titles[unit])
-			totals.Empty += int(one(length == 0))
+			totals.Empty += int(kernel.One(length == 0))
 		}
 	}
 	m.n = m.settings.Weights.N(m.len(), totals.Empty)

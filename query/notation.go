@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // The lengths of an ISO year, month and day.
@@ -31,8 +33,8 @@ func notationOf(values iter.Seq[string], more ...string) notation {
 	var americans, europeans int
 	vote := func(value string) {
 		american, european := readings(value)
-		americans += int(one(european == "" && american != ""))
-		europeans += int(one(american == "" && european != ""))
+		americans += int(kernel.One(european == "" && american != ""))
+		europeans += int(kernel.One(american == "" && european != ""))
 	}
 	for value := range values {
 		vote(value)

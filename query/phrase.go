@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
@@ -156,7 +157,9 @@ func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord
 			lists = append(lists, p.postingsOf(s, word.entries))
 		}
 		if adjacent && i > 0 && common(i-1) && common(i) {
-			lists = append(lists, s.PairPostings(phrase[i-1].Text, phrase[i].Text))
+			if pairs := s.PairPostings(phrase[i-1].Text, phrase[i].Text); pairs != nil {
+				lists = append(lists, p.unite(s, pairs))
+			}
 		}
 	}
 	return lists
@@ -203,11 +206,11 @@ const fewHidden = 8
 func (p *plan) countIn(s *segment.Segment, list postings.List, forms []uint32) postings.List {
 	pattern, n := segment.NewPattern([]segment.FormSet{segment.NewFormSet(forms)}), uint32(0)
 	p.docs, p.counts = list.Decode(p.docs, p.counts)
-	for _, doc := range p.docs {
+	for doc := range s.Ahead(p.docs) {
 		start, end := s.Span(int(doc))
 		p.places = s.Locate(p.places[:0], &pattern, start, end)
 		p.docs[n], p.counts[n] = doc, uint32(len(p.places))
-		n += one(len(p.places) > 0)
+		n += kernel.One(len(p.places) > 0)
 	}
 	return postings.New(p.docs[:n], p.counts[:n], s.Docs())
 }

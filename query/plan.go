@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -180,56 +179,4 @@ func (p *plan) partDF(c *clause, word syntax.Word) (df int) {
 		return p.unitsWith(c).count()
 	}
 	return df
-}
-
-// unitsWith returns the units in which a clause occurs.
-func (p *plan) unitsWith(c *clause) bitset {
-	units := newBitset(p.len())
-	for seg := range c.in {
-		base := uint32(p.ix.Base(seg))
-		docs, _ := p.exactCounts(c, seg)
-		if p.units == nil {
-			for _, doc := range docs {
-				units.add(base + doc)
-			}
-			continue
-		}
-		for _, doc := range docs {
-			if unit := p.unitOf()[base+doc]; unit >= 0 {
-				units.add(uint32(unit))
-			}
-		}
-	}
-	return units
-}
-
-// matches returns the units that meet a node's condition.
-func (p *plan) matches(node *syntax.Node) bitset {
-	if node.Nodes == nil {
-		return p.unitsWith(&p.clauses[node.Clause])
-	}
-	has := func(occur syntax.Occur) bool {
-		return slices.ContainsFunc(node.Nodes, func(n syntax.Node) bool { return n.Occur == occur })
-	}
-	units := newBitset(p.len())
-	if has(syntax.Must) || !has(syntax.Should) && has(syntax.MustNot) {
-		units = fullBitset(p.len())
-	}
-	for occur, apply := range [...]func(bitset){syntax.Should: units.unite, syntax.Must: units.intersect, syntax.MustNot: units.subtract} {
-		for i := range node.Nodes {
-			if n := &node.Nodes[i]; int(n.Occur) == occur && p.ctx.Err() == nil && (n.Occur != syntax.Should || !has(syntax.Must)) {
-				apply(p.matches(n))
-			}
-		}
-	}
-	return units
-}
-
-// hits returns the units that the query matches and the filter keeps.
-func (p *plan) hits() bitset {
-	units := p.matches(&p.query.Root)
-	if p.filter != nil {
-		units.intersect(p.filter)
-	}
-	return units
 }

@@ -7,12 +7,14 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
@@ -75,7 +77,7 @@ func TestPrunedSearchEqualsExhaustiveSearch(t *testing.T) {
 			var want []Scored
 			if err := c.searched.withPlan(t.Context(), text, syntax.Options{}, func(p *plan) (err error) {
 				p.weigh(ranker)
-				pruned += int(one(p.prunable()))
+				pruned += int(kernel.One(p.prunable()))
 				want, err = p.exhaust(k)
 				return err
 			}); err != nil {
@@ -181,6 +183,32 @@ func TestOtherSettingsEqualAFreshIndex(t *testing.T) {
 				if i >= min(len(got), len(want)) || got[i] != want[i] {
 					t.Fatalf("under %+v:\n got %.600q\nwant %.600q", s, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))])
 				}
+			}
+		}
+	})
+}
+
+// A phrase of characters takes its candidates from terms and from buckets of pairs.
+func TestPhrasesOfCharactersEqualAScan(t *testing.T) {
+	rounds(t, 5, func(t *testing.T, r *rand.Rand) {
+		characters := func(n int, gaps ...string) (text string) {
+			for range n {
+				text += anyOf(r, "東", "京", "都", "大", "阪", "茶") + anyOf(r, gaps...)
+			}
+			return text
+		}
+		texts := make([]string, 100)
+		for i := range texts {
+			texts[i] = characters(r.IntN(20), "", "", "", "", "\n", "、")
+		}
+		c := build(t, Settings{Analysis: analysis.Options{Exclude: anyOf(r, nil, []string{"東京", "大阪"})}}, texts...)
+		for range 40 {
+			phrase, want := characters(2+r.IntN(2), ""), 0
+			for _, text := range texts {
+				want += int(kernel.One(strings.Contains(strings.ReplaceAll(text, "\n", ""), phrase)))
+			}
+			if got := must(c.Count(t.Context(), `"`+phrase+`"`, SearchOptions{})); got != want {
+				t.Fatalf("%s is in %d documents, want %d", phrase, got, want)
 			}
 		}
 	})

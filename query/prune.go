@@ -211,7 +211,7 @@ func (r *pruner) admit() {
 		start := end
 		for ; i < len(r.candidates) && end-start < 12; i++ {
 			r.candidates[end] = r.candidates[i]
-			end += int(one(r.sums[i] >= r.floor))
+			end += int(kernel.One(r.sums[i] >= r.floor))
 		}
 		r.ix.Segments()[r.seg].Touch(r.candidates[start:end])
 		r.settle(ready)
@@ -265,11 +265,11 @@ func (r *pruner) settle(docs []uint32) {
 	}
 	scale, required := r.scale.Segment(r.seg), int32(0)
 	for i := range r.clauses {
-		c, must := &r.clauses[i], int32(one(r.required[i]))
+		c, must := &r.clauses[i], int32(kernel.One(r.required[i]))
 		if required += must; c.weight == 0 {
 			continue
 		}
-		at, counts := r.countsIn(c, docs)
+		at, counts := r.countsOf(c, docs)
 		for n, j := range at {
 			r.scores[j].Add(float64(c.weight * scale.Impact(docs[j], counts[n])))
 			r.held[j] = max(r.held[j], 0) + must
@@ -282,22 +282,14 @@ func (r *pruner) settle(docs []uint32) {
 	}
 }
 
-// countsIn is Probe with exact counts.
-func (r *pruner) countsIn(c *clause, docs []uint32) (at, counts []uint32) {
-	b := &c.in[r.seg]
-	if b.loose && len(r.clauses) == 1 { // they all came from its list
-		r.docs, r.counts = sized(r.docs, len(docs)), sized(r.counts, len(docs))
-		at, counts = r.docs, r.counts
-		for i := range at {
-			at[i] = uint32(i)
-		}
-	} else if at, counts = r.prober.Probe(&b.list, docs); !b.loose {
-		return at, counts
+// countsOf is countsIn for candidates.
+func (r *pruner) countsOf(c *clause, docs []uint32) (at, counts []uint32) {
+	if len(r.clauses) > 1 || !c.in[r.seg].loose {
+		return r.countsIn(c, r.seg, docs)
 	}
-	n := uint32(0)
-	for _, j := range at {
-		at[n], counts[n] = j, uint32(len(r.occurrences(c, r.seg, int(docs[j]))))
-		n += one(counts[n] > 0)
+	r.docs, r.counts = sized(r.docs, len(docs)), sized(r.counts, len(docs))
+	for i := range r.docs { // they all came from its list
+		r.docs[i] = uint32(i)
 	}
-	return at[:n], counts[:n]
+	return r.confirm(c, r.seg, docs, r.docs, r.counts)
 }

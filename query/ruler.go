@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 )
@@ -126,7 +127,7 @@ func (v *view) memberStarts(ctx context.Context, rulers []ruler, docs []uint32) 
 	for unit := range groups.all() {
 		at := 0
 		for doc := range v.members(int(unit)) {
-			starts[doc], at = at, at+sizes[doc]+int(one(open[doc]))
+			starts[doc], at = at, at+sizes[doc]+int(kernel.One(open[doc]))
 		}
 	}
 	return starts, err

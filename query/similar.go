@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
@@ -220,7 +221,7 @@ func (f *finder) find(k *counter, self Ref, d direction) DocNeighbours {
 	p := k.probe(d)
 	top := p.nearest(others, f.wanted, of)
 	result := DocNeighbours{Ref: self, Cut: f.Limit > 0 && len(top) > f.Limit}
-	result.Neighbours = make([]Neighbour, len(top)-int(one(result.Cut)))
+	result.Neighbours = make([]Neighbour, len(top)-int(kernel.One(result.Cut)))
 	for i := range result.Neighbours {
 		n := &result.Neighbours[i]
 		n.Ref, n.Score = f.ref(top[i].Doc), top[i].Score

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/query/syntax"
 )
@@ -27,7 +28,7 @@ func edits(a []rune, b string, most int) int {
 		row[0]++
 		least := row[0]
 		for i, c := range a {
-			diagonal, row[i+1] = row[i+1], min(diagonal+int(one(c != r)), row[i]+1, row[i+1]+1)
+			diagonal, row[i+1] = row[i+1], min(diagonal+int(kernel.One(c != r)), row[i]+1, row[i+1]+1)
 			least = min(least, row[i+1])
 		}
 		if least > most {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -71,11 +72,11 @@ func TestSummaryEqualsItsTwin(t *testing.T) {
 					for _, key := range keys {
 						w := max(weights[key], 0)
 						if u.counts[key][inAll] == 1 {
-							w /= float64(3 + 6*one(named[key]))
+							w /= float64(3 + 6*kernel.One(named[key]))
 						}
 						score += w
 					}
-					if score *= float64(1+one(j == 0)) / math.Sqrt(max(n, 12, n*n/24)); score > most*(1+1e-12) {
+					if score *= float64(1+kernel.One(j == 0)) / math.Sqrt(max(n, 12, n*n/24)); score > most*(1+1e-12) {
 						top, most = j, score
 					}
 				}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -81,7 +82,7 @@ func (sc *scale) topTerms(k *counter, unit, limit int, floor float64) DocTerms {
 	weights, places := k.weights, k.places[:0]
 	k.bar.reset(cmp.Or(limit, math.MaxInt))
 	for i, w := range weights {
-		if d.Distinct += int(one(w != 0)); w >= floor && w != 0 {
+		if d.Distinct += int(kernel.One(w != 0)); w >= floor && w != 0 {
 			if kth, full := k.bar.show(w); full {
 				floor = max(floor, kth)
 			}
@@ -123,7 +124,7 @@ func (k *counter) thinTies(unit int, places []int, limit int, least float64) []i
 	cutoff := slices.Max(best(high, limit-(len(places)-len(tied)), cmp.Compare))
 	j := -1
 	return slices.DeleteFunc(places, func(i int) bool {
-		j += int(one(k.weights[i] == least))
+		j += int(kernel.One(k.weights[i] == least))
 		return k.weights[i] == least && low[j] > cutoff
 	})
 }

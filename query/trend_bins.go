@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // MaxPoints is the most slices that a trend's default step gives.
@@ -88,8 +89,8 @@ func surveyOf(values []Value) survey {
 		}
 		if s.all += v.Docs; isDate(value) {
 			s.years += v.Docs
-			s.months += v.Docs * int(one(len(value) >= monthLength))
-			s.days += v.Docs * int(one(len(value) >= dayLength))
+			s.months += v.Docs * int(kernel.One(len(value) >= monthLength))
+			s.days += v.Docs * int(kernel.One(len(value) >= dayLength))
 		}
 	}
 	return s

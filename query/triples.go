@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/overlap"
@@ -38,7 +39,7 @@ func (v *view) tripleSets(ctx context.Context, threshold float64) (sets [][]uint
 		triples, repeated := triplers[worker].read(unit), 0
 		for _, triple := range triples {
 			word, bit := slot(triple)
-			repeated += int(one(*word&(bit<<1) != 0))
+			repeated += int(kernel.One(*word&(bit<<1) != 0))
 		}
 		if len(triples) == 0 {
 			tooShort.Add(1)

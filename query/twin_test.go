@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -377,7 +378,7 @@ func twinOccurrences(q twinQuery, words []twinWord, fits func(int, twinWord) boo
 		for j := range q.words {
 			all = all && fits(j, words[i+j])
 		}
-		n += int(one(all))
+		n += int(kernel.One(all))
 	}
 	return n
 }
@@ -404,7 +405,7 @@ func (tw *twin) search(q twinQuery, ranker weight.Ranker) map[string]float64 {
 		for _, c := range q.children {
 			signs[c.sign]++
 			for i, ok := range matches(c, negated != (c.sign == "-")) {
-				held[c.sign][i] += int(one(ok))
+				held[c.sign][i] += int(kernel.One(ok))
 			}
 		}
 		for i := range out {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/syntax"
 )
@@ -27,7 +28,7 @@ func (c *Corpus) meeting(text string) (bitset, []string, error) {
 		return nil, nil, err
 	}
 	docs := newBitset(c.ix.Len())
-	for doc, class := range c.classify(f, func(value string) int32 { return int32(one(meets(value))) }) {
+	for doc, class := range c.classify(f, func(value string) int32 { return int32(kernel.One(meets(value))) }) {
 		docs[doc/64] |= uint64(class) << (doc % 64)
 	}
 	return docs, notes, nil

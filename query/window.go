@@ -1,8 +1,6 @@
 package query
 
 import (
-	"math"
-
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 )
@@ -55,7 +53,7 @@ func (r *pruner) gatherMany(cursors []cursor, leads int, sizes []kernel.Size) {
 func (r *pruner) decode(cursors []cursor) {
 	n := 0
 	for i := range cursors {
-		n += (cursors[i].list.Len + postings.Spare) * int(one(cursors[i].list.Dense == nil))
+		n += (cursors[i].list.Len + postings.Spare) * int(kernel.One(cursors[i].list.Dense == nil))
 	}
 	r.docs, r.counts = sized(r.docs, n), sized(r.counts, n)
 	for i := range cursors {
@@ -78,18 +76,8 @@ func (c *cursor) add(w *window, sizes []kernel.Size, base uint32, leads bool) in
 		kernel.AddDense(w[:len(sizes)], c.list.Dense[base:], sizes, &c.curve, absent)
 		return len(sizes)
 	}
-	docs, counts, curve, end := c.docs, c.counts[:len(c.docs)], c.curve, base+uint32(len(sizes))
-	i := 0
-	for ; leads && i < len(docs) && docs[i] < end; i++ {
-		at := docs[i] % windowDocs
-		w[at] += curve.At(counts[i], sizes[at])
-	}
-	c.added = docs[:i]
-	for ; i < len(docs) && docs[i] < end; i++ {
-		if at := docs[i] % windowDocs; math.Float32bits(w[at]) != 0 {
-			w[at] += curve.At(counts[i], sizes[at])
-		}
-	}
-	c.docs, c.counts = docs[i:], counts[i:]
+	above := -float32(kernel.One(leads)) // only a lead adds to a document that has nothing yet
+	n := kernel.AddSparse(w[:len(sizes)], sizes, c.docs, c.counts, base, above, &c.curve)
+	c.added, c.docs, c.counts = c.docs[:n*int(kernel.One(leads))], c.docs[n:], c.counts[n:]
 	return len(c.added)
 }

@@ -63,6 +63,20 @@ func AddDense(scores []float32, counts []byte, sizes []Size, c *Curve, absent fl
 	}
 }
 
+// AddSparse adds the curve to the score of each of docs, if that score is higher
+// than above. The scores and sizes start at document base. It returns how many
+// of docs come before the first that has no score.
+func AddSparse(scores []float32, sizes []Size, docs, counts []uint32, base uint32, above float32, c *Curve) int {
+	sizes, counts = sizes[:len(scores)], counts[:len(docs)]
+	i := addSparse(scores, sizes, docs, counts, base, above, c)
+	for ; i < len(docs) && uint(docs[i]-base) < uint(len(scores)); i++ {
+		if at := docs[i] - base; scores[at] > above {
+			scores[at] += c.At(counts[i], sizes[at])
+		}
+	}
+	return i
+}
+
 // NextAbove returns the place of the first score above limit, or len(scores).
 func NextAbove(scores []float32, limit float32) int {
 	i := skipBelow(scores, limit)
@@ -84,6 +98,42 @@ func NextPair(first, second []uint16, a, b Range) int {
 		i++
 	}
 	return i
+}
+
+// A Block has ascending numbers, each below 2³¹.
+type Block [128]uint32
+
+// Match goes through docs, starting at from, up to any that is above last, which
+// must not be above the block's own. It returns where it stopped, and how many
+// the block has. For each of those, it puts the index in docs into at, and the
+// place in the block into places.
+func Match(block *Block, docs []uint32, from int, last uint32, at, places []uint32) (i, n int) {
+	at, places = at[:len(docs)-from], places[:len(docs)-from]
+	for i, n = match(block, docs, last, at, places, from); i < len(docs) && docs[i] <= last; i++ {
+		j := block.search(docs[i]) % uint(len(block))
+		at[n], places[n] = uint32(i), uint32(j)
+		n += int(One(block[j] == docs[i]))
+	}
+	return i, n
+}
+
+// search returns the place of the first number that is not below x. It has no
+// branches, so the processor runs several searches at once.
+func (b *Block) search(x uint32) uint {
+	var j uint
+	below := func(k uint) uint { return uint(int32(b[k%uint(len(b))]-x) >> 31) }
+	j += 32&below(31) + 32&below(63) + 32&below(95)
+	j += 8&below(j+7) + 8&below(j+15) + 8&below(j+23)
+	j += 2&below(j+1) + 2&below(j+3) + 2&below(j+5)
+	return j + 1&below(j)
+}
+
+// One returns 1 if b is true. It compiles to no branch.
+func One(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // Padding is the bytes, of any value, that must follow what Unpack reads.

@@ -16,10 +16,16 @@ var vector = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 func addDense(scores []float32, counts []byte, sizes []Size, c *Curve, absent float32) int
 
 //go:noescape
+func addSparse(scores []float32, sizes []Size, docs, counts []uint32, base uint32, above float32, c *Curve) int
+
+//go:noescape
 func skipBelow(scores []float32, limit float32) int
 
 //go:noescape
 func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
+
+//go:noescape
+func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)
 
 //go:noescape
 func unpack(out []uint32, packed []byte, width uint, base uint32, running bool) int

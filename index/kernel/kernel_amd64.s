@@ -58,6 +58,91 @@ leave:
 	MOVQ AX, ret+88(FP)
 	RET
 
+// FETCH reads the document in lane i, its size and its score.
+#define FETCH(i, doc, scores) \
+	MOVL    (4*i)(SI)(AX*4), doc \
+	VPINSRW $i, (R9)(doc*2), X1, X1 \
+	VPINSRD $(i&3), (R8)(doc*4), scores, scores
+
+// func addSparse(scores []float32, sizes []Size, docs, counts []uint32, base uint32, above float32, c *Curve) int
+TEXT ·addSparse(SB), NOSPLIT, $0-120
+	MOVQ docs_len+56(FP), CX
+	START(8)
+	MOVQ         c+104(FP), BX
+	CMPQ         Curve_Table(BX), $0
+	JNE          leave
+	VBROADCASTSS Curve_Weight(BX), Y8
+	VBROADCASTSS Curve_Soft(BX), Y9
+	VBROADCASTSS Curve_Base(BX), Y10
+	VBROADCASTSS Curve_Slope(BX), Y11
+	VBROADCASTSS above+100(FP), Y12
+	LEAQ         base+96(FP), BX
+	VPBROADCASTD (BX), Y13
+	MOVQ         scores_len+8(FP), BX
+	VMOVD        BX, X14
+	VPBROADCASTD X14, Y14
+	MOVQ         scores_base+0(FP), R8
+	MOVQ         sizes_base+24(FP), R9
+	MOVQ         docs_base+48(FP), SI
+	MOVQ         counts_base+72(FP), DI
+	MOVL         base+96(FP), BX
+	NEGQ         BX
+	LEAQ         (R8)(BX*4), R8 // where document 0 would be
+	LEAQ         (R9)(BX*2), R9
+
+loop:
+	VMOVDQU  (SI)(AX*4), Y0
+	VPSUBD   Y13, Y0, Y0
+	VPMAXUD  Y14, Y0, Y1
+	VPCMPEQD Y0, Y1, Y1     // if it lies past the scores
+	VPTEST   Y1, Y1
+	JNZ      done
+	VPXOR    X1, X1, X1
+	VPXOR    X2, X2, X2
+	VPXOR    X3, X3, X3
+	FETCH(0, BX, X2)
+	FETCH(1, DX, X2)
+	FETCH(2, R10, X2)
+	FETCH(3, R11, X2)
+	FETCH(4, R12, X3)
+	FETCH(5, R13, X3)
+	FETCH(6, R14, X3)
+	FETCH(7, R15, X3)
+	VINSERTI128 $1, X3, Y2, Y2
+
+	VPMOVZXWD X1, Y1
+	VPSLLD    $15, Y1, Y1
+	VCVTDQ2PS (DI)(AX*4), Y0
+	VMULPS    Y9, Y0, Y4
+	VMULPS    Y11, Y1, Y1
+	VADDPS    Y10, Y4, Y4
+	VADDPS    Y1, Y4, Y4
+	VMULPS    Y8, Y0, Y0
+	VDIVPS    Y4, Y0, Y0
+	VCMPPS    $14, Y12, Y2, Y4 // greater
+	VANDPS    Y4, Y0, Y0
+	VADDPS    Y0, Y2, Y2
+
+	VEXTRACTI128 $1, Y2, X3
+	VPEXTRD      $0, X2, (R8)(BX*4)
+	VPEXTRD      $1, X2, (R8)(DX*4)
+	VPEXTRD      $2, X2, (R8)(R10*4)
+	VPEXTRD      $3, X2, (R8)(R11*4)
+	VPEXTRD      $0, X3, (R8)(R12*4)
+	VPEXTRD      $1, X3, (R8)(R13*4)
+	VPEXTRD      $2, X3, (R8)(R14*4)
+	VPEXTRD      $3, X3, (R8)(R15*4)
+	ADDQ         $8, AX
+	CMPQ         AX, CX
+	JB           loop
+
+done:
+	VZEROUPPER
+
+leave:
+	MOVQ AX, ret+112(FP)
+	RET
+
 // func skipBelow(scores []float32, limit float32) int
 TEXT ·skipBelow(SB), NOSPLIT, $0-40
 	MOVQ scores_len+8(FP), CX
@@ -133,6 +218,64 @@ done:
 
 leave:
 	MOVQ AX, ret+56(FP)
+	RET
+
+// func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)
+TEXT ·match(SB), NOSPLIT, $0-112
+	MOVQ from+88(FP), AX
+	XORQ DX, DX
+	CMPB ·vector(SB), $0
+	JEQ  leave
+	MOVQ block+0(FP), SI
+	MOVQ docs_base+8(FP), DI
+	MOVQ docs_len+16(FP), CX
+	MOVL last+32(FP), R8
+	MOVQ at_base+40(FP), R9
+	MOVQ places_base+64(FP), R10
+
+	// The last document of each run of 16.
+	VMOVD       60(SI), X8
+	VPINSRD     $1, 124(SI), X8, X8
+	VPINSRD     $2, 188(SI), X8, X8
+	VPINSRD     $3, 252(SI), X8, X8
+	VMOVD       316(SI), X9
+	VPINSRD     $1, 380(SI), X9, X9
+	VPINSRD     $2, 444(SI), X9, X9
+	VPINSRD     $3, 508(SI), X9, X9
+	VINSERTI128 $1, X9, Y8, Y8
+
+loop:
+	CMPQ         AX, CX
+	JAE          done
+	CMPL         (DI)(AX*4), R8
+	JHI          done
+	VPBROADCASTD (DI)(AX*4), Y0
+	VPCMPGTD     Y8, Y0, Y1
+	VMOVMSKPS    Y1, BX
+	POPCNTL      BX, BX
+	ANDL         $7, BX
+	SHLL         $4, BX               // where its run starts
+	VPCMPEQD     (SI)(BX*4), Y0, Y1
+	VPCMPEQD     32(SI)(BX*4), Y0, Y2
+	VMOVMSKPS    Y1, R11
+	VMOVMSKPS    Y2, R12
+	SHLL         $8, R12
+	ORL          R12, R11
+	TZCNTL       R11, R12
+	ADDL         R12, BX
+	MOVL         AX, (R9)(DX*4)
+	MOVL         BX, (R10)(DX*4)
+	NEGL         R11                  // carries if it was found
+	ADCQ         $0, DX
+	INCQ         AX
+	JMP          loop
+
+done:
+	VZEROUPPER
+
+leave:
+	MOVQ AX, i+96(FP)
+	MOVQ DX, n+104(FP)
 	RET
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100

@@ -6,9 +6,13 @@ import "unsafe"
 
 func addDense([]float32, []byte, []Size, *Curve, float32) int { return 0 }
 
+func addSparse(_ []float32, _ []Size, _, _ []uint32, _ uint32, _ float32, _ *Curve) int { return 0 }
+
 func skipBelow([]float32, float32) int { return 0 }
 
 func skipPairs(_, _ []uint16, _, _, _, _ uint16) int { return 0 }
+
+func match(_ *Block, _ []uint32, _ uint32, _, _ []uint32, from int) (i, n int) { return from, 0 }
 
 func unpack([]uint32, []byte, uint, uint32, bool) int { return 0 }
 

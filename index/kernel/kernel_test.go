@@ -60,6 +60,52 @@ func TestAddDense(t *testing.T) {
 	})
 }
 
+func TestAddSparse(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		c := kernel.Curve{Weight: 9 * r.Float32(), Soft: float32(r.IntN(2)), Base: r.Float32(), Slope: 0.1 + r.Float32()}
+		if r.IntN(4) == 0 {
+			c.Table = draw(r, 256, r.Float32)
+		}
+		base, above := r.Uint32N(1<<17), -float32(r.IntN(2))
+		last := base - 1
+		docs := slices.Clone(draw(r, r.IntN(n+1), func() uint32 { last += 1 + r.Uint32N(3); return last }))
+		counts := draw(r, len(docs), func() uint32 { return 1 + r.Uint32N(255) })
+		sizes := draw(r, n, func() kernel.Size { return kernel.SizeOf(float64(1 + r.IntN(5000))) })
+		scores := draw(r, n, func() float32 { return float32(r.IntN(2)) * r.Float32() })
+		want, inside := slices.Clone(scores[:n+32]), firstOf(len(docs), func(i int) bool { return int(docs[i]-base) >= n })
+		for i, doc := range docs[:inside] {
+			if want[doc-base] > above {
+				want[doc-base] += c.At(counts[i], sizes[doc-base])
+			}
+		}
+		got := kernel.AddSparse(scores, sizes, docs, counts, base, above, &c)
+		if got != inside || !slices.EqualFunc(scores[:n+32], want, func(a, b float32) bool { return math.Abs(float64(a-b)) <= 1e-6*float64(b) }) {
+			t.Fatalf("took %d documents, want %d; the scores are %v, want %v", got, inside, scores, want[:n])
+		}
+	})
+}
+
+func TestMatch(t *testing.T) {
+	eachSize(func(r *rand.Rand, n int) {
+		var last uint32
+		next := func() uint32 { last += 1 + r.Uint32N(4); return last }
+		block := kernel.Block(draw(r, len(kernel.Block{}), next))
+		last = 0
+		docs, from, limit := draw(r, n, next), r.IntN(n+1), block[r.IntN(len(block))]
+		var wantAt, wantPlaces []uint32
+		end := from
+		for ; end < n && docs[end] <= limit; end++ {
+			if place := slices.Index(block[:], docs[end]); place >= 0 {
+				wantAt, wantPlaces = append(wantAt, uint32(end)), append(wantPlaces, uint32(place))
+			}
+		}
+		at, places := make([]uint32, n-from), make([]uint32, n-from)
+		if i, found := kernel.Match(&block, docs, from, limit, at, places); i != end || !slices.Equal(at[:found], wantAt) || !slices.Equal(places[:found], wantPlaces) {
+			t.Fatalf("stopped at %d with %v and %v, want %d with %v and %v", i, at[:found], places[:found], end, wantAt, wantPlaces)
+		}
+	})
+}
+
 // firstOf returns the first i below n that is found, or n.
 func firstOf(n int, found func(i int) bool) (i int) {
 	for i < n && !found(i) {

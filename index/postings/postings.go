@@ -145,6 +145,29 @@ func (b *block) docs(out []uint32) {
 
 func (b *block) counts() []byte { return b.data[packedSize(b.n, b.gapWidth):] }
 
+// Mark sets the bit of each of the list's documents, counting from base.
+func (l *List) Mark(set []uint64, base uint32) {
+	if l.Dense == nil {
+		var docs [BlockLen]uint32
+		for b := l.blocks(); b.next(); {
+			b.docs(docs[:])
+			for _, doc := range docs[:b.n] {
+				set[(base+doc)/64] |= 1 << ((base + doc) % 64)
+			}
+		}
+		return
+	}
+	for counts := l.Dense; len(counts) > 0; {
+		var word uint64
+		n := min(len(counts), 64-int(base%64))
+		for i := n - 1; i >= 0; i-- {
+			word = word<<1 | uint64(uint(counts[i])+255)>>8
+		}
+		set[base/64] |= word << (base % 64)
+		counts, base = counts[n:], base+uint32(n)
+	}
+}
+
 // Decode returns the list's documents and their counts, in the buffers given.
 func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
 	docs, counts = slices.Grow(docs[:0], l.Len+Spare)[:l.Len+1], slices.Grow(counts[:0], l.Len+Spare)[:l.Len+1]

@@ -29,6 +29,14 @@ func compare(t *testing.T, p *postings.Prober, l postings.List, docs, counts, pr
 	if gotDocs, gotCounts := l.Decode(nil, nil); !slices.Equal(gotDocs, docs) || !slices.Equal(gotCounts, counts) {
 		t.Fatalf("decoded %v and %v, want %v and %v", gotDocs, gotCounts, docs, counts)
 	}
+	base := uint32(len(probes))
+	marked, wantMarked := make([]uint64, (base+postings.MaxDocs)/64+1), make([]uint64, (base+postings.MaxDocs)/64+1)
+	for _, doc := range docs {
+		wantMarked[(base+doc)/64] |= 1 << ((base + doc) % 64)
+	}
+	if l.Mark(marked, base); !slices.Equal(marked, wantMarked) {
+		t.Fatalf("marked other documents than %v from %d", docs, base)
+	}
 	var wantAt, wantCounts []uint32
 	for i, doc := range probes {
 		if j, ok := slices.BinarySearch(docs, doc); ok {

@@ -248,8 +248,8 @@ func (s *Segment) count(r *Reader) {
 		length, first := lengths[doc], s.FirstTerm
 		for _, entry := range r.Entries {
 			t := &tallies[entry]
-			t.df, t.last = t.df+one(t.last != doc+1), doc+1
-			length += one(entry >= first)
+			t.df, t.last = t.df+kernel.One(t.last != doc+1), doc+1
+			length += kernel.One(entry >= first)
 		}
 		lengths[doc] = length
 	})
@@ -259,7 +259,7 @@ func (s *Segment) count(r *Reader) {
 	}
 	s.Words = uint64(s.Places())
 	for doc, length := range lengths {
-		sizes[doc], s.Length, s.Empty = kernel.SizeOf(float64(length)), s.Length+uint64(length), s.Empty+one(length == 0)
+		sizes[doc], s.Length, s.Empty = kernel.SizeOf(float64(length)), s.Length+uint64(length), s.Empty+kernel.One(length == 0)
 		s.Words -= uint64(s.marks(doc))
 	}
 	s.df, s.sizes, s.lengths = store.NewArray(df), store.NewArray(sizes), newNarrow[uint16](lengths, nil)

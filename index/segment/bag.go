@@ -3,6 +3,8 @@ package segment
 import (
 	"math"
 	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // A Bag has the forms of one document, in no set order, with their counts and
@@ -25,7 +27,7 @@ func (s *Segment) Fill(b *Bag, doc int) {
 	for _, code := range stream { // no branch: new forms cannot be foreseen
 		count := seen[code]
 		seen[code], forms[n] = count+1, uint32(code)
-		n += one(count == 0)
+		n += kernel.One(count == 0)
 	}
 	if forms = forms[:n]; seen[math.MaxUint16] > 0 {
 		first, _ := slices.BinarySearch(s.words.places.All(), uint32(start))

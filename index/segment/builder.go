@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -117,7 +118,7 @@ func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, place
 		var mask uint64
 		part := spans[:min(64, len(spans))]
 		for i, s := range part { // no branch: punctuation cannot be foreseen
-			odd := one(s.Start-last != 1) | one(text[last] != ' ')
+			odd := kernel.One(s.Start-last != 1) | kernel.One(text[last] != ' ')
 			b.gaps[n%uint32(len(b.gaps))] = analysis.Span{Start: last, End: s.Start}
 			mask |= uint64(odd) << (i % 64)
 			n, last = n+odd, s.End

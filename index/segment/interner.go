@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // An interner numbers distinct strings in the order that it meets them. Every
@@ -152,7 +153,7 @@ func (t *interner) firstSlots(ids []uint32, data []byte, spans []analysis.Span) 
 		k := shortKeyOf((*[shortKey + 1]byte)(data[s.Start:]), min(s.End-s.Start, shortKey+1))
 		at := &slots[t.home(k)]
 		ids[i] = at.id
-		missed |= uint64(one(at.head^k.head|uint64(at.tail^k.tail) != 0)) << (i % 64)
+		missed |= uint64(kernel.One(at.head^k.head|uint64(at.tail^k.tail) != 0)) << (i % 64)
 	}
 	return missed
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/store"
 )
@@ -44,7 +45,7 @@ func (t *Text) Scan(find func(start, end int) []int) postings.List {
 	docs, n := make([]uint32, len(counts)), uint32(0)
 	for doc, count := range counts {
 		docs[n], counts[n] = uint32(doc), count
-		n += one(count > 0)
+		n += kernel.One(count > 0)
 	}
 	return postings.New(docs[:n], counts[:n], t.Docs())
 }
@@ -145,7 +146,7 @@ func accumulate(numbers []uint32) {
 func (v *inverter) collect(s *Segment) int {
 	hashes, buckets := s.commonWords(), s.buckets
 	entries, first := uint32(s.Entries()), s.FirstTerm
-	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(one(buckets[0] > 0))*s.Places()*3/4), sized(v.ends, s.Docs())
+	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(kernel.One(buckets[0] > 0))*s.Places()*3/4), sized(v.ends, s.Docs())
 	var last uint32
 	r := s.NewReader()
 	r.each(func(doc uint32) {
@@ -154,12 +155,14 @@ func (v *inverter) collect(s *Segment) int {
 		keys = keys[:cap(keys)]
 		for _, entry := range r.Entries {
 			keys[n] = entry
-			n += one(entry >= first)
+			n += kernel.One(entry >= first)
 		}
-		for _, form := range r.Forms {
+		for i, form := range r.Forms {
 			hash := hashes[form]
 			keys[n] = entries + buckets.of(previous, hash)
-			n, previous = n+previous&hash&1, hash
+			if n, previous = n+previous&hash&1, hash; i < len(r.paired) && r.paired[i] {
+				previous = 0
+			}
 		}
 		v.keys, v.ends[doc], last = keys[:n], n, previous
 	})
@@ -175,7 +178,7 @@ func (v *inverter) tally(occurrences []uint32) int {
 	docs, counts := v.docs, v.counts
 	n, count, last := uint32(0), uint32(0), occurrences[0]
 	for _, doc := range occurrences { // no branch: repeats cannot be foreseen
-		same := one(doc == last)
+		same := kernel.One(doc == last)
 		n, count, last = n+1-same, count&-same+1, doc
 		docs[n], counts[n] = doc, count
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -255,7 +256,7 @@ func (b *labeller) add(d *corpus.Document) {
 	b.columns[lineColumn].set(b.docs, d.Place.Line)
 	b.columns[offsetColumn].set(b.docs, d.Place.Offset)
 	b.columns[pageColumn].set(b.docs, d.Place.Page)
-	b.columns[rowColumn].set(b.docs, int(one(d.Place.Row)))
+	b.columns[rowColumn].set(b.docs, int(kernel.One(d.Place.Row)))
 	order, last, sorted := b.order[:0], 0, true
 	for i, f := range d.Fields {
 		if i == len(b.recent) {

@@ -72,11 +72,3 @@ func sized[T any](buf []T, n int) []T {
 	}
 	return buf[:n]
 }
-
-// one returns 1 if b is true. It compiles to no branch.
-func one(b bool) uint32 {
-	if b {
-		return 1
-	}
-	return 0
-}

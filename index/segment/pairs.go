@@ -2,6 +2,7 @@ package segment
 
 import (
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 )
 
@@ -9,7 +10,8 @@ import (
 // confirmed in the stream, which is quick if one of its words is rare. For two
 // common words in a row there are further lists: each such pair is hashed to a
 // bucket, and a bucket has postings like a term's. Its counts can only be too
-// high, so they bound a phrase's score.
+// high, so they bound a phrase's score. Two characters that make a term need no
+// bucket, as that term's postings have them.
 const (
 	// A term is common if checking its documents would cost as much as reading
 	// one part in commonShare of the stream. Going to a document costs as much
@@ -34,15 +36,26 @@ func (s *Segment) Common(entry uint32) bool {
 		(entry < s.FirstTerm || s.DF(entry)*(s.Places()/s.Docs()+seekWords)*commonShare >= s.Places())
 }
 
-// PairPostings returns at least the documents in which one common word follows
-// another, with at least the true counts. The words are as Bare gives them.
-func (s *Segment) PairPostings(first, second string) postings.List {
-	return s.Postings(uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second)))
+// PairPostings returns lists that together have at least the documents in which
+// one common word follows another, with at least the true counts. The words are
+// as Bare gives them. It returns none if it knows of no such lists.
+func (s *Segment) PairPostings(first, second string) []postings.List {
+	lists := []postings.List{s.Postings(uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second)))}
+	if s.Special&character == 0 || s.analyzer.Kind(first) != analysis.Character || s.analyzer.Kind(second) != analysis.Character {
+		return lists
+	}
+	switch entry := s.Find(PairKey(s.analyzer, first+second)); {
+	case entry >= s.FirstTerm:
+		return append(lists, s.Postings(entry))
+	case entry > 0: // the pair is a stop word
+		return nil
+	}
+	return lists
 }
 
 // wordHash has its lowest bit set, and the next if the word is kept.
 func (s *Segment) wordHash(word string) uint32 {
-	return hashKey(word)&^2 | 1 | 2*one(s.analyzer.Kind(word) == analysis.Kept)
+	return hashKey(word)&^2 | 1 | 2*kernel.One(s.analyzer.Kind(word) == analysis.Kept)
 }
 
 func (b *buckets) of(first, second uint32) uint32 {
@@ -57,10 +70,16 @@ func (s *Segment) countBuckets() buckets {
 	}
 	dropped, others := s.Words-min(s.Length, s.Words), 0
 	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
-		others += s.DF(entry) * int(one(s.Common(entry)))
+		others += s.DF(entry) * int(kernel.One(s.Common(entry)))
+	}
+	pairs := dropped * dropped / (s.Words + 1)
+	for _, code := range s.codes.All() {
+		if code&character != 0 { // its df is of the runs that it ends
+			pairs += uint64(s.DF(code &^ character))
+		}
 	}
 	size := max(s.Docs()/bucketShare, 32)
-	return buckets{uint32(dropped*dropped/(s.Words+1))/uint32(min(size, droppedPostings)) + 1, uint32(3*others/2/size) + 1}
+	return buckets{uint32(pairs)/uint32(min(size, droppedPostings)) + 1, uint32(3*others/2/size) + 1}
 }
 
 // commonWords returns the hash of each common form's word, and 0 for other forms.

@@ -11,9 +11,9 @@ import (
 type Spelling struct {
 	words  stringList
 	shapes []shape
-	// byStart has the forms in the order of their words' first two bytes.
+	// byStart has the forms in the order of startOf their words.
 	byStart []uint32
-	starts  [startKinds + 1]uint32
+	starts  [1<<startBits + 1]uint32
 }
 
 // A shape is enough of a word to rule most others out: a bit for each letter in
@@ -34,13 +34,17 @@ func (s shape) len() int { return int(s >> letterBits) }
 // lacks returns how many letters of other s does not have, at least.
 func (s shape) lacks(other shape) int { return bits.OnesCount32(uint32(other&^s) << (32 - letterBits)) }
 
-const startKinds = 1 << 12
+const startBits = 12
 
-func startOf(word string) int {
-	if len(word) < 2 {
-		return 0
+// startOf hashes a word's first three characters, and reports whether it has so many.
+func startOf(word string) (start uint32, ok bool) {
+	n := 0
+	for _, r := range word {
+		if start, n = (start+uint32(r))*0x9e3779b1, n+1; n == 3 {
+			break
+		}
 	}
-	return int(word[0]%64)*64 + int(word[1]%64)
+	return start >> (32 - startBits), n == 3
 }
 
 // Spelling returns the segment's words. The first call makes them.
@@ -56,14 +60,15 @@ func (s *Segment) spell() *Spelling {
 			word = s.analyzer.Normalize(forms.At(form))
 		}
 		sp.words.add(word)
+		start, _ := startOf(word)
 		sp.shapes[form] = shapeOf(word)
-		sp.starts[startOf(word)]++
+		sp.starts[start]++
 	}
 	accumulate(sp.starts[:])
 	for form := range uint32(forms.Len()) {
-		at := &sp.starts[startOf(sp.words.at(form))]
-		*at--
-		sp.byStart[*at] = form
+		start, _ := startOf(sp.words.at(form))
+		sp.starts[start]--
+		sp.byStart[sp.starts[start]] = form
 	}
 	return sp
 }
@@ -73,7 +78,7 @@ func (s *Segment) spell() *Spelling {
 func (sp *Spelling) Fitting(pieces []string) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		forms, want := sp.byStart, shapeOf(strings.Join(pieces, ""))
-		if start := startOf(pieces[0]); len(pieces[0]) >= 2 {
+		if start, ok := startOf(pieces[0]); ok {
 			forms = forms[sp.starts[start]:sp.starts[start+1]]
 		}
 		for _, form := range forms {
@@ -89,6 +94,9 @@ func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		want := shapeOf(word)
 		for form, have := range sp.shapes {
+			if bits.OnesCount32(uint32(have^want)<<(32-letterBits)) > 2*edits { // which rules nearly all out
+				continue
+			}
 			// Each letter that goes takes an edit, and so does each gain in length.
 			longer := have.len() - want.len()
 			if max(have.lacks(want)+max(longer, 0), want.lacks(have)+max(-longer, 0)) <= edits && form >= FirstForm &&

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"iter"
 	"math/bits"
 	"strings"
 	"sync/atomic"
@@ -107,7 +108,7 @@ func (t *Text) Parts(doc int) Parts {
 // marks returns how many of a document's places are not words.
 func (t *Text) marks(doc int) int {
 	start, _ := t.Span(doc)
-	return 1 + int(one(t.words.codes.At(start) != bodyMark))
+	return 1 + int(kernel.One(t.words.codes.At(start) != bodyMark))
 }
 
 // WordsIn returns the number of words in a document, dropped ones too.
@@ -125,6 +126,22 @@ func (t *Text) Touch(docs []uint32) {
 	starts, stream := t.starts.All(), t.words.codes.Unchecked()
 	for _, doc := range docs {
 		kernel.Prefetch(stream[starts[doc]:min(starts[doc+1], starts[doc]+256)])
+	}
+}
+
+// Ahead yields each of docs, having touched the next few, for a caller that will
+// read them all.
+func (t *Text) Ahead(docs []uint32) iter.Seq[uint32] {
+	const batch = 8
+	return func(yield func(uint32) bool) {
+		for i, doc := range docs {
+			if i%batch == 0 && i+2*batch <= len(docs) {
+				t.Touch(docs[i+batch:][:batch])
+			}
+			if !yield(doc) {
+				return
+			}
+		}
 	}
 }
 
