@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
 )
@@ -50,9 +51,7 @@ func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
 	}
 	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scale, error) {
 		sc := ix.newScale(scheme, n)
-		if sc.ranker = ranked; sc.Norm != weight.NoNorm {
-			ix.invert()
-		}
+		sc.ranker = ranked
 		for i, s := range ix.segs {
 			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScale {
 				if sc.ranker >= 0 {
@@ -64,6 +63,9 @@ func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
 				}
 				return sc.forSegment(s, &st)
 			}))
+		}
+		if ranked < 0 && sc.Norm != weight.NoNorm {
+			parallel.For(parallel.Workers(), len(sc.segs), func(_, i int) { sc.Segment(i) })
 		}
 		return sc, nil
 	})

@@ -66,6 +66,7 @@ func (ix *Index) computeStats() []stats {
 // segment had in an earlier corpus, which only saves time.
 func (ix *Index) statsOf(seg int, m merged, old *stats) stats {
 	s, st := ix.segs[seg], stats{ids: store.NewArray(m.ids)}
+	s.Invert()
 	st.setNorms(s, ix.defaultScale(weight.Cosine), m.df)
 	ix.setBest(s, &st, old)
 	return st
@@ -77,22 +78,37 @@ func (ix *Index) defaultScale(r weight.Ranker) *Scale {
 
 // setNorms finds each document's norm, given each entry's df in the corpus.
 func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
-	s.Invert()
 	sums := make([]weight.Sum, s.Docs())
 	var tfs [256]float64
 	for count := range tfs {
 		tfs[count] = sc.Frequency(count, 1)
 	}
-	var docs, counts []uint32
+	tf := func(doc, count uint32) float64 {
+		if count >= 256 || sc.TF == weight.Share {
+			return sc.Frequency(int(count), s.LengthOf(int(doc)))
+		}
+		return tfs[count]
+	}
+	idfs := make([]float64, len(df))
 	for entry := s.FirstTerm; int(entry) < len(df); entry++ {
-		list, idf := s.Postings(entry), sc.Rarity(int(df[entry]), sc.N)
-		docs, counts = list.Decode(docs, counts)
-		for i, doc := range docs {
-			tf := tfs[counts[i]%256]
-			if counts[i] >= 256 || sc.TF == weight.Share {
-				tf = sc.Frequency(int(counts[i]), s.LengthOf(int(doc)))
+		idfs[entry] = sc.Rarity(int(df[entry]), sc.N)
+	}
+	if s.Inverted() {
+		var docs, counts []uint32
+		for entry := s.FirstTerm; int(entry) < len(df); entry++ {
+			list := s.Postings(entry)
+			docs, counts = list.Decode(docs, counts)
+			for i, doc := range docs {
+				sc.AddToNorm(&sums[doc], tf(doc, counts[i])*idfs[entry])
 			}
-			sc.AddToNorm(&sums[doc], tf*idf)
+		}
+	} else { // reading the text takes a third as long as inverting it
+		c := s.NewCounter()
+		for doc := range sums {
+			c.Count(doc)
+			for _, term := range c.Terms {
+				sc.AddToNorm(&sums[doc], tf(uint32(doc), c.Counts[term])*idfs[term])
+			}
 		}
 	}
 	norms := make([]float64, len(sums))

@@ -41,3 +41,35 @@ func (s *Segment) Fill(b *Bag, doc int) {
 	}
 	b.Forms, b.Counts, b.Entries = forms, counts, entries
 }
+
+// A Counter counts the terms of one document after another. It is for one goroutine.
+type Counter struct {
+	*Reader
+	// Terms has the document's distinct terms, and Counts every entry's count there.
+	Terms, Counts []uint32
+}
+
+// NewCounter returns a counter of the segment's terms.
+func (s *Segment) NewCounter() *Counter {
+	return &Counter{Reader: s.NewReader(), Counts: make([]uint32, s.Entries())}
+}
+
+// Count counts a document.
+func (c *Counter) Count(doc int) {
+	for _, term := range c.Terms {
+		c.Counts[term] = 0
+	}
+	start, end := c.seg.Span(doc)
+	counts, first, n := c.Counts, c.seg.FirstTerm, uint32(0)
+	for ; start < end; start += chunk {
+		c.Read(start, min(start+chunk, end))
+		terms := reserved(c.Terms[:n], len(c.Entries))
+		terms = terms[:cap(terms)]
+		for _, entry := range c.Entries {
+			count, kept := counts[entry], kernel.One(entry >= first)
+			counts[entry], terms[n] = count+kept, entry
+			n += kept & kernel.One(count == 0)
+		}
+		c.Terms = terms[:n]
+	}
+}

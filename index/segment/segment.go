@@ -57,6 +57,9 @@ func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
 // Invert makes the postings now, if they are yet to be made.
 func (s *Segment) Invert() { s.lists() }
 
+// Inverted reports whether the postings have been made.
+func (s *Segment) Inverted() bool { return s.inverted.Load() }
+
 func (s *Segment) setLists(lists *Strings) {
 	s.lists = func() *Strings { return lists }
 	s.inverted.Store(true)
