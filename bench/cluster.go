@@ -23,34 +23,38 @@ const clusterVariable = "SALIENT_TEST_CLUSTER"
 
 // cluster loads the passages into OpenSearch, beside a plain bulk load, and times commands on them.
 func (b *bench) cluster() []row {
-	root, passages := os.Getenv(clusterVariable), b.workload("passages")
-	load := func(path, name string) (float64, error) {
-		return timed(command(b.salient("index", path, "--id", "id", "--lang", b.lang, "--shards", "2", "--replicas", "0", "-i", root+"/"+name)...))
+	index, passages := os.Getenv(clusterVariable)+"/passages", b.workload("passages")
+	// The kinds of load take turns. The first round mostly warms the JVM.
+	loads := []func() (float64, error){
+		func() (float64, error) {
+			return plainLoad(passages, index, `{"dynamic":false,"properties":{"text":{"type":"text"}}}`)
+		},
+		func() (float64, error) { return plainLoad(passages, index, `{}`) },
+		func() (float64, error) {
+			return timed(command(b.salient("index", passages, "--id", "id", "--lang", b.lang, "--shards", "2", "--replicas", "0", "-i", index)...))
+		},
 	}
-	// Each kind of load warms the JVM first, on an eighth of the text.
-	warm := passages + ".warm.jsonl"
-	defer os.Remove(warm)
-	text, err := os.ReadFile(passages)
-	if err == nil {
-		err = os.WriteFile(warm, text[:bytes.LastIndexByte(text[:len(text)/8], '\n')+1], 0o644)
+	least := make([]figure, len(loads))
+	for round := range 3 {
+		for i, load := range loads {
+			errDelete := request(http.MethodDelete, index+"?ignore_unavailable=true", nil, nil)
+			took, err := load()
+			if least[i].err = errors.Join(least[i].err, errDelete, err); round == 0 || took < least[i].value {
+				least[i].value = took
+			}
+		}
 	}
-	if err == nil {
-		_, errPlain := plainLoad(warm, root+"/warm-plain")
-		_, err = load(warm, "warm")
-		err = errors.Join(err, errPlain, request(http.MethodDelete, root+"/warm,warm-plain", nil, nil))
+	rows := []row{newRow("Load, beside one text field", seconds, goal{faster, 0.8}), newRow("Load, beside the default mapping", seconds, goal{})}
+	for i, r := range rows {
+		r.figures["plain bulk"], r.figures[salient] = least[i], least[2]
 	}
-	r := newRow("Load the passages", seconds, goal{faster, 0.8})
-	took, errPlain := plainLoad(passages, root+"/plain")
-	r.figures["plain bulk"] = figure{value: took, err: errors.Join(err, errPlain, request(http.MethodDelete, root+"/plain", nil, nil))}
-	took, err = load(passages, "passages")
-	r.figures[salient] = figure{value: took, err: err}
-	rows := []row{r}
 
 	// median times a command once for each argument, after as many again to warm the server.
 	median := func(name string, arguments []string, err error, args ...string) {
 		var times []float64
 		for i := 0; i < len(arguments) && err == nil; i++ {
-			took, err = timed(command(b.salient(slices.Concat([]string{"-i", root + "/passages"}, args, arguments[i:i+1])...)...))
+			var took float64
+			took, err = timed(command(b.salient(slices.Concat([]string{"-i", index}, args, arguments[i:i+1])...)...))
 			times = append(times, took)
 		}
 		r := newRow(name, milliseconds, goal{})
@@ -67,19 +71,20 @@ func (b *bench) cluster() []row {
 			median("`search --rank cosine`: "+kind, queries, err, "search", "--rank", "cosine")
 		}
 	}
+	text, err := os.ReadFile(passages)
 	var docs []string
 	for i := range sample {
 		docs = append(docs, fmt.Sprint(1+i*bytes.Count(text, []byte("\n"))/sample))
 	}
 	for _, name := range []string{"show", "terms", "similar"} {
-		median("`"+name+" --doc`", docs, nil, name, "--doc")
+		median("`"+name+" --doc`", docs, err, name, "--doc")
 	}
 	return rows
 }
 
-// plainLoad sends each line as it is, under its id, to a text field with the standard analyzer. It
-// has salient's shards, four senders and requests of salient's size, and ends with a refresh.
-func plainLoad(path, index string) (float64, error) {
+// plainLoad sends each line as it is, under its id. It has salient's shards, four senders and
+// requests of salient's size, and ends with a refresh.
+func plainLoad(path, index, mappings string) (float64, error) {
 	start := time.Now()
 	file, err := os.Open(path)
 	if err != nil {
@@ -87,7 +92,7 @@ func plainLoad(path, index string) (float64, error) {
 	}
 	defer file.Close()
 	if err := request(http.MethodPut, index, []byte(`{"settings":{"number_of_shards":2,"number_of_replicas":0},
-		"mappings":{"dynamic":false,"properties":{"text":{"type":"text"}}}}`), nil); err != nil {
+		"mappings":`+mappings+`}`), nil); err != nil {
 		return 0, err
 	}
 	var group errgroup.Group

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 )
@@ -30,29 +31,35 @@ func (c *client) bulk(ctx context.Context, writes []write) (conflicts []int, err
 		todo[i] = i
 	}
 	for try := 0; len(todo) > 0; try++ {
-		var lines []byte
+		size := 0
+		for _, i := range todo {
+			size += len(writes[i].id) + len(writes[i].body) + 32
+		}
+		lines := make([]byte, 0, size)
 		for _, i := range todo {
 			w := &writes[i]
-			if lines = fmt.Appendf(lines, `{"%s":{"_id":"%s"`, w.verb, w.id); w.at.Term > 0 {
+			if lines = append(lines, `{"`+w.verb+`":{"_id":"`+w.id+`"`...); w.at.Term > 0 {
 				lines = fmt.Appendf(lines, `,"if_seq_no":%d,"if_primary_term":%d`, w.at.SeqNo, w.at.Term)
 			}
 			lines = append(append(lines, "}}\n"...), w.body...)
 		}
 		// The request succeeds even if each of its items fails.
-		var reply struct {
-			Items []map[string]struct {
-				Status int
-				Error  fault
-			}
+		reply := struct {
+			Errors bool
+			Items  json.RawMessage
+		}{Errors: true}
+		var items []map[string]struct {
+			Status int
+			Error  fault
 		}
-		if err := c.call(ctx, http.MethodPost, "_bulk?filter_path=items.*.status,items.*.error", lines, &reply); err != nil {
-			return nil, err
-		} else if len(reply.Items) != len(todo) {
-			return nil, fmt.Errorf("%s answered for %d of %d documents; run the command again", c.address, len(reply.Items), len(todo))
+		if err := c.call(ctx, http.MethodPost, "_bulk?filter_path=errors,items.*.status,items.*.error", lines, &reply); err != nil || !reply.Errors {
+			return conflicts, err
+		} else if json.Unmarshal(reply.Items, &items) != nil || len(items) != len(todo) {
+			return nil, fmt.Errorf("%s answered for %d of %d documents; run the command again", c.address, len(items), len(todo))
 		}
 		var again []int
 		for j, i := range todo {
-			switch item := reply.Items[j][writes[i].verb]; {
+			switch item := items[j][writes[i].verb]; {
 			case item.Status == http.StatusOK || item.Status == http.StatusCreated:
 			case item.Status == http.StatusConflict || item.Status == http.StatusNotFound && item.Error.Type != "index_not_found_exception":
 				conflicts = append(conflicts, i)

@@ -47,7 +47,7 @@ func (s *stored) write(verb string) write {
 	if s.Source != nil {
 		id = "source " + s.Source.Name
 	}
-	w := write{verb: verb, id: "r" + digest(id)} // longer than any document's
+	w := write{verb: verb, id: "r" + digest(id)}
 	if verb != "delete" {
 		w.body = appendLine(nil, s)
 	}

@@ -225,7 +225,8 @@ func (c *Corpus) neighbours(ctx context.Context, self []hit, scheme *weight.Sche
 	}
 	weights, k, s := map[string]float64{}, newCounter(c.analyzer, c.stems), &self[0].Source
 	k.each(documentsOf(self), func(int) {
-		for key, count := range k.terms {
+		for _, entry := range k.Terms {
+			key, count := k.keys[entry].text, int(k.Counts[entry])
 			idf := scheme.Rarity(df[key], c.all.n(c.settings.Weights))
 			if w := idf * idf * scheme.Impact(count, s.Length, 0, s.Norm); w > 0 && df[key] > 1 {
 				weights[key] = w

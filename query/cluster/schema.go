@@ -22,6 +22,7 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
@@ -37,7 +38,8 @@ func Unserved(address, what string) error {
 	return usagef("a cluster cannot serve %s; copy the documents that you need into a file, and ask that:\n  salient index %s --matching QUERY --where COND -i slice.db", what, address)
 }
 
-// stored is what the index holds for a document, or with a Kind, for a record.
+// stored is what the index holds for a document, but for its terms and words, or
+// with a Kind, for a record.
 type stored struct {
 	// File, Seq and Version sort in document order, with no ties. Version
 	// stands for the file, its bytes and the way that it was read.
@@ -50,13 +52,7 @@ type stored struct {
 	Text    string   `json:"text,omitempty"`
 	Heading int      `json:"heading,omitempty"`
 	Fields  []string `json:"fields,omitempty"` // each a name, fieldMark and a value
-	Place   string   `json:"place,omitempty"`
-
-	// Terms are for counting, and Words for phrases. The title has its own too.
-	Terms      string `json:"terms,omitempty"`
-	Words      string `json:"words,omitempty"`
-	TitleTerms string `json:"title_terms,omitempty"`
-	TitleWords string `json:"title_words,omitempty"`
+	Place   [4]int   `json:"place,omitzero"`   // line, offset, page, and 1 for a row
 
 	Length int     `json:"length"`
 	Size   int     `json:"size"` // in words
@@ -80,7 +76,7 @@ const (
 )
 
 func newStored(d *corpus.Document) stored {
-	s := stored{ID: d.ID, Title: d.Title, Text: d.Text, Heading: d.Heading, Place: fmt.Sprint(d.Place.Line, d.Place.Offset, d.Place.Page, d.Place.Row)}
+	s := stored{ID: d.ID, Title: d.Title, Text: d.Text, Heading: d.Heading, Place: [...]int{d.Place.Line, d.Place.Offset, d.Place.Page, int(kernel.One(d.Place.Row))}}
 	for _, f := range d.Fields {
 		if f.Value != "" {
 			s.Fields = append(s.Fields, f.Name+fieldMark+f.Value)
@@ -94,7 +90,7 @@ func documentsOf(hits []hit) []corpus.Document {
 	for i := range hits {
 		s, d := &hits[i].Source, &docs[i]
 		*d = corpus.Document{ID: s.ID, Title: s.Title, Text: s.Text, Heading: s.Heading}
-		_, _ = fmt.Sscan(s.Place, &d.Place.Line, &d.Place.Offset, &d.Place.Page, &d.Place.Row) // it may have none
+		d.Place = corpus.Place{Line: s.Place[0], Offset: s.Place[1], Page: s.Place[2], Row: s.Place[3] == 1}
 		for _, f := range s.Fields {
 			name, value, _ := strings.Cut(f, fieldMark)
 			d.Fields = append(d.Fields, corpus.Field{Name: name, Value: value})
@@ -113,7 +109,11 @@ func inOrder(a, b hit) int {
 	return cmp.Or(strings.Compare(a.Source.File, b.Source.File), a.Source.Seq-b.Source.Seq)
 }
 
-// digest returns a short name for any text. An _id may have only 512 bytes.
+// documentID returns the _id of a document, which may have only 512 bytes. The
+// cluster looks up ids that come in order much sooner than it does digests.
+func documentID(id string) string { return "d" + token(id) }
+
+// digest returns a short name for any text.
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(sum[:15])
@@ -137,7 +137,7 @@ func pathKey(path string) string {
 }
 
 // format goes up when older programs could not read the index.
-const format = 1
+const format = 2
 
 // A mark shows that salient made an index, and has its settings.
 type mark struct {
@@ -190,7 +190,7 @@ func (c *client) create(ctx context.Context, m *mark, shards int, replicas *int)
 	err := c.call(ctx, http.MethodPut, "", object{"settings": settings, "mappings": object{"_meta": m.meta(), "dynamic": false, "properties": object{
 		"terms": counted("freqs"), "words": counted("positions"), "title_terms": counted("freqs"), "title_words": counted("positions"),
 		"id": object{"type": "keyword", "doc_values": false}, "fields": object{"type": "keyword", "ignore_above": maxValue},
-		"file": keyword, "version": keyword, "kind": keyword, "basis": label, "names": label, "long": label,
+		"file": keyword, "version": label, "kind": keyword, "basis": label, "names": label, "long": label,
 		"seq": number("long"), "length": number("integer"), "size": number("integer"), "hash": number("integer"), "norm": number("double"),
 	}}}, nil)
 	if refusedAs(err, "resource_already_exists_exception") {

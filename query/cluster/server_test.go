@@ -347,11 +347,11 @@ func bigSource(t *testing.T) corpus.Source {
 	return table(dir)
 }
 
-// halfWay returns a Progress that calls fn once, when some requests have been answered.
-func halfWay(fn func()) func(done, total int64) {
+// partWay returns a Progress that calls fn once, when some requests have been answered.
+func partWay(fn func()) func(done, total int64) {
 	once := sync.OnceFunc(fn)
 	return func(done, total int64) {
-		if done > total*3/4 {
+		if done > total/4 {
 			once()
 		}
 	}
@@ -360,7 +360,7 @@ func halfWay(fn func()) func(done, total int64) {
 func TestKilledLoadResumes(t *testing.T) {
 	a, source := newIndex(t), bigSource(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	change := Change{Sources: []corpus.Source{source}, Shards: 2, Progress: halfWay(cancel)}
+	change := Change{Sources: []corpus.Source{source}, Shards: 2, Progress: partWay(cancel)}
 	if _, err := Load(ctx, a, change); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the load ended with %v", err)
 	}
@@ -402,7 +402,7 @@ func TestNodeDies(t *testing.T) {
 	}
 
 	killed := false
-	_, err = Load(t.Context(), a, Change{Sources: sources, Progress: halfWay(func() {
+	_, err = Load(t.Context(), a, Change{Sources: sources, Progress: partWay(func() {
 		must(0, must(os.FindProcess(pid)).Kill())
 		killed = true
 		during := both(t, a, query.Settings{Where: []string{"file=rows"}}, sources[0])

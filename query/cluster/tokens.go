@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 
@@ -28,11 +29,11 @@ const (
 	bare       = "="
 )
 
-// token returns a term or a word as the cluster has it.
+// token returns a term or a word as the cluster has it. JSON needs no escape for it.
 func token(text string) string {
 	const longest = 200 // the tokenizer cuts at 255
 	if text == "" || len(text) > longest || strings.Contains(hashed+boundary+parted+possessive+bare, text[:1]) ||
-		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) }) {
+		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || unicode.IsSpace(r) }) {
 		return hashed + digest(text)
 	}
 	return text
@@ -41,23 +42,22 @@ func token(text string) string {
 // A counter finds documents' terms with the builder of a file's segments. It
 // is for one goroutine.
 type counter struct {
-	analyzer  *analysis.Analyzer
-	builder   *segment.Builder
-	seg       *segment.Segment
-	reader    *segment.Reader
-	keys      []key      // by entry
-	forms     []spelling // by form, made when first met
-	counts    []int      // by entry, in the current document
-	entries   []uint32   // the terms of the current document
-	doc       int
-	possessed map[string]bool
-	seps      []uint32
-	buf       [2][]byte
+	*segment.Counter // of the current document
+	analyzer         *analysis.Analyzer
+	builder          *segment.Builder
+	seg              *segment.Segment
+	keys             []key      // by entry
+	forms            []spelling // by form, made when first met
+	doc              int
+	possessed        map[string]bool
+	seps             []uint32
+	words            []byte
 }
 
 type key struct {
 	text, token string
 	hash        uint64
+	idf         float64 // once weigh has been called
 }
 
 type spelling struct {
@@ -76,36 +76,14 @@ func (k *counter) each(docs []corpus.Document, fn func(i int)) {
 			k.builder.Add(&docs[i])
 		}
 		k.seg = k.builder.Finish(false)
-		k.reader, k.forms = k.seg.NewReader(), make([]spelling, k.seg.FormCount())
-		k.keys, k.counts = make([]key, k.seg.Entries()), make([]int, k.seg.Entries())
+		k.Counter, k.forms, k.keys = k.seg.NewCounter(), make([]spelling, k.seg.FormCount()), make([]key, k.seg.Entries())
 		for entry := k.seg.FirstTerm; int(entry) < len(k.keys); entry++ {
-			text := strings.Clone(k.seg.Key(entry))
-			k.keys[entry] = key{text, token(text), xxhash.Sum64String(text)}
+			text := k.seg.Key(entry)
+			k.keys[entry] = key{text: text, token: token(text), hash: xxhash.Sum64String(text)}
 		}
 		for k.doc = range k.seg.Docs() {
-			k.reader.Read(k.seg.Span(k.doc))
-			k.entries = k.entries[:0]
-			for _, entry := range k.reader.Entries {
-				if entry < k.seg.FirstTerm {
-					continue
-				}
-				if k.counts[entry]++; k.counts[entry] == 1 {
-					k.entries = append(k.entries, entry)
-				}
-			}
+			k.Count(k.doc)
 			fn(done + k.doc)
-			for _, entry := range k.entries {
-				k.counts[entry] = 0
-			}
-		}
-	}
-}
-
-// terms yields the current document's terms and their counts.
-func (k *counter) terms(yield func(string, int) bool) {
-	for _, entry := range k.entries {
-		if !yield(k.keys[entry].text, k.counts[entry]) {
-			return
 		}
 	}
 }
@@ -116,35 +94,42 @@ const hashBits = 22
 // measure returns the current document's length, and a hash of its terms and counts.
 func (k *counter) measure() (length, hash int) {
 	var sum uint64
-	for _, entry := range k.entries {
-		length, sum = length+k.counts[entry], sum+k.keys[entry].hash*uint64(k.counts[entry])
+	for _, entry := range k.Terms {
+		sum += k.keys[entry].hash * uint64(k.Counts[entry])
 	}
 	// Mixing makes the total differ if a term moves to another document.
-	return length, int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
+	return k.seg.LengthOf(k.doc), int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
 }
 
-// norm returns the current document's norm among n documents.
+// norm returns the current document's norm in a corpus. Call it for each in turn.
 func (k *counter) norm(scheme *weight.Scheme, df map[string]int, n int) float64 {
+	for entry := int(k.seg.FirstTerm); k.doc == 0 && entry < len(k.keys); entry++ {
+		k.keys[entry].idf = scheme.Rarity(max(df[k.keys[entry].text], 1), n)
+	}
 	var sum weight.Sum
-	length, _ := k.measure()
-	for text, count := range k.terms {
-		scheme.AddToNorm(&sum, scheme.Rarity(max(df[text], 1), n)*scheme.Frequency(count, length))
+	length := k.seg.LengthOf(k.doc)
+	for _, entry := range k.Terms {
+		scheme.AddToNorm(&sum, k.keys[entry].idf*scheme.Frequency(int(k.Counts[entry]), length))
 	}
 	return scheme.NormOf(sum)
 }
 
-// fill sets what the cluster searches and adds up of the current document.
-func (k *counter) fill(s *stored) {
+// appendLine appends the current document, given its text and labels, with all
+// that the cluster searches and adds up. Terms are for counting, and words for
+// phrases. The title has its own too.
+func (k *counter) appendLine(line []byte, s *stored) []byte {
 	parts := k.seg.Parts(k.doc)
 	s.Length, s.Hash = k.measure()
 	s.Size = k.seg.WordsIn(k.doc)
-	if s.Terms, s.Words = k.tokens(parts.Start, parts.End); parts.Body > parts.Start {
-		s.TitleTerms, s.TitleWords = k.tokens(parts.Start, parts.Body)
+	line = bytes.TrimSuffix(appendLine(line, s), []byte("}\n"))
+	if line = k.appendTokens(line, "", parts.Start, parts.End); parts.Body > parts.Start {
+		line = k.appendTokens(line, "title_", parts.Start, parts.Body)
 	}
+	return append(line, "}\n"...)
 }
 
-func (k *counter) tokens(start, end int) (string, string) {
-	r, terms, words := k.reader, k.buf[0][:0], k.buf[1][:0]
+func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byte {
+	r, terms, words := k.Reader, append(line, `,"`+prefix+`terms":"`...), k.words[:0]
 	r.Read(start, end)
 	for _, entry := range r.Entries {
 		if entry >= k.seg.FirstTerm {
@@ -174,8 +159,8 @@ func (k *counter) tokens(start, end int) (string, string) {
 		}
 	}
 	clear(k.possessed)
-	k.buf = [2][]byte{terms, words}
-	return string(terms), string(words)
+	k.words = words
+	return append(append(append(terms, `","`+prefix+`words":"`...), words...), '"')
 }
 
 func (k *counter) spell(form uint32) *spelling {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -98,18 +99,23 @@ func (t *totals) terms(o weight.Options) (n int, fresh bool) {
 
 // A census has what norms are made of.
 type census struct {
+	mu sync.Mutex
 	state
 	df map[string]int
 }
 
+// add counts documents. It is safe for concurrent use.
 func (c *census) add(k *counter, docs []corpus.Document) {
 	k.each(docs, func(int) {
 		length, hash := k.measure()
+		c.mu.Lock()
+		defer c.mu.Unlock()
 		if c.docs, c.length, c.hash = c.docs+1, c.length+int64(length), c.hash+int64(hash); length == 0 {
 			c.empty++
 		}
-		for text := range k.terms {
-			c.df[text]++
+		for entry := k.seg.FirstTerm; k.doc == 0 && int(entry) < len(k.keys); entry++ {
+			text := k.keys[entry].text
+			c.df[strings.Clone(text)] = c.df[text] + k.seg.DF(entry)
 		}
 	})
 }
@@ -125,7 +131,7 @@ func (t *totals) pageSize() int {
 // One that changes meanwhile is left alone, and the norms are then still stale.
 func (l *loader) storeNorms(ctx context.Context, s *snapshot, t *totals) error {
 	request := object{"query": isDocument(), "sort": object{"_shard_doc": "asc"}, "seq_no_primary_term": true, "_source": []string{"title", "text", "heading", "basis"}}
-	c, k := census{df: map[string]int{}}, l.newCounter()
+	c, k := census{df: map[string]int{}}, l.counters.Get().(*counter)
 	for page, err := range s.pages(ctx, request, t.pageSize(), 0) {
 		if err != nil {
 			return err
