@@ -23,11 +23,17 @@ func (p *plan) matches(node *syntax.Node) bitset {
 	return units
 }
 
-// unitsWith returns the units in which a clause occurs.
-func (p *plan) unitsWith(c *clause) bitset {
-	units := newBitset(p.len())
-	p.addUnitsWith(units, c)
-	return units
+// countUnits returns in how many units a clause occurs.
+func (p *plan) countUnits(c *clause) (n int) {
+	if p.units != nil || slices.ContainsFunc(c.in, func(b binding) bool { return b.loose }) {
+		units := newBitset(p.len())
+		p.addUnitsWith(units, c)
+		return units.count()
+	}
+	for seg := range c.in {
+		n += c.in[seg].list.Len
+	}
+	return n
 }
 
 func (p *plan) addUnitsWith(units bitset, c *clause) {

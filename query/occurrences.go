@@ -188,7 +188,7 @@ func (p *plan) whyNone(text string, anywhere int) (notes []string) {
 	for i := range p.clauses {
 		c := &p.clauses[i]
 		for _, part := range c.Parts {
-			if p.unitsWith(c).count() == 0 && len(notes) < 10 {
+			if p.countUnits(c) == 0 && len(notes) < 10 {
 				notes = append(notes, p.unknown(c, part.Word))
 			}
 			counted, exact, phrase = true, exact || c.Phrases[0][0].Match == syntax.Exact, phrase || len(c.Phrases[0]) > 1

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/parallel"
@@ -17,6 +18,27 @@ type wordFinder struct {
 	syntax.Word
 	keys      []string // of the entries that its forms belong to, if known
 	spellings *[]string
+	judged    []judgedForm
+}
+
+type judgedForm struct {
+	text string
+	fits bool
+}
+
+// isWritten reports whether a form is the finder's very word. Every segment has
+// much the same forms, and normalising one that is not ASCII takes a while.
+func (f *wordFinder) isWritten(s *segment.Segment, form uint32) bool {
+	const most = 64
+	text := s.Form(form)
+	if i := slices.IndexFunc(f.judged, func(j judgedForm) bool { return j.text == text }); i >= 0 {
+		return f.judged[i].fits
+	}
+	fits := s.Word(form) == f.Text
+	if len(f.judged) < most && text[0] >= utf8.RuneSelf {
+		f.judged = append(f.judged, judgedForm{text, fits})
+	}
+	return fits
 }
 
 func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
@@ -48,7 +70,7 @@ func (f *wordFinder) in(s *segment.Segment) foundWord {
 	}
 	switch f.Match {
 	case syntax.Exact:
-		forms = slices.DeleteFunc(forms, func(form uint32) bool { return s.Word(form) != f.Text })
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !f.isWritten(s, form) })
 	case syntax.Wildcard:
 		for form, word := range s.Spelling().Fitting(strings.Split(f.Text, "*")) {
 			if matchGlob(f.Text, word) {
@@ -157,7 +179,7 @@ func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord
 			lists = append(lists, p.postingsOf(s, word.entries))
 		}
 		if adjacent && i > 0 && common(i-1) && common(i) {
-			if pairs := s.PairPostings(phrase[i-1].Text, phrase[i].Text); pairs != nil {
+			if pairs := s.PairPostings(phrase[i-1].Text, phrase[i].Text, phrase[i].Tight); pairs != nil {
 				lists = append(lists, p.unite(s, pairs))
 			}
 		}

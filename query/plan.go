@@ -176,7 +176,7 @@ func (p *plan) partDF(c *clause, word syntax.Word) (df int) {
 		}
 	}
 	if df == 0 { // a phrase can match with no such term, too: to-day finds today
-		return p.unitsWith(c).count()
+		return p.countUnits(c)
 	}
 	return df
 }

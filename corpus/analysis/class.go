@@ -77,8 +77,8 @@ func lookUpClass(r rune) class {
 }
 
 func inSpacelessScript(r rune) bool {
-	if r < 0xe00 {
-		return false
+	if r < 0xe00 || 0x4e00 <= r && r <= 0x9fff {
+		return r >= 0x4e00
 	}
 	return r == 'ー' || r == 'ｰ' || r == '〆' ||
 		unicode.In(r, unicode.Thai, unicode.Katakana, unicode.Han, unicode.Hiragana, unicode.Lao, unicode.Khmer, unicode.Myanmar)

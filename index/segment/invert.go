@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
@@ -151,17 +152,21 @@ func (v *inverter) collect(s *Segment) int {
 	r := s.NewReader()
 	r.each(func(doc uint32) {
 		n, previous := uint32(len(v.keys)), last
-		keys := slices.Grow(v.keys, len(r.Entries)+len(r.Forms))
+		keys := slices.Grow(v.keys, len(r.Entries)+len(r.Forms)+len(r.parted))
 		keys = keys[:cap(keys)]
 		for _, entry := range r.Entries {
 			keys[n] = entry
 			n += kernel.One(entry >= first)
 		}
-		for i, form := range r.Forms {
+		for _, form := range r.Forms {
 			hash := hashes[form]
 			keys[n] = entries + buckets.of(previous, hash)
-			if n, previous = n+previous&hash&1, hash; i < len(r.paired) && r.paired[i] {
-				previous = 0
+			n, previous = n+previous&hash&1, hash
+		}
+		for _, p := range r.parted {
+			if buckets[0] > 0 && strings.TrimSpace(s.Separator(p.separator)) == "" {
+				keys[n] = s.bucketOf(s.Word(p.first), s.Word(p.second))
+				n++
 			}
 		}
 		v.keys, v.ends[doc], last = keys[:n], n, previous

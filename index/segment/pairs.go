@@ -10,8 +10,8 @@ import (
 // confirmed in the stream, which is quick if one of its words is rare. For two
 // common words in a row there are further lists: each such pair is hashed to a
 // bucket, and a bucket has postings like a term's. Its counts can only be too
-// high, so they bound a phrase's score. Two characters that make a term need no
-// bucket, as that term's postings have them.
+// high, so they bound a phrase's score. Characters of a script without spaces
+// make terms in pairs, so only two with white space between go to a bucket.
 const (
 	// A term is common if checking its documents would cost as much as reading
 	// one part in commonShare of the stream. Going to a document costs as much
@@ -23,6 +23,9 @@ const (
 	// weed its bucket with, so those buckets hold at most droppedPostings.
 	bucketShare     = 24
 	droppedPostings = 512
+	// Buckets for characters are so many that most are empty, since any other has
+	// to be merged with a term's postings.
+	runsPerBucket = 8
 	// With fewer documents than minPairDocs, buckets would rule none out.
 	minPairDocs = 16
 )
@@ -38,10 +41,14 @@ func (s *Segment) Common(entry uint32) bool {
 
 // PairPostings returns lists that together have at least the documents in which
 // one common word follows another, with at least the true counts. The words are
-// as Bare gives them. It returns none if it knows of no such lists.
-func (s *Segment) PairPostings(first, second string) []postings.List {
-	lists := []postings.List{s.Postings(uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second)))}
-	if s.Special&character == 0 || s.analyzer.Kind(first) != analysis.Character || s.analyzer.Kind(second) != analysis.Character {
+// as Bare gives them. tight says that they are characters with no punctuation
+// between. It returns no lists if it knows of none.
+func (s *Segment) PairPostings(first, second string, tight bool) []postings.List {
+	lists := []postings.List{s.Postings(s.bucketOf(first, second))}
+	if !tight {
+		if s.Special&character != 0 && (s.analyzer.Kind(first) == analysis.Character || s.analyzer.Kind(second) == analysis.Character) {
+			return nil
+		}
 		return lists
 	}
 	switch entry := s.Find(PairKey(s.analyzer, first+second)); {
@@ -51,6 +58,10 @@ func (s *Segment) PairPostings(first, second string) []postings.List {
 		return nil
 	}
 	return lists
+}
+
+func (s *Segment) bucketOf(first, second string) uint32 {
+	return uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second))
 }
 
 // wordHash has its lowest bit set, and the next if the word is kept.
@@ -72,21 +83,22 @@ func (s *Segment) countBuckets() buckets {
 	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
 		others += s.DF(entry) * int(kernel.One(s.Common(entry)))
 	}
-	pairs := dropped * dropped / (s.Words + 1)
+	runs := 0
 	for _, code := range s.codes.All() {
 		if code&character != 0 { // its df is of the runs that it ends
-			pairs += uint64(s.DF(code &^ character))
+			runs += s.DF(code &^ character)
 		}
 	}
 	size := max(s.Docs()/bucketShare, 32)
-	return buckets{uint32(pairs)/uint32(min(size, droppedPostings)) + 1, uint32(3*others/2/size) + 1}
+	return buckets{uint32(dropped*dropped/(s.Words+1))/uint32(min(size, droppedPostings)) + uint32(runs/runsPerBucket) + 1, uint32(3*others/2/size) + 1}
 }
 
-// commonWords returns the hash of each common form's word, and 0 for other forms.
+// commonWords returns the hash of each common form's word, and 0 for characters
+// and other forms.
 func (s *Segment) commonWords() []uint32 {
 	hashes := make([]uint32, s.FormCount())
 	for form := uint32(FirstForm); int(form) < len(hashes); form++ {
-		if s.Common(s.EntryOf(form)) {
+		if s.Common(s.EntryOf(form)) && s.codes.At(int(form))&character == 0 {
 			hashes[form] = s.wordHash(s.Word(form))
 		}
 	}

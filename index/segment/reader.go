@@ -12,6 +12,7 @@ type Reader struct {
 	codes, parts []uint32
 	origins      []uint32 // for each of Entries, an index into Forms; empty if they match one to one
 	paired       []bool   // for each of Forms, whether it is a character that pairs with the next
+	parted       []partedPair
 
 	key          func(entry uint32) string
 	find         func(key string) uint32
@@ -20,6 +21,9 @@ type Reader struct {
 	recent       []recentPair
 	misses       int
 }
+
+// A partedPair is the forms of two characters in a row that make no term.
+type partedPair struct{ first, second, separator uint32 }
 
 type recentPair struct{ first, second, entry uint32 }
 
@@ -94,11 +98,14 @@ func (r *Reader) pairCharacters(start, end int) {
 	joined := func(i int) bool {
 		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator && r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
 	}
-	r.paired = sized(r.paired, len(r.Entries))
+	r.paired, r.parted = sized(r.paired, len(r.Entries)), r.parted[:0]
 	for i, code := range r.Entries {
 		at := start - first + i
 		if r.paired[i] = joined(at); code&character == 0 {
 			continue
+		}
+		if !r.paired[i] && at+1 < len(r.around) && r.IsCharacter(r.around[at+1]) {
+			r.parted = append(r.parted, partedPair{r.around[at], r.around[at+1], r.seps[at]})
 		}
 		switch code &^= character; {
 		case r.paired[i]:
