@@ -249,7 +249,34 @@ func (b *bench) update() []row {
 		err := sizeOf(source).err
 		return time.Since(start).Seconds(), err
 	})
-	return []row{changed, unchanged}
+	copied := newRow("The first, beside copying the index file", seconds, goal{kind: within})
+	copied.figures[salient], copied.figures["copy"] = changed.figures[salient], timeCopies(ix.path)
+	return []row{changed, unchanged, copied}
+}
+
+// timeCopies times the least that an update must do: write a new file as large as the old one,
+// durably, and put it in place of another.
+func timeCopies(path string) figure {
+	defer os.Remove(path + ".old")
+	replace := func() (float64, error) {
+		start := time.Now()
+		from, err := os.Open(path)
+		if err != nil {
+			return 0, err
+		}
+		defer from.Close()
+		to, err := os.Create(path + ".new")
+		if err != nil {
+			return 0, err
+		}
+		_, err = io.Copy(to, from)
+		err = errors.Join(err, to.Sync(), to.Close(), os.Rename(to.Name(), path+".old"))
+		return time.Since(start).Seconds(), err
+	}
+	if _, err := replace(); err != nil {
+		return figure{err: err}
+	}
+	return best(raceTime, replace)
 }
 
 // timeEdits adds to one file before each pass, and puts it back at the end.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
 
@@ -73,15 +74,15 @@ func valuesOf(command string, flag *pflag.Flag) (values []string) {
 	case "lang", "stop":
 		return append(analysis.Languages(), analysis.None)
 	case "words":
-		return strings.Fields("unicode uax29 simple hyphens")
+		return spelled(analysis.Rules())
 	case "numbers":
-		return strings.Fields("keep drop words")
+		return spelled(analysis.NumberWays())
 	case "stem":
-		return strings.Fields("snowball porter lemma none")
+		return spelled(analysis.Stemmers())
 	case "tf":
-		return strings.Fields("count share log binary")
+		return spelled(weight.TFs())
 	case "idf":
-		return strings.Fields("plain smooth shifted plus-one none")
+		return spelled(weight.IDFs())
 	case "split":
 		return strings.Fields("line paragraph sentence")
 	case "step":
@@ -94,4 +95,11 @@ func valuesOf(command string, flag *pflag.Flag) (values []string) {
 		return strings.Split(kind, "|")
 	}
 	return nil
+}
+
+func spelled[T ~string](values []T) (words []string) {
+	for _, v := range values {
+		words = append(words, string(v))
+	}
+	return words
 }

@@ -64,8 +64,11 @@ const (
 
 // Set parses a flag's value.
 func (r *Rule) Set(s string) error {
-	return choose(r, "word rule", s, Unicode, UAX29, Simple, Hyphens)
+	return choose(r, "word rule", s, Rules()...)
 }
+
+// Rules lists every Rule.
+func Rules() []Rule { return []Rule{Unicode, UAX29, Simple, Hyphens} }
 
 func (r Rule) String() string { return string(r) }
 
@@ -101,8 +104,11 @@ const (
 
 // Set parses a flag's value.
 func (n *Numbers) Set(s string) error {
-	return choose(n, "treatment of numbers", s, KeepNumbers, DropNumbers, SpellNumbers)
+	return choose(n, "treatment of numbers", s, NumberWays()...)
 }
+
+// NumberWays lists every value of Numbers.
+func NumberWays() []Numbers { return []Numbers{KeepNumbers, DropNumbers, SpellNumbers} }
 
 func (n Numbers) String() string { return string(n) }
 
@@ -122,8 +128,11 @@ const (
 
 // Set parses a flag's value.
 func (st *Stemmer) Set(s string) error {
-	return choose(st, "stemmer", s, Snowball, Porter, Lemma, NoStem)
+	return choose(st, "stemmer", s, Stemmers()...)
 }
+
+// Stemmers lists every Stemmer.
+func Stemmers() []Stemmer { return []Stemmer{Snowball, Porter, Lemma, NoStem} }
 
 func (st Stemmer) String() string { return string(st) }
 

@@ -65,10 +65,16 @@ const (
 )
 
 // Set sets the choice by name, or lists the valid names.
-func (t *TF) Set(s string) error { return choose(t, "tf", s, Count, Share, Log, Binary) }
+func (t *TF) Set(s string) error { return choose(t, "tf", s, TFs()...) }
+
+// TFs lists every TF.
+func TFs() []TF { return []TF{Count, Share, Log, Binary} }
 
 // Set sets the choice by name, or lists the valid names.
-func (i *IDF) Set(s string) error { return choose(i, "idf", s, Plain, Smooth, Shifted, PlusOne, NoIDF) }
+func (i *IDF) Set(s string) error { return choose(i, "idf", s, IDFs()...) }
+
+// IDFs lists every IDF.
+func IDFs() []IDF { return []IDF{Plain, Smooth, Shifted, PlusOne, NoIDF} }
 
 // Set sets the choice by name, or lists the valid names.
 func (n *Norm) Set(s string) error { return choose(n, "norm", s, NoNorm, L1, L2) }
