@@ -95,8 +95,5 @@ func (e *Excerpt) CosineFormula() string {
 	return e.model.comparing().formulaOf(weight.Cosine)
 }
 
-// NamesDocument reports whether a name, as in TermsOptions.Docs, fits an id.
-func NamesDocument(name, id string) bool { return namesFile(name, id) }
-
 // Punctuates reports whether the text between two words is more than space.
 func Punctuates(separator string) bool { return gapOf(separator) != spaced }

@@ -28,11 +28,11 @@ func (v *view) named(names []string) (bitset, error) {
 	}
 	for _, name := range v.pickIDs(names, picked) {
 		var exact, loose []uint32
-		slashed := strings.TrimPrefix(filepath.ToSlash(name), "./")
+		fits := Naming(name)
 		for unit, id := range v.ids() {
 			if id == name {
 				exact = append(exact, uint32(unit))
-			} else if namesFile(slashed, id) {
+			} else if exact == nil && fits(id) {
 				loose = append(loose, uint32(unit))
 			}
 		}
@@ -69,13 +69,17 @@ func (v *view) pickIDs(names []string, picked bitset) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return found[places[name]] })
 }
 
+// Naming returns a test of whether a name, as in TermsOptions.Docs, fits an id.
+func Naming(name string) func(id string) bool {
+	name = strings.TrimPrefix(filepath.ToSlash(name), "./")
+	literal := name[:strings.IndexAny(name+":", ":*?")] // rules most ids out
+	return func(id string) bool { return strings.Contains(id, literal) && namesFile(name, id) }
+}
+
 // namesFile reports whether name, which may be a glob, is the id or its end
 // from any folder down, with or without its extension and its part's number.
 func namesFile(name, id string) bool {
 	glob := strings.ContainsAny(name, "*?")
-	if !glob && !strings.Contains(id, name[:strings.IndexByte(name+":", ':')]) {
-		return false
-	}
 	for more := true; more; _, id, more = strings.Cut(id, "/") {
 		file, part := id, ""
 		if at := strings.LastIndexByte(id, ':'); at > 0 && strings.Trim(id[at+1:], "0123456789") == "" {

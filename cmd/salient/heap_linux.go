@@ -12,6 +12,10 @@ import (
 // default. Go has no such setting, but the advice outlasts the slice that it is
 // given for, and memory that is never used is never taken.
 var useHugePages = sync.OnceFunc(func() {
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); stats.NumGC > 0 {
+		return // the slice might start in used memory, and then all of it would be cleared
+	}
 	_ = unix.Madvise(make([]byte, 256<<20), unix.MADV_HUGEPAGE) // only advice
 	runtime.GC()
 })

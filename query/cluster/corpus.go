@@ -255,7 +255,7 @@ func (c *Corpus) pick(ctx context.Context, names []string) (object, error) {
 	for _, name := range names {
 		slashed := strings.TrimPrefix(filepath.ToSlash(name), "./")
 		start, _, _ := strings.Cut(slashed, ":") // an extension may come before the colon
-		before := len(ids)
+		before, fits := len(ids), query.Naming(name)
 		for _, q := range []object{term("id", name), {"wildcard": object{"id": "*" + strings.ReplaceAll(start, `\`, `\\`) + "*"}}} {
 			request := fetch(c.among(q))
 			request["_source"] = []string{"id"}
@@ -264,7 +264,7 @@ func (c *Corpus) pick(ctx context.Context, names []string) (object, error) {
 					return nil, err
 				}
 				for _, h := range page {
-					if h.Source.ID == name || query.NamesDocument(slashed, h.Source.ID) {
+					if h.Source.ID == name || fits(h.Source.ID) {
 						ids = append(ids, h.Source.ID)
 					}
 				}
