@@ -2,7 +2,6 @@ package index_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -142,16 +141,8 @@ type forgery struct {
 func takeApart(path string) (f forgery) {
 	file := must(store.Open(path))
 	defer file.Close()
-	var m struct {
-		Files    store.Ref
-		Segments []struct{ Text, Stats store.Ref }
-	}
 	f.manifest = file.Manifest()
-	check(json.Unmarshal(f.manifest, &m))
-	f.refs = []store.Ref{m.Files}
-	for _, s := range m.Segments {
-		f.refs = append(f.refs, s.Text, s.Stats)
-	}
+	f.refs = index.Refs(f.manifest)
 	for _, ref := range f.refs {
 		var arrays [][]byte
 		_ = file.Guard(func() error { // binds arrays until there are no more
@@ -181,13 +172,14 @@ func (f forgery) write(path string) {
 	w := must(store.Create(path))
 	defer w.Close()
 	var swaps []string
+	spelled := func(r store.Ref) string { return fmt.Sprint(r.Key, r.Blocks, r.Seed) }
 	for i, arrays := range f.blobs {
 		ref := must(w.Put(func(l *store.Layout) {
 			for _, data := range arrays {
 				store.Bind(l, new(store.NewArray(data)))
 			}
 		}))
-		swaps = append(swaps, string(must(json.Marshal(f.refs[i]))), string(must(json.Marshal(ref))))
+		swaps = append(swaps, spelled(f.refs[i]), spelled(ref))
 	}
 	check(w.Commit([]byte(strings.NewReplacer(swaps...).Replace(string(f.manifest)))))
 }

@@ -8,7 +8,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -51,24 +50,6 @@ type Index struct {
 	others     recent[*Index]
 }
 
-// The manifest is the root of a stored index.
-type manifest struct {
-	Analysis analysis.Options `json:"analysis"`
-	Weights  weight.Options   `json:"weights"`
-	Sources  []Source         `json:"sources"`
-	Files    store.Ref        `json:"files"`
-	Segments []segmentRecord  `json:"segments"`
-}
-
-type segmentRecord struct {
-	Text  store.Ref `json:"text"`
-	Stats store.Ref `json:"stats"`
-	// Small says that the next update should join it to a neighbour.
-	Small bool `json:"small,omitempty"`
-	// Bytes is its text as the packer counts it, or 0 if it can take no more.
-	Bytes int `json:"bytes,omitempty"`
-}
-
 func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index {
 	ix := &Index{manifest: m, analyzer: a, segs: segs, bases: make([]int, len(segs)+1), files: new(catalog)}
 	for i, s := range segs {
@@ -98,13 +79,7 @@ func Open(path string) (*Index, error) {
 }
 
 func load(file *store.File) *Index {
-	var m manifest
-	if err := json.Unmarshal(file.Manifest(), &m); err != nil {
-		store.Damaged("its manifest: %v", err)
-	}
-	for i := range m.Sources {
-		m.Sources[i].recode(unescape)
-	}
+	m := decodeManifest(string(file.Manifest()))
 	a, err := analysis.New(m.Analysis)
 	if err = cmp.Or(err, m.Weights.Validate()); err != nil {
 		store.Damaged("its settings: %v", err)

@@ -45,8 +45,9 @@ type plan struct {
 func newPlan(old *Index) *plan {
 	p := &plan{report: new(Report)}
 	records, paths, doc := old.files.records.All(), string(old.files.paths.All()), 0
+	written := old.manifest.sources()
 	for i, s := range old.Sources() {
-		sp := &sourcePlan{Source: s, old: &old.manifest.Sources[i], files: make([]filePlan, len(records[:s.Files]))}
+		sp := &sourcePlan{Source: s, old: &written[i], files: make([]filePlan, len(records[:s.Files]))}
 		for i, r := range records[:s.Files] {
 			sp.files[i] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
 			paths, doc = paths[r.pathLen:], doc+int(r.docs)

@@ -44,10 +44,10 @@ const (
 )
 
 // Sources returns the index's sources in order, with their paths as they are now.
-func (ix *Index) Sources() []Source {
-	sources := slices.Clone(ix.manifest.Sources)
+func (ix *Index) Sources() (sources []Source) {
 	// If the catalog is damaged, they stay where they were; an update reports it.
 	_ = ix.Guard(func() error {
+		sources = ix.manifest.sources()
 		home, first := homeOf(ix.path), 0
 		for i := range sources {
 			if s := &sources[i]; s.Kind == Disk && s.Home != home {

@@ -111,10 +111,7 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 	if err = errors.Join(err, u.old.Close()); err != nil || !u.changed() {
 		return err
 	}
-	for i := range u.next.Sources {
-		u.next.Sources[i].recode(escape)
-	}
-	manifest, err := json.Marshal(u.next)
+	manifest, err := u.next.encode()
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}

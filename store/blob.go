@@ -15,11 +15,11 @@ const blockSize = 4096
 
 // A Ref names a blob. The caller keeps it in the manifest.
 type Ref struct {
-	Key    uint32 `json:"key"`
-	Blocks int    `json:"blocks"`
+	Key    uint32
+	Blocks int
 	// Seed is a hash of the whole blob that is mixed into each checksum, so that
 	// no part of another blob, or of an older version, can pass for it.
-	Seed uint32 `json:"seed"`
+	Seed uint32
 }
 
 // buckets returns the path to the blob's own bucket. Alone in it, a blob is

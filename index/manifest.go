@@ -1,0 +1,96 @@
+package index
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/store"
+)
+
+// The manifest is the root of a stored index. It is five lines, so that a search
+// under default settings decodes no JSON: that took a tenth of the whole command.
+type manifest struct {
+	Analysis analysis.Options
+	Weights  weight.Options
+	Files    store.Ref
+	Segments []segmentRecord
+	// Sources are undecoded in an index that was opened. Read them by sources.
+	Sources   []Source
+	undecoded string
+}
+
+type segmentRecord struct {
+	Text, Stats store.Ref
+	// Bytes is its text as the packer counts it, or 0 if it can take no more.
+	Bytes int
+	// Small says that the next update should join it to a neighbour.
+	Small bool
+}
+
+func (m *manifest) encode() ([]byte, error) {
+	out := fmt.Appendf(nil, "%d %d %d", m.Files.Key, m.Files.Blocks, m.Files.Seed)
+	for _, s := range m.Segments {
+		out = fmt.Appendf(out, " %d %d %d %d %d %d %d %t", s.Text.Key, s.Text.Blocks, s.Text.Seed, s.Stats.Key, s.Stats.Blocks, s.Stats.Seed, s.Bytes, s.Small)
+	}
+	rest, sources := m.Analysis, slices.Clone(m.Sources)
+	rest.Lang = ""
+	for i := range sources {
+		sources[i].recode(escape)
+	}
+	a, errAnalysis := json.Marshal(rest)
+	w, errWeights := json.Marshal(m.Weights)
+	s, errSources := json.Marshal(sources)
+	return fmt.Appendf(out, "\n%q\n%s\n%s\n%s", m.Analysis.Lang, a, w, s), cmp.Or(errAnalysis, errWeights, errSources)
+}
+
+func decodeManifest(text string) (m manifest) {
+	const refFields, segmentFields = 3, 8
+	lines := strings.Split(text, "\n")
+	fields := strings.Fields(lines[0])
+	if len(lines) != 5 || len(fields)%segmentFields != refFields {
+		store.Damaged("its manifest is cut short")
+	}
+	number := func(field string) int { return int(decoded(strconv.ParseUint(field, 10, 32))) }
+	ref := func(f []string) store.Ref {
+		return store.Ref{Key: uint32(number(f[0])), Blocks: number(f[1]), Seed: uint32(number(f[2]))}
+	}
+	for f := range slices.Chunk(fields[refFields:], segmentFields) {
+		m.Segments = append(m.Segments, segmentRecord{ref(f), ref(f[refFields:]), number(f[6]), decoded(strconv.ParseBool(f[7]))})
+	}
+	m.Analysis, m.Weights = fromJSON[analysis.Options](lines[2]), fromJSON[weight.Options](lines[3])
+	m.Files, m.Analysis.Lang, m.undecoded = ref(fields), decoded(strconv.Unquote(lines[1])), lines[4]
+	return m
+}
+
+// sources returns a copy of the sources as they were written. Call it inside Guard.
+func (m *manifest) sources() []Source {
+	if m.undecoded == "" {
+		return slices.Clone(m.Sources)
+	}
+	sources := fromJSON[[]Source](m.undecoded)
+	for i := range sources {
+		sources[i].recode(unescape)
+	}
+	return sources
+}
+
+func fromJSON[T any](line string) (value T) {
+	if line == "{}" {
+		return value
+	}
+	err := json.Unmarshal([]byte(line), &value)
+	return decoded(value, err)
+}
+
+func decoded[T any](value T, err error) T {
+	if err != nil {
+		store.Damaged("its manifest: %v", err)
+	}
+	return value
+}
