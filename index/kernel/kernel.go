@@ -86,15 +86,22 @@ func NextAbove(scores []float32, limit float32) int {
 	return i
 }
 
-// A Range is the codes from Low to High.
-type Range struct{ Low, High uint16 }
+// A Range is the codes from Low to Low+Width.
+type Range struct{ Low, Width uint16 }
+
+// Codes are those in either of two ranges.
+type Codes [2]Range
+
+func (c *Codes) has(code uint16) bool {
+	return code-c[0].Low <= c[0].Width || code-c[1].Low <= c[1].Width
+}
 
 // NextPair returns the first i at which first[i] is in a and second[i] is in
 // b, or len(first).
-func NextPair(first, second []uint16, a, b Range) int {
+func NextPair(first, second []uint16, a, b *Codes) int {
 	second = second[:len(first)]
-	i := skipPairs(first, second, a.Low, a.High-a.Low, b.Low, b.High-b.Low)
-	for i < len(first) && (first[i]-a.Low > a.High-a.Low || second[i]-b.Low > b.High-b.Low) {
+	i := skipPairs(first, second, a, b)
+	for i < len(first) && !(a.has(first[i]) && b.has(second[i])) {
 		i++
 	}
 	return i

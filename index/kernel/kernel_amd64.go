@@ -22,7 +22,7 @@ func addSparse(scores []float32, sizes []Size, docs, counts []uint32, base uint3
 func skipBelow(scores []float32, limit float32) int
 
 //go:noescape
-func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
+func skipPairs(first, second []uint16, a, b *Codes) int
 
 //go:noescape
 func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)

@@ -174,27 +174,39 @@ leave:
 	MOVQ AX, ret+32(FP)
 	RET
 
-// func skipPairs(first, second []uint16, aLow, aWidth, bLow, bWidth uint16) int
-TEXT ·skipPairs(SB), NOSPLIT, $0-64
+// SPREAD fills four registers with the lows and widths of the Codes at BX.
+#define SPREAD(low0, width0, low1, width1) \
+	VPBROADCASTW (BX), low0    \
+	VPBROADCASTW 2(BX), width0 \
+	VPBROADCASTW 4(BX), low1   \
+	VPBROADCASTW 6(BX), width1
+
+// OUTSIDE makes 0 of each code that is in either range, and of no other.
+#define OUTSIDE(codes, low0, width0, low1, width1) \
+	VPSUBW   low1, codes, Y2      \
+	VPSUBW   low0, codes, codes   \
+	VPSUBUSW width1, Y2, Y2       \
+	VPSUBUSW width0, codes, codes \
+	VPMINUW  Y2, codes, codes
+
+// func skipPairs(first, second []uint16, a, b *Codes) int
+TEXT ·skipPairs(SB), NOSPLIT, $0-72
 	MOVQ first_len+8(FP), CX
 	LEAQ -16(CX), R8 // where the last step starts
 	START(16)
-	MOVQ         first_base+0(FP), SI
-	MOVQ         second_base+24(FP), DI
-	LEAQ         aLow+48(FP), BX
-	VPBROADCASTW (BX), Y8
-	VPBROADCASTW 2(BX), Y9
-	VPBROADCASTW 4(BX), Y10
-	VPBROADCASTW 6(BX), Y11
-	VPXOR        Y12, Y12, Y12
+	MOVQ  first_base+0(FP), SI
+	MOVQ  second_base+24(FP), DI
+	MOVQ  a+48(FP), BX
+	SPREAD(Y4, Y5, Y6, Y7)
+	MOVQ  b+56(FP), BX
+	SPREAD(Y8, Y9, Y10, Y11)
+	VPXOR Y12, Y12, Y12
 
 loop:
 	VMOVDQU   (SI)(AX*2), Y0
 	VMOVDQU   (DI)(AX*2), Y1
-	VPSUBW    Y8, Y0, Y0
-	VPSUBW    Y10, Y1, Y1
-	VPSUBUSW  Y9, Y0, Y0     // 0 if in range
-	VPSUBUSW  Y11, Y1, Y1
+	OUTSIDE(Y0, Y4, Y5, Y6, Y7)
+	OUTSIDE(Y1, Y8, Y9, Y10, Y11)
 	VPOR      Y1, Y0, Y0
 	VPCMPEQW  Y12, Y0, Y0
 	VPMOVMSKB Y0, BX
@@ -217,7 +229,7 @@ done:
 	VZEROUPPER
 
 leave:
-	MOVQ AX, ret+56(FP)
+	MOVQ AX, ret+64(FP)
 	RET
 
 // func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)

@@ -10,7 +10,7 @@ func addSparse(_ []float32, _ []Size, _, _ []uint32, _ uint32, _ float32, _ *Cur
 
 func skipBelow([]float32, float32) int { return 0 }
 
-func skipPairs(_, _ []uint16, _, _, _, _ uint16) int { return 0 }
+func skipPairs(_, _ []uint16, _, _ *Codes) int { return 0 }
 
 func match(_ *Block, _ []uint32, _ uint32, _, _ []uint32, from int) (i, n int) { return from, 0 }
 

@@ -131,16 +131,17 @@ func TestNextPair(t *testing.T) {
 		code := func() uint16 { return uint16(r.IntN(2)<<15 + r.IntN(12) - 6) } // around both ends and the sign bit
 		span := func() kernel.Range {
 			a, b := code(), code()
-			if r.IntN(3) > 0 {
+			if r.IntN(5) > 0 {
 				b = a
 			}
-			return kernel.Range{Low: min(a, b), High: max(a, b)}
+			return kernel.Range{Low: min(a, b), Width: max(a, b) - min(a, b)}
 		}
-		first, second, a, b := draw(r, n, code), draw(r, n, code), span(), span()
-		want := firstOf(n, func(i int) bool {
-			return a.Low <= first[i] && first[i] <= a.High && b.Low <= second[i] && second[i] <= b.High
-		})
-		if got := kernel.NextPair(first, second, a, b); got != want {
+		in := func(codes kernel.Codes, code uint16) bool {
+			return slices.ContainsFunc(codes[:], func(c kernel.Range) bool { return c.Low <= code && code <= c.Low+c.Width })
+		}
+		first, second, a, b := draw(r, n, code), draw(r, n, code), kernel.Codes{span(), span()}, kernel.Codes{span(), span()}
+		want := firstOf(n, func(i int) bool { return in(a, first[i]) && in(b, second[i]) })
+		if got := kernel.NextPair(first, second, &a, &b); got != want {
 			t.Fatalf("NextPair(%v, %v, %v, %v) = %d, want %d", first, second, a, b, got, want)
 		}
 	})

@@ -48,16 +48,29 @@ func (s *FormSet) Has(form uint32) bool {
 	return int(i/64) < len(s.bits) && s.bits[i/64]>>(i%64)&1 != 0
 }
 
-// codes returns a range of the stream's codes that covers the set.
-func (s *FormSet) codes() kernel.Range {
-	return kernel.Range{Low: uint16(min(s.Forms[0], math.MaxUint16)), High: uint16(min(s.Forms[len(s.Forms)-1], math.MaxUint16))}
+// codes returns ranges of the stream's codes that cover the set. They leave out
+// its widest gap, since a rare form such as "I's" lies far from "I" and "i".
+func (s *FormSet) codes() kernel.Codes {
+	cut, widest := 0, uint16(0)
+	for i, form := range s.Forms[1:] {
+		if gap := code(form) - code(s.Forms[i]); gap > widest {
+			cut, widest = i+1, gap
+		}
+	}
+	return kernel.Codes{rangeOf(s.Forms[:max(cut, 1)]), rangeOf(s.Forms[cut:])}
+}
+
+func code(form uint32) uint16 { return uint16(min(form, math.MaxUint16)) }
+
+func rangeOf(forms []uint32) kernel.Range {
+	return kernel.Range{Low: code(forms[0]), Width: code(forms[len(forms)-1]) - code(forms[0])}
 }
 
 // A Pattern is a sequence of words to find in the stream.
 type Pattern struct {
 	words         []FormSet
 	first, second int // the two words that are looked for, many places at a time
-	a, b          kernel.Range
+	a, b          kernel.Codes
 }
 
 // NewPattern returns the pattern of one form from each set, in order. No set
@@ -86,8 +99,8 @@ func (t *Text) Locate(places []int, p *Pattern, start, end int) []int {
 		return places
 	}
 	stream := t.words.codes.Slice(start, end)
-	if only := &p.words[0]; len(p.words) == 1 && int(p.a.High-p.a.Low) > 4*len(only.Forms)+64 {
-		for i, code := range stream { // the range would let most words through
+	if only := &p.words[0]; len(p.words) == 1 && int(p.a[0].Width)+int(p.a[1].Width) > 4*len(only.Forms)+64 {
+		for i, code := range stream { // the ranges would let most words through
 			if only.Has(t.words.widen(code, start+i)) {
 				places = append(places, start+i)
 			}
@@ -97,7 +110,7 @@ func (t *Text) Locate(places []int, p *Pattern, start, end int) []int {
 	first, second := stream[p.first:][:n], stream[p.second:][:n]
 next:
 	for i := 0; i < n; i++ {
-		if i += kernel.NextPair(first[i:], second[i:], p.a, p.b); i == n {
+		if i += kernel.NextPair(first[i:], second[i:], &p.a, &p.b); i == n {
 			break
 		}
 		for j := range p.words {
