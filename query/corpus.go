@@ -17,6 +17,7 @@ package query
 
 import (
 	"context"
+	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
@@ -35,6 +36,7 @@ type Corpus struct {
 	// hits. With no filter, or with groups, the two views are one.
 	kept, searched *view
 	notes          []string
+	spelled        sync.Once // each segment has its Spelling
 }
 
 // New returns ix under the given settings. Defaults gives the index's own.

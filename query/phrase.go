@@ -48,6 +48,11 @@ func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
 		f.keys = slices.Compact([]string{p.keyOf(w.Text), p.keyOf(w.Text + "'s")})
 	case syntax.Inflected:
 		f.keys = []string{w.Key}
+	case syntax.Wildcard, syntax.Fuzzy:
+		p.spelled.Do(func() { // on all cores, as it takes most of a single search's time
+			segs := p.ix.Segments()
+			parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Spelling() })
+		})
 	}
 	return f
 }
