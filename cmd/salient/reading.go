@@ -20,6 +20,8 @@ type reading struct {
 	edits map[string]func(*corpus.Options)
 	// lists are the files that other flags named, which are no part of a corpus.
 	lists []string
+	// Standard input can hold the corpus or a flag's list, but not both.
+	pipedCorpus, pipedList bool
 }
 
 // bindReading declares the reading flags, and lets later flags name files.
@@ -72,6 +74,9 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 	if err := base.Validate(); err != nil {
 		return corpus.Source{}, ask.Usagef("%w", err)
 	}
+	if r.pipedCorpus = r.pipedCorpus || path == "-"; r.pipedCorpus && r.pipedList {
+		return corpus.Source{}, errPipedTwice()
+	}
 	if base.Ignore == nil {
 		base.Ignore = []string{} // an index takes zero Options to mean those it remembers
 	}
@@ -81,9 +86,16 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 // readList reads a file that a flag names, or standard input for "-".
 func (r *reading) readList(path string) (string, error) {
 	if path == "-" {
+		if r.pipedList = true; r.pipedCorpus {
+			return "", errPipedTwice()
+		}
 		text, err := io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
 		return string(text), err
 	}
 	r.lists = append(r.lists, path)
 	return corpus.ReadText(path, r.given.Encoding)
+}
+
+func errPipedTwice() error {
+	return ask.Usagef("both a path and a flag name -, and standard input can be read only once; put one of the two in a file")
 }

@@ -25,11 +25,14 @@ type Token struct {
 // Dropped reports whether the token is not a term.
 func (t Token) Dropped() bool { return strings.HasPrefix(t.Key, segment.Hidden) }
 
+// starMask makes a letter of each *, but for one that ends C++* or C#*: that would leave only C.
+var starMask = strings.NewReplacer("++* ", "++* ", "#* ", "#* ", "*", "x")
+
 // split appends the words of text. With wildcards, * is part of a word.
 func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 	masked := text
 	if wildcards {
-		masked = strings.ReplaceAll(text, "*", "x")
+		masked = starMask.Replace(text + " ")[:len(text)]
 	}
 	var buf [64]analysis.Span
 	for from, last := 0, uint32(0); from < len(text) && b.words <= MaxWords; {
