@@ -82,7 +82,12 @@ func sqlString(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") 
 func ftsQuery(q string) string {
 	switch q[0] {
 	case '"':
+		if words, slack, near := strings.Cut(q[1:], `"~`); near {
+			q = "NEAR(" + words + ", " + slack + ")"
+		}
 		return sqlString(q)
+	case '(':
+		return sqlString(strings.ReplaceAll(q, "AND NOT", "NOT"))
 	case '+':
 		return sqlString(strings.ReplaceAll(q, "+", ""))
 	}

@@ -148,11 +148,15 @@ func (b *bench) searchCommand(workload string) (rows []row) {
 		{"long", "long", false, goal{faster, 1}},
 		{"and", "and", false, goal{faster, 1}},
 		{"phrase", "phrase", false, goal{faster, 1}},
+		{"Boolean", "boolean", false, goal{}},
+		{"nearness", "nearness", false, goal{}},
+		{"wildcard", "wildcard", false, goal{}},
+		{"fuzzy", "fuzzy", false, goal{}},
 		{"two rare words, cold cache", "rare", true, goal{}},
 		{"or, cold cache", "or", true, goal{}},
 	} {
 		r := newRow(workload+": "+c.name, milliseconds, c.goal)
-		for _, engine := range slices.DeleteFunc(b.rivals(workload), func(e string) bool { return e != salient && e != fts5 }) {
+		for _, engine := range slices.DeleteFunc(b.rivals(workload), func(e string) bool { return e != salient && (e != fts5 || c.kind == "fuzzy") }) {
 			ix := b.index(engine, workload, 0)
 			task := driver.Task{File: b.queryFile(c.kind), Sample: commandSample}
 			r.figures[engine] = best(quickTime, func() (float64, error) { return b.searchPass(engine, ix, task, c.cold) })
