@@ -18,6 +18,7 @@ package query
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
@@ -36,7 +37,8 @@ type Corpus struct {
 	// hits. With no filter, or with groups, the two views are one.
 	kept, searched *view
 	notes          []string
-	spelled        sync.Once // each segment has its Spelling
+	spelled        sync.Once    // each segment has its Spelling
+	wildcards      atomic.Int64 // how many have been asked
 }
 
 // New returns ix under the given settings. Defaults gives the index's own.

@@ -2,8 +2,10 @@ package query
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/index/kernel"
@@ -19,7 +21,11 @@ type wordFinder struct {
 	keys      []string // of the entries that its forms belong to, if known
 	spellings *[]string
 	judged    []judgedForm
+	early     bool // a wildcard that is found without a Spelling
 }
+
+// fewWildcards is how many are asked before it is worth making Spellings.
+const fewWildcards = 4
 
 type judgedForm struct {
 	text string
@@ -49,10 +55,10 @@ func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
 	case syntax.Inflected:
 		f.keys = []string{w.Key}
 	case syntax.Wildcard, syntax.Fuzzy:
-		p.spelled.Do(func() { // on all cores, as it takes most of a single search's time
-			segs := p.ix.Segments()
-			parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Spelling() })
-		})
+		first := rune(w.Text[0])
+		if f.early = w.Match == syntax.Wildcard && first < utf8.RuneSelf && unicode.IsLetter(first) && p.wildcards.Add(1) <= fewWildcards; !f.early {
+			p.spell()
+		}
 	}
 	return f
 }
@@ -77,7 +83,7 @@ func (f *wordFinder) in(s *segment.Segment) foundWord {
 	case syntax.Exact:
 		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !f.isWritten(s, form) })
 	case syntax.Wildcard:
-		for form, word := range s.Spelling().Fitting(strings.Split(f.Text, "*")) {
+		for form, word := range f.fitting(s) {
 			if matchGlob(f.Text, word) {
 				forms = append(forms, form)
 			}
@@ -96,6 +102,14 @@ func (f *wordFinder) in(s *segment.Segment) foundWord {
 	}
 	slices.Sort(entries)
 	return foundWord{segment.NewFormSet(forms), slices.Compact(entries)}
+}
+
+// fitting yields at least the forms that fit a wildcard, and their words.
+func (f *wordFinder) fitting(s *segment.Segment) iter.Seq2[uint32, string] {
+	if f.early {
+		return s.Starting(f.Text[0])
+	}
+	return s.Spelling().Fitting(strings.Split(f.Text, "*"))
 }
 
 // A pattern is a phrase in one segment.

@@ -63,6 +63,15 @@ func didYouMean(name string, names []string) string {
 	return fmt.Sprintf(" (did you mean %q?)", best)
 }
 
+// spell makes each segment's Spelling on all cores, as that takes most of the
+// time of a search that needs them.
+func (c *Corpus) spell() {
+	c.spelled.Do(func() {
+		segs := c.ix.Segments()
+		parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Spelling() })
+	})
+}
+
 // nearestWord returns the commonest of the corpus's words that are nearest to
 // word, or "" if none is near.
 func (c *Corpus) nearestWord(word string) string {

@@ -149,6 +149,29 @@ func TestSimpleLettersNeedNoTidying(t *testing.T) {
 	}
 }
 
+func TestMayStartAgreesWithNormalize(t *testing.T) {
+	pieces := []string{"l", "L", "d", "I", "i", "h", "qu", "O", "e", "é", "œ", "ß", "ﬁ", "İ", "ｈ", "\u0301", "\u00ad", "'", "’", "`", "＇", "-\n", ".", "1", "_"}
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, lang := range languages {
+		for _, o := range []Options{{}, {Case: Keep}, {Accents: Fold}, {Literal: true}} {
+			o.Lang = lang.name
+			a := mustNew(t, o)
+			for range 2000 {
+				form := ""
+				for range 1 + r.IntN(4) {
+					form += pieces[r.IntN(len(pieces))]
+				}
+				if first := a.Normalize(form)[0]; first < 0x80 && unicode.IsLetter(rune(first)) && !a.MayStart(form, first) {
+					t.Fatalf("under %+v, %+q does start with %c", o, form, first)
+				}
+			}
+			if a.MayStart("tea", 'r') {
+				t.Errorf("under %+v, tea is not ruled out", o)
+			}
+		}
+	}
+}
+
 func TestCasesAgreeWithLibrary(t *testing.T) {
 	libLower, libFold, lang := cases.Lower(tags.Und), cases.Fold(), &language{}
 	for r := range rune(0x20000) {

@@ -32,6 +32,19 @@ func (a *Analyzer) Normalize(form string) string {
 	return word
 }
 
+// MayStart reports, much sooner than Normalize could, whether a form's word may
+// start with an ASCII letter, in either case.
+func (a *Analyzer) MayStart(form string, letter byte) bool {
+	const small = 'a' - 'A'
+	if first := form[0] | small; first < 'a' || first > 'z' || first == letter|small {
+		return true
+	} else if len(a.lang.elisions) == 0 {
+		return false
+	}
+	plain, _ := scanASCII(form)
+	return !plain // l'homme starts with h
+}
+
 // normalize is Normalize for any form. It takes ten times as long.
 func (a *Analyzer) normalize(word string) string {
 	switch {

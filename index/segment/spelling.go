@@ -106,3 +106,16 @@ func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
 		}
 	}
 }
+
+// Starting yields each form whose word may start with an ASCII letter, and that
+// word. It needs no Spelling, and is several times quicker than making one.
+func (s *Segment) Starting(letter byte) iter.Seq2[uint32, string] {
+	return func(yield func(uint32, string) bool) {
+		forms := s.forms.table(true)
+		for form := uint32(FirstForm); int(form) < s.forms.Len(); form++ {
+			if text := view(forms.at(form)); s.analyzer.MayStart(text, letter) && !yield(form, s.analyzer.Normalize(text)) {
+				return
+			}
+		}
+	}
+}
