@@ -101,7 +101,7 @@ func (c *Codes) has(code uint16) bool {
 func NextPair(first, second []uint16, a, b *Codes) int {
 	second = second[:len(first)]
 	i := skipPairs(first, second, a, b)
-	for i < len(first) && !(a.has(first[i]) && b.has(second[i])) {
+	for i < len(first) && (!a.has(first[i]) || !b.has(second[i])) {
 		i++
 	}
 	return i
