@@ -68,16 +68,16 @@ func (p *plan) bind(c *clause) {
 func (p *plan) bindJoined(c *clause) {
 	words := p.model.joiner.spell(nil, c.term)
 	for seg, s := range p.ix.Segments() {
-		var lists []postings.List
+		var lists []union
 		b := binding{loose: c.Title || p.model.joiner != nil}
 		for _, word := range words {
 			if word < p.model.vocabulary.FirstTerm {
 				continue
 			}
 			if b.entry = s.Find(p.model.vocabulary.Key(word)); b.entry == 0 {
-				lists = append(lists, postings.List{})
+				lists = append(lists, nil)
 			} else {
-				lists = append(lists, s.Postings(b.entry))
+				lists = append(lists, union{s.Postings(b.entry)})
 			}
 		}
 		if c.in[seg] = b; len(lists) > 0 {
@@ -97,26 +97,46 @@ func everywhere(s *segment.Segment) postings.List {
 	return postings.New(docs, counts, s.Docs())
 }
 
-// intersect returns the documents in every list, each with its lowest count.
-func (p *plan) intersect(s *segment.Segment, lists []postings.List) postings.List {
-	slices.SortFunc(lists, func(a, b postings.List) int { return a.Len - b.Len })
-	if len(lists) == 1 || lists[0].Len == 0 {
-		return lists[0]
+// A union is lists whose counts add up.
+type union []postings.List
+
+func (u union) len() (n int) {
+	for i := range u {
+		n += u[i].Len
 	}
-	docs, counts := lists[0].Decode(p.docs, p.counts)
+	return n
+}
+
+// intersect returns the documents in every union, each with its lowest count.
+// Only the shortest is merged: the others are probed.
+func (p *plan) intersect(s *segment.Segment, unions []union) postings.List {
+	slices.SortFunc(unions, func(a, b union) int { return a.len() - b.len() })
+	lead := p.unite(s, unions[0])
+	if len(unions) == 1 || lead.Len == 0 {
+		return lead
+	}
+	docs, counts := lead.Decode(p.docs, p.counts)
 	p.docs, p.counts = docs, counts
-	for i := range lists[1:] {
-		at, found := p.prober.Probe(&lists[1+i], docs)
-		for n, j := range at {
-			docs[n], counts[n] = docs[j], min(counts[j], found[n])
+	sums, _ := p.zeroed(len(docs))
+	for _, u := range unions[1:] {
+		for i := range u {
+			at, found := p.prober.Probe(&u[i], docs)
+			for n, j := range at {
+				sums[j] += found[n]
+			}
 		}
-		docs, counts = docs[:len(at)], counts[:len(at)]
+		n := uint32(0)
+		for j, sum := range sums[:len(docs)] {
+			docs[n], counts[n], sums[j] = docs[j], min(counts[j], sum), 0
+			n += kernel.One(sum > 0)
+		}
+		docs, counts = docs[:n], counts[:n]
 	}
 	return postings.New(docs, counts, s.Docs())
 }
 
 // unite returns the documents in any list, each with the sum of its counts.
-func (p *plan) unite(s *segment.Segment, lists []postings.List) postings.List {
+func (p *plan) unite(s *segment.Segment, lists union) postings.List {
 	lists = slices.DeleteFunc(lists, func(l postings.List) bool { return l.Len == 0 })
 	switch len(lists) {
 	case 0:

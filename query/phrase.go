@@ -187,31 +187,31 @@ phrases:
 	}
 }
 
-// bounds returns lists that each have every document with a phrase, and at
+// bounds returns unions that each have every document with a phrase, and at
 // least its count: those of its terms, and of its pairs of common words.
-func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord, adjacent bool) (lists []postings.List) {
+func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord, adjacent bool) (unions []union) {
 	common := func(i int) bool {
 		return phrase[i].Match == syntax.Exact && !slices.ContainsFunc(found[i].entries, func(e uint32) bool { return !s.Common(e) })
 	}
 	for i, word := range found {
 		if word.entries[0] >= s.FirstTerm {
-			lists = append(lists, p.postingsOf(s, word.entries))
+			unions = append(unions, postingsOf(s, word.entries))
 		}
 		if adjacent && i > 0 && common(i-1) && common(i) {
 			if pairs := s.PairPostings(phrase[i-1].Text, phrase[i].Text, phrase[i].Tight); pairs != nil {
-				lists = append(lists, p.unite(s, pairs))
+				unions = append(unions, pairs)
 			}
 		}
 	}
-	return lists
+	return unions
 }
 
-func (p *plan) postingsOf(s *segment.Segment, terms []uint32) postings.List {
-	lists := make([]postings.List, len(terms))
+func postingsOf(s *segment.Segment, terms []uint32) union {
+	lists := make(union, len(terms))
 	for i, entry := range terms {
 		lists[i] = s.Postings(entry)
 	}
-	return p.unite(s, lists)
+	return lists
 }
 
 // countForms returns the exact counts of a set of forms. Where it has all of an
