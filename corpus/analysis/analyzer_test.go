@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	en "github.com/kljensen/snowball/english"
+	"github.com/kljensen/snowball/russian"
 	"golang.org/x/text/cases"
 	tags "golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
@@ -205,6 +206,21 @@ func TestEnglishShortcutEqualsStemmer(t *testing.T) {
 			if got, want := stemEnglish(word, true), en.Stem(word, true); got != want {
 				t.Fatalf("%q gave %q, want %q", word, got, want)
 			}
+		}
+	}
+}
+
+func TestRussianShortcutEqualsStemmer(t *testing.T) {
+	pieces := strings.Fields(`а е и о у ы э ю я ё й ь в л м н т х ш щ к ст пр x ' нн ейш ейше ост ость ся сь вши вшись ивши ывши
+		ими его ому ее ая ющ ующ ивш ем ла ете йте ешь нно уйте ены ишь ить уют иями ях ией ов ья`)
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 100_000 {
+		word := ""
+		for range 1 + r.IntN(6) {
+			word += pieces[r.IntN(len(pieces))]
+		}
+		if got, want := stemRussian(word, true), russian.Stem(word, true); got != want {
+			t.Fatalf("%q gave %q, want %q", word, got, want)
 		}
 	}
 }
