@@ -154,6 +154,7 @@ func (b *bench) searchCommand(workload string) (rows []row) {
 		{"fuzzy", "fuzzy", false, goal{}},
 		{"two rare words, cold cache", "rare", true, goal{}},
 		{"or, cold cache", "or", true, goal{}},
+		{"phrase, cold cache", "phrase", true, goal{}},
 	} {
 		r := newRow(workload+": "+c.name, milliseconds, c.goal)
 		for _, engine := range slices.DeleteFunc(b.rivals(workload), func(e string) bool { return e != salient && (e != fts5 || c.kind == "fuzzy") }) {

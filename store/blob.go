@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
@@ -36,6 +37,7 @@ type Blob struct {
 	ref   Ref
 	value []byte
 	seen  []atomic.Uint64 // a bit for each block that has been checked
+	waits atomic.Int64    // how many timed reads have had to wait for the disk
 }
 
 func newBlob(ref Ref, value []byte) *Blob {
@@ -93,6 +95,8 @@ func (b *Blob) verify(first, last int) {
 	sums := b.value[b.ref.Blocks*blockSize:]
 	if last-first >= 8 {
 		prefetch(b.value[first*blockSize : (last+1)*blockSize])
+	} else if first%timedEvery == 0 {
+		defer b.noteWait(time.Now())
 	}
 	for i := first; i <= last; i++ {
 		seen, bit := &b.seen[i/64], uint64(1)<<(i%64)
@@ -103,5 +107,17 @@ func (b *Blob) verify(first, last int) {
 			Damaged("block %d of blob %d fails its checksum", i, b.ref.Key)
 		}
 		seen.Or(bit)
+	}
+}
+
+// timedEvery spares most short reads the cost of the clock.
+const timedEvery = 8
+
+// noteWait asks for the whole blob once so many of its blocks have come from
+// disk one by one that reading them all in order would have taken as long.
+func (b *Blob) noteWait(start time.Time) {
+	const fromDisk, share = 20 * time.Microsecond, 32
+	if time.Since(start) > fromDisk && b.waits.Add(1) == int64(2+b.ref.Blocks/share/timedEvery) {
+		prefetch(b.value)
 	}
 }
