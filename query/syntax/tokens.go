@@ -31,7 +31,7 @@ var starMask = strings.NewReplacer("++* ", "++* ", "#* ", "#* ", "*", "x")
 // split appends the words of text. With wildcards, * is part of a word.
 func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 	masked := text
-	if wildcards {
+	if wildcards && strings.Contains(text, "*") {
 		masked = starMask.Replace(text + " ")[:len(text)]
 	}
 	var buf [64]analysis.Span
