@@ -54,11 +54,14 @@ func (p *plan) newWordFinder(w syntax.Word, spellings *[]string) wordFinder {
 		f.keys = slices.Compact([]string{p.keyOf(w.Text), p.keyOf(w.Text + "'s")})
 	case syntax.Inflected:
 		f.keys = []string{w.Key}
-	case syntax.Wildcard, syntax.Fuzzy:
+	case syntax.Wildcard:
 		first := rune(w.Text[0])
-		if f.early = w.Match == syntax.Wildcard && first < utf8.RuneSelf && unicode.IsLetter(first) && p.wildcards.Add(1) <= fewWildcards; !f.early {
+		f.early = first < utf8.RuneSelf && unicode.IsLetter(first) && p.wildcards.Add(1) <= fewWildcards
+		if !f.early {
 			p.spell()
 		}
+	case syntax.Fuzzy:
+		p.spell()
 	}
 	return f
 }

@@ -36,7 +36,7 @@ func (a *Analyzer) Normalize(form string) string {
 // start with an ASCII letter, in either case.
 func (a *Analyzer) MayStart(form string, letter byte) bool {
 	const small = 'a' - 'A'
-	if first := form[0] | small; first < 'a' || first > 'z' || first == letter|small {
+	if !isASCIILetter(form[0]) || form[0]|small == letter|small {
 		return true
 	} else if len(a.lang.elisions) == 0 {
 		return false
