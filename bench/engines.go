@@ -176,6 +176,15 @@ func (b *bench) index(engine, workload string, budget time.Duration) built {
 	return ix
 }
 
+// warmIndex returns an engine's index in the page cache, since a slow job gets only one pass.
+func (b *bench) warmIndex(engine, workload string) built {
+	ix := b.index(engine, workload, 0)
+	if ix.time.err == nil {
+		ix.time.err = warm(ix.path)
+	}
+	return ix
+}
+
 // merge brings a peer's index to its best shape for queries. It is not timed.
 func (b *bench) merge(engine, path string) (err error) {
 	switch engine {
@@ -195,10 +204,7 @@ func (b *bench) timeQueries(engine, workload string, tasks []driver.Task) []figu
 }
 
 func (b *bench) measureQueries(engine, workload string, tasks []driver.Task) []figure {
-	ix := b.index(engine, workload, 0)
-	if ix.time.err == nil {
-		ix.time.err = warm(ix.path)
-	}
+	ix := b.warmIndex(engine, workload)
 	out, err := "", ix.time.err
 	if err == nil {
 		out, err = b.serve(engine, ix.path, tasks)

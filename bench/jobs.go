@@ -180,7 +180,7 @@ func (b *bench) timeSalient(workload, arguments string, budget time.Duration) fi
 			args[i] = strings.NewReplacer(names...).Replace(args[i])
 		}
 		if !strings.Contains(arguments, "SOURCE") {
-			ix := b.index(salient, workload, 0)
+			ix := b.warmIndex(salient, workload)
 			args, err = append(args, "-i", ix.path), errors.Join(err, ix.time.err)
 		}
 		if err != nil {

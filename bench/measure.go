@@ -17,14 +17,12 @@ const (
 	raceTime  = 8 * time.Second // when there is a goal or a peer
 	quickTime = time.Second
 	maxPasses = 5
-	// A first pass of up to coldTime seconds is repeated, as it may have found its files out of the page cache.
-	coldTime = 5
 )
 
 // best returns the least result of several passes.
 func best(budget time.Duration, pass func() (float64, error)) figure {
 	least, start := math.Inf(1), time.Now()
-	for n := 0; n < maxPasses && (time.Since(start) < budget || n == 1 && least < coldTime); n++ {
+	for n := 0; n < maxPasses && time.Since(start) < budget; n++ {
 		v, err := pass()
 		if err != nil {
 			return figure{err: err}

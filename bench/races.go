@@ -158,7 +158,7 @@ func (b *bench) searchCommand(workload string) (rows []row) {
 	} {
 		r := newRow(workload+": "+c.name, milliseconds, c.goal)
 		for _, engine := range slices.DeleteFunc(b.rivals(workload), func(e string) bool { return e != salient && (e != fts5 || c.kind == "fuzzy") }) {
-			ix := b.index(engine, workload, 0)
+			ix := b.warmIndex(engine, workload)
 			task := driver.Task{File: b.queryFile(c.kind), Sample: commandSample}
 			r.figures[engine] = best(quickTime, func() (float64, error) { return b.searchPass(engine, ix, task, c.cold) })
 		}
