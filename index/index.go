@@ -46,7 +46,7 @@ type Index struct {
 
 	vocabulary func() *Vocabulary
 	stems      stemTable
-	scales     recent[*Scale]
+	scorers    recent[*Scorer]
 	others     recent[*Index]
 }
 
@@ -110,7 +110,7 @@ func (ix *Index) Close() error {
 	return ix.file.Close()
 }
 
-// Guard runs fn, which may use Segments, Scale and Vocabulary, and returns
+// Guard runs fn, which may use Segments, Scorer and Vocabulary, and returns
 // any damage that it meets as an error.
 func (ix *Index) Guard(fn func() error) error { return ix.file.Guard(fn) }
 
@@ -246,7 +246,7 @@ func (ix *Index) reanalyse(ctx context.Context, a *analysis.Analyzer) ([]*segmen
 			return s.Under(stems)
 		}
 		b := segment.NewBuilder(stems)
-		b.Expect(6 * s.Places())
+		b.Grow(6 * s.Positions())
 		for doc := range s.Docs() {
 			b.Add(new(s.Document(doc)))
 		}

@@ -92,7 +92,7 @@ func (p *packer) work(stems *segment.Stems) error {
 		}
 		for docs := range j.docs {
 			if len(j.parts) == 0 && b.Docs() == 0 {
-				b.Expect(j.expected)
+				b.Grow(j.expected)
 			}
 			for _, d := range docs {
 				if err := p.finishIf(b.Full(), b, j); err != nil {

@@ -72,26 +72,26 @@ func (ix *Index) statsOf(seg int, m merged, old *stats) stats {
 	return st
 }
 
-func (ix *Index) defaultScale(r weight.Ranker) *Scale {
-	return ix.newScale(weight.Options{}.Scheme(r), ix.Len())
+func (ix *Index) defaultScale(r weight.Ranker) *Scorer {
+	return ix.newScorer(weight.Options{}.Scheme(r), ix.Len())
 }
 
 // setNorms finds each document's norm, given each entry's df in the corpus.
-func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
+func (st *stats) setNorms(s *segment.Segment, sc *Scorer, df []uint32) {
 	sums := make([]weight.Sum, s.Docs())
 	var tfs [256]float64
 	for count := range tfs {
-		tfs[count] = sc.Frequency(count, 1)
+		tfs[count] = sc.TF(count, 1)
 	}
 	tf := func(doc, count uint32) float64 {
-		if count >= 256 || sc.TF == weight.Share {
-			return sc.Frequency(int(count), s.LengthOf(int(doc)))
+		if count >= 256 || sc.TFKind == weight.Share {
+			return sc.TF(int(count), s.DocLength(int(doc)))
 		}
 		return tfs[count]
 	}
 	idfs := make([]float64, len(df))
 	for entry := s.FirstTerm; int(entry) < len(df); entry++ {
-		idfs[entry] = sc.Rarity(int(df[entry]), sc.N)
+		idfs[entry] = sc.IDF(int(df[entry]), sc.N)
 	}
 	if s.Inverted() {
 		var docs, counts []uint32
@@ -120,9 +120,9 @@ func (st *stats) setNorms(s *segment.Segment, sc *Scale, df []uint32) {
 
 // setBest finds the best hits of every long list. It needs the norms.
 func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
-	var scales [len(rankers)]*SegmentScale
+	var scorers [len(rankers)]*SegmentScorer
 	for i, r := range rankers {
-		scales[i] = ix.defaultScale(r).forSegment(s, st)
+		scorers[i] = ix.defaultScale(r).forSegment(s, st)
 	}
 	var (
 		slots  = make([]uint32, s.Entries())
@@ -134,7 +134,7 @@ func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 			continue
 		}
 		finder.load(s.Postings(uint32(entry)))
-		for i, ss := range scales {
+		for i, ss := range scorers {
 			var was Best
 			if old != nil {
 				was = old.best.At(len(best))
@@ -177,8 +177,8 @@ func (f *bestFinder) load(list postings.List) {
 
 // estimate returns an estimate for each posting, or if the list is dense, for
 // each document.
-func (f *bestFinder) estimate(ss *SegmentScale) []float32 {
-	curve, counts, sizes := ss.scale.Curve(1, f.list.Max), f.list.Dense, ss.Sizes
+func (f *bestFinder) estimate(ss *SegmentScorer) []float32 {
+	curve, counts, sizes := ss.scorer.Curve(1, f.list.Max), f.list.Dense, ss.Sizes
 	if counts == nil {
 		counts, sizes = f.bytes, f.sizes
 		for i, doc := range f.docs {
@@ -198,7 +198,7 @@ func (f *bestFinder) estimate(ss *SegmentScale) []float32 {
 
 // shortlist returns the postings whose estimates are near the top or in it.
 // None is at bar or below.
-func (f *bestFinder) shortlist(ss *SegmentScale, bar float32) []contender {
+func (f *bestFinder) shortlist(ss *SegmentScorer, bar float32) []contender {
 	var top [BestLen]uint32 // as bits, which sort as positive numbers do, with no branch
 	estimates, list := f.estimate(ss), f.contenders[:0]
 	for i := kernel.NextAbove(estimates, bar); i < len(estimates); i += 1 + kernel.NextAbove(estimates[i+1:], bar) {
@@ -207,7 +207,7 @@ func (f *bestFinder) shortlist(ss *SegmentScale, bar float32) []contender {
 		for j := range top {
 			top[j], bits = max(top[j], bits), min(top[j], bits)
 		}
-		bar = max(bar, math.Float32frombits(top[BestLen-1])*(1-2*Slack))
+		bar = max(bar, math.Float32frombits(top[BestLen-1])*(1-2*Tolerance))
 	}
 	f.contenders = list
 	list = slices.DeleteFunc(list, func(c contender) bool { return estimates[c.doc] < bar })
@@ -223,16 +223,16 @@ func (f *bestFinder) shortlist(ss *SegmentScale, bar float32) []contender {
 	return list
 }
 
-func (f *bestFinder) find(ss *SegmentScale, was *Best) Best {
+func (f *bestFinder) find(ss *SegmentScorer, was *Best) Best {
 	var least float32 // of the hits that were best, which the new ones must reach
-	if curve := ss.scale.Curve(1, f.list.Max); was.Complete() {
+	if curve := ss.scorer.Curve(1, f.list.Max); was.Complete() {
 		least = math.MaxFloat32
 		for i := range BestLen {
 			doc, count := was.Hit(i)
 			least = min(least, curve.At(count, ss.Sizes[doc]))
 		}
 	}
-	list := f.shortlist(ss, least*(1-2*Slack))
+	list := f.shortlist(ss, least*(1-2*Tolerance))
 	for i := 1; i < len(list); i++ { // sorts the first few only; ties stay in order
 		j := min(i, BestLen)
 		list[i], list[j] = list[j], list[i]

@@ -92,7 +92,7 @@ func (p *plan) bindJoined(c *clause) {
 func everywhere(s *segment.Segment) postings.List {
 	docs, counts := make([]uint32, s.Docs()), make([]uint32, s.Docs())
 	for doc := range docs {
-		docs[doc], counts[doc] = uint32(doc), uint32(s.WordsIn(doc))+1
+		docs[doc], counts[doc] = uint32(doc), uint32(s.DocWords(doc))+1
 	}
 	return postings.New(docs, counts, s.Docs())
 }
@@ -178,7 +178,7 @@ func (p *plan) exactCounts(c *clause, seg int) (docs, counts []uint32) {
 		return p.docs, p.counts
 	}
 	n := uint32(0)
-	for doc := range p.ix.Segments()[seg].Ahead(p.docs) {
+	for doc := range p.ix.Segments()[seg].Prefetching(p.docs) {
 		count := uint32(len(p.occurrences(c, seg, int(doc))))
 		p.docs[n], p.counts[n] = doc, count
 		n += kernel.One(count > 0)

@@ -10,7 +10,7 @@ type impacter func(unit int, count tally) float64
 
 func (p *plan) impacter() (impacter, error) {
 	if p.model == nil {
-		scale := p.ix.Scale(p.settings.Weights, p.ranker)
+		scale := p.ix.Scorer(p.settings.Weights, p.ranker)
 		return func(doc int, count tally) float64 {
 			seg, local := p.ix.Locate(doc)
 			return scale.Segment(seg).Impact(uint32(local), uint32(count.all))

@@ -39,7 +39,7 @@ func (tw *twin) spots(words []twinWord, phrases []twinPhrase, allForms bool) (sp
 		for _, phrase := range phrases {
 			want := tw.words(strings.Join(phrase, " "))
 			if slices.EqualFunc(words[i:min(i+len(want), len(words))], want, func(a, b twinWord) bool {
-				return allForms && a.key == b.key || !allForms && segment.Bare(a.word) == segment.Bare(b.word)
+				return allForms && a.key == b.key || !allForms && segment.TrimPossessive(a.word) == segment.TrimPossessive(b.word)
 			}) {
 				end = max(end, i+len(want))
 			}

@@ -53,7 +53,7 @@ func (v *view) words() (words int64) {
 	}
 	for _, doc := range v.units.docs {
 		s, local := v.locate(int(doc))
-		words += int64(s.WordsIn(local))
+		words += int64(s.DocWords(local))
 	}
 	return words
 }

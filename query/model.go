@@ -167,7 +167,7 @@ func (m *model) eachUnit(ctx context.Context, workers, n int, fn func(worker int
 // readAhead reads the whole stream from disk, if n units are much of it.
 func (m *model) readAhead(n int) {
 	if segs := m.ix.Segments(); 4*n > m.len() && 4*m.places() > m.ix.Totals().Words {
-		parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Prefetch() })
+		parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].ReadAhead() })
 	}
 }
 
@@ -249,7 +249,7 @@ func (m *model) lengths(ctx context.Context) (func(unit int) tally, error) {
 	if m.stored() {
 		return func(doc int) tally {
 			s, local := m.locate(doc)
-			return tally{all: s.LengthOf(local)}
+			return tally{all: s.DocLength(local)}
 		}, nil
 	}
 	c, err := m.counted(ctx)

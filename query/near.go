@@ -11,7 +11,7 @@ import (
 func (p *plan) findNear(s *segment.Segment, b *binding, slack, start, end int) {
 	// Each has the rarest word, so only the places around that are read.
 	reach := slack + len(b.near) - 1
-	p.places = s.Locate(p.places[:0], &b.patterns[0].Pattern, start, end)
+	p.places = s.FindPattern(p.places[:0], &b.patterns[0].Pattern, start, end)
 	for places := p.places; len(places) > 0; {
 		first, last := places[0], places[0]
 		for ; len(places) > 0 && places[0]-last <= 2*reach+1; places = places[1:] {

@@ -32,7 +32,7 @@ const sizeRoundings = 2 * kernel.SizeError * (1 << 22)
 // byPostings returns the documents that may be among the limit nearest to d,
 // from the index's postings and norms. The view must be stored, and not pruned.
 func (sc *scale) byPostings(d direction, self, limit int) (units []int) {
-	stored, scores := sc.ix.Scale(sc.settings.Weights, weight.Cosine), make([]float32, sc.len())
+	stored, scores := sc.ix.Scorer(sc.settings.Weights, weight.Cosine), make([]float32, sc.len())
 	parallel.For(parallel.Workers(), len(sc.ix.Segments()), func(_, seg int) {
 		s, ids, sizes := sc.ix.Segments()[seg], sc.vocabulary.IDs(seg), stored.Segment(seg).Sizes
 		sums := scores[sc.ix.Base(seg):][:s.Docs()]

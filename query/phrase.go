@@ -133,7 +133,7 @@ func newPattern(sets []segment.FormSet, phrase []wordFinder) pattern {
 
 // findPattern appends to the plan's spans the places of a pattern.
 func (p *plan) findPattern(s *segment.Segment, pat *pattern, start, end int) {
-	p.places = s.Locate(p.places[:0], &pat.Pattern, start, end)
+	p.places = s.FindPattern(p.places[:0], &pat.Pattern, start, end)
 	for _, place := range p.places {
 		if pat.tight != nil {
 			p.forms = s.Separators(p.forms, place, place+pat.Len())
@@ -194,7 +194,7 @@ phrases:
 // least its count: those of its terms, and of its pairs of common words.
 func (p *plan) bounds(s *segment.Segment, phrase []wordFinder, found []foundWord, adjacent bool) (unions []union) {
 	common := func(i int) bool {
-		return phrase[i].Match == syntax.Exact && !slices.ContainsFunc(found[i].entries, func(e uint32) bool { return !s.Common(e) })
+		return phrase[i].Match == syntax.Exact && !slices.ContainsFunc(found[i].entries, func(e uint32) bool { return !s.HasPairs(e) })
 	}
 	for i, word := range found {
 		if word.entries[0] >= s.FirstTerm {
@@ -250,9 +250,9 @@ const fewHidden = 8
 func (p *plan) countIn(s *segment.Segment, list postings.List, forms []uint32) postings.List {
 	pattern, n := segment.NewPattern([]segment.FormSet{segment.NewFormSet(forms)}), uint32(0)
 	p.docs, p.counts = list.Decode(p.docs, p.counts)
-	for doc := range s.Ahead(p.docs) {
+	for doc := range s.Prefetching(p.docs) {
 		start, end := s.Span(int(doc))
-		p.places = s.Locate(p.places[:0], &pattern, start, end)
+		p.places = s.FindPattern(p.places[:0], &pattern, start, end)
 		p.docs[n], p.counts[n] = doc, uint32(len(p.places))
 		n += kernel.One(len(p.places) > 0)
 	}

@@ -96,7 +96,7 @@ func (p *plan) bindAll() error {
 		}
 	}
 	p.forms = sized(p.forms, len(p.keys)*segs)
-	segment.Expect(p.ix.Segments(), p.keys, p.forms)
+	segment.Prefetch(p.ix.Segments(), p.keys, p.forms)
 	for i := range p.clauses {
 		c := &p.clauses[i]
 		*c = clause{Clause: &p.query.Clauses[i], in: p.bindingBuf[i*segs:][:segs]}

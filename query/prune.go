@@ -23,7 +23,7 @@ import (
 // It needs the index's own statistics, and weights above 0.
 type pruner struct {
 	*plan
-	scale    *index.Scale
+	scale    *index.Scorer
 	mask     bitset // the only documents that may be hits, or nil
 	required []bool // by clause
 	// eager says that estimates may be too high. Then only exact scores can
@@ -101,7 +101,7 @@ func (p *plan) prune(k int) []Scored {
 }
 
 func (r *pruner) start(p *plan, k int) {
-	r.plan, r.scale = p, p.ix.Scale(p.settings.Weights, p.ranker)
+	r.plan, r.scale = p, p.ix.Scorer(p.settings.Weights, p.ranker)
 	r.mask, r.eager, r.floor, r.least = p.filter, false, 0, 0
 	r.estimates.reset(k)
 	r.exact.reset(k)
@@ -144,7 +144,7 @@ func (r *pruner) raise(score float32) {
 	if r.ranker == weight.Cosine {
 		score = min(score, 1)
 	}
-	if floor := score * (1 - 2*index.Slack); floor > r.floor {
+	if floor := score * (1 - 2*index.Tolerance); floor > r.floor {
 		r.floor = floor
 	}
 }
@@ -213,7 +213,7 @@ func (r *pruner) admit() {
 			r.candidates[end] = r.candidates[i]
 			end += int(kernel.One(r.sums[i] >= r.floor))
 		}
-		r.ix.Segments()[r.seg].Touch(r.candidates[start:end])
+		r.ix.Segments()[r.seg].PrefetchDocs(r.candidates[start:end])
 		r.settle(ready)
 		ready = r.candidates[start:end]
 	}
@@ -242,7 +242,7 @@ func (r *pruner) settleLikeliest() {
 			docs, r.sums[i] = append(docs, r.candidates[i]), -1
 		}
 	}
-	r.ix.Segments()[r.seg].Touch(docs)
+	r.ix.Segments()[r.seg].PrefetchDocs(docs)
 	r.settle(docs)
 }
 

@@ -24,10 +24,10 @@ func (m *model) scale(scheme weight.Scheme) *scale {
 		return sc.(*scale)
 	}
 	sc := &scale{model: m, Scheme: scheme, idfs: make([]float64, slices.Max(m.df)+1)}
-	sc.mean, sc.titleMean, sc.bodyMean = weight.Mean(m.length, m.n), weight.Mean(m.titleLength, m.n), weight.Mean(m.length-m.titleLength, m.n)
+	sc.mean, sc.titleMean, sc.bodyMean = weight.MeanLength(m.length, m.n), weight.MeanLength(m.titleLength, m.n), weight.MeanLength(m.length-m.titleLength, m.n)
 	for _, df := range m.df {
 		if df > 0 && sc.idfs[df] == 0 {
-			sc.idfs[df] = scheme.Rarity(int(df), m.n)
+			sc.idfs[df] = scheme.IDF(int(df), m.n)
 		}
 	}
 	m.scales.Store(scheme, sc)

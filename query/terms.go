@@ -59,7 +59,7 @@ func (c *Corpus) Terms(ctx context.Context, o TermsOptions) (*Rows[DocTerms], er
 	}
 	sc := m.scale(c.listing())
 	rows := &Rows[DocTerms]{Formula: c.formula(sc.Scheme), Notes: sc.notes()}
-	if m.n == 2 && sc.IDF == weight.Plain {
+	if m.n == 2 && sc.IDFKind == weight.Plain {
 		rows.Notes = append(rows.Notes, "with two documents, the words that both use weigh nothing; salient compare weighs how much more each uses them")
 	}
 	rows.All = stream(ctx, m, units, func(k *counter, unit int) DocTerms { return sc.topTerms(k, unit, o.Limit, math.Inf(-1)) })
@@ -68,7 +68,7 @@ func (c *Corpus) Terms(ctx context.Context, o TermsOptions) (*Rows[DocTerms], er
 
 // notes says what is odd about the scale's weights.
 func (sc *scale) notes() []string {
-	if sc.n == 1 && sc.IDF != weight.NoIDF && !sc.BM25 {
+	if sc.n == 1 && sc.IDFKind != weight.NoIDF && !sc.BM25 {
 		return []string{"there is only one document, so idf is 1 and terms rank by frequency; add documents, or cut this one up with --split"}
 	}
 	return nil

@@ -122,7 +122,7 @@ func (v *view) slice(o TrendOptions, t *Trend) ([]Point, []int32, error) {
 				continue
 			}
 			if own[doc] = binOf[value]; own[doc] >= 0 {
-				points[own[doc]].Words += int64(s.WordsIn(doc))
+				points[own[doc]].Words += int64(s.DocWords(doc))
 			}
 		}
 	}

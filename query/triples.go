@@ -53,7 +53,7 @@ func (v *view) tripleSets(ctx context.Context, threshold float64) (sets [][]uint
 
 // wordHashes returns a hash of the word that each of a segment's forms stands for.
 func (c *Corpus) wordHashes(s *segment.Segment) []uint64 {
-	s.Prefetch()
+	s.ReadAhead()
 	hashes := make([]uint64, s.FormCount())
 	for form := uint32(segment.FirstForm); int(form) < len(hashes); form++ {
 		hash := uint64(math.MaxUint64)

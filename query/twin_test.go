@@ -147,7 +147,7 @@ func twinTF(s weight.Scheme, count, length int) float64 {
 	if count == 0 {
 		return 0
 	}
-	return map[weight.TF]float64{weight.Count: c, weight.Share: c / float64(max(length, 1)), weight.Log: 1 + math.Log(c), weight.Binary: 1}[s.TF]
+	return map[weight.TF]float64{weight.Count: c, weight.Share: c / float64(max(length, 1)), weight.Log: 1 + math.Log(c), weight.Binary: 1}[s.TFKind]
 }
 
 func (tw *twin) idf(s weight.Scheme, df int) float64 {
@@ -158,7 +158,7 @@ func (tw *twin) idf(s weight.Scheme, df int) float64 {
 	return map[weight.IDF]float64{
 		weight.Plain: math.Log(n / d), weight.Smooth: math.Log((n+1)/(d+1)) + 1,
 		weight.Shifted: math.Log((n + 1) / (d + 1)), weight.PlusOne: math.Log(n / (d + 1)), weight.NoIDF: 1,
-	}[s.IDF]
+	}[s.IDFKind]
 }
 
 func (tw *twin) tf(s weight.Scheme, u *twinUnit, count [3]int) float64 {

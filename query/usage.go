@@ -39,7 +39,7 @@ func (m *model) countForms(ctx context.Context, seg int, docs bitset) []uint32 {
 	s, base := m.ix.Segments()[seg], m.ix.Base(seg)
 	counts, starts := make([]uint32, s.FormCount()), s.Starts()
 	if m.units == nil {
-		s.Prefetch()
+		s.ReadAhead()
 	}
 	var buf []uint32
 	for doc := 0; doc < s.Docs() && ctx.Err() == nil; doc++ {

@@ -257,10 +257,10 @@ func (s *Segment) count(r *Reader) {
 	for entry, t := range tallies {
 		df[entry] = t.df
 	}
-	s.Words = uint64(s.Places())
+	s.Words = uint64(s.Positions())
 	for doc, length := range lengths {
 		sizes[doc], s.Length, s.Empty = kernel.SizeOf(float64(length)), s.Length+uint64(length), s.Empty+kernel.One(length == 0)
 		s.Words -= uint64(s.marks(doc))
 	}
-	s.df, s.sizes, s.lengths = store.NewArray(df), store.NewArray(sizes), newNarrow[uint16](lengths, nil)
+	s.df, s.sizes, s.lengths = store.NewArray(df), store.NewArray(sizes), newPatchedArray[uint16](lengths, nil)
 }

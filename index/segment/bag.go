@@ -30,7 +30,7 @@ func (s *Segment) Fill(b *Bag, doc int) {
 		n += kernel.One(count == 0)
 	}
 	if forms = forms[:n]; seen[math.MaxUint16] > 0 {
-		first, _ := slices.BinarySearch(s.words.places.All(), uint32(start))
+		first, _ := slices.BinarySearch(s.words.positions.All(), uint32(start))
 		forms = slices.DeleteFunc(forms, func(code uint32) bool { return code == math.MaxUint16 })
 		forms, seen[math.MaxUint16] = append(forms, s.words.values.Slice(first, first+int(seen[math.MaxUint16]))...), 0
 	}

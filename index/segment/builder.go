@@ -59,9 +59,9 @@ func (b *Builder) Docs() int { return len(b.starts) - 1 }
 // Full reports whether the segment should take no more documents.
 func (b *Builder) Full() bool { return b.Docs() >= MaxDocs || b.forms.len() >= maxForms }
 
-// Expect makes room for a segment of about that many bytes of text, to save
+// Grow makes room for a segment of about that many bytes of text, to save
 // growing by steps.
-func (b *Builder) Expect(bytes int) {
+func (b *Builder) Grow(bytes int) {
 	b.reserve(bytes)
 	b.forms.expect(12 * int(math.Sqrt(float64(bytes)))) // Heaps' law
 	b.unusual = slices.Grow(b.unusual, bytes/4/64)
@@ -111,10 +111,10 @@ func (b *Builder) addPart(mark uint32, text string) {
 }
 
 // addGaps records the separator before each span. The first starts at byte
-// last, after the word at place. It returns where the last span ends.
-func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, place int) uint32 {
+// last, after the word at position. It returns where the last span ends.
+func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, position int) uint32 {
 	var n uint32
-	for ; len(spans) > 0; place += 64 {
+	for ; len(spans) > 0; position += 64 {
 		var mask uint64
 		part := spans[:min(64, len(spans))]
 		for i, s := range part { // no branch: punctuation cannot be foreseen
@@ -123,7 +123,7 @@ func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, place
 			mask |= uint64(odd) << (i % 64)
 			n, last = n+odd, s.End
 		}
-		b.markUnusual(place, mask)
+		b.markUnusual(position, mask)
 		spans = spans[len(part):]
 	}
 	at := len(b.breaks)
@@ -132,15 +132,15 @@ func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, place
 	return last
 }
 
-// markUnusual sets the bits of mask, the lowest of which stands for place.
-func (b *Builder) markUnusual(place int, mask uint64) {
-	b.coverUnusual(place + 64)
-	b.unusual[place/64] |= mask << (place % 64)
-	b.unusual[place/64+1] |= mask >> (64 - place%64)
+// markUnusual sets the bits of mask, the lowest of which stands for position.
+func (b *Builder) markUnusual(position int, mask uint64) {
+	b.coverUnusual(position + 64)
+	b.unusual[position/64] |= mask << (position % 64)
+	b.unusual[position/64+1] |= mask >> (64 - position%64)
 }
 
-func (b *Builder) coverUnusual(place int) {
-	for len(b.unusual) <= place/64 {
+func (b *Builder) coverUnusual(position int) {
+	for len(b.unusual) <= position/64 {
 		b.unusual = append(b.unusual, 0)
 	}
 }
@@ -163,11 +163,11 @@ func (b *Builder) Finish(invert bool) *Segment {
 		rank += bits.OnesCount64(word)
 	}
 	text := &Text{
-		starts: store.NewArray(b.starts), forms: b.forms.reordered(order), words: newNarrow[uint16](b.words, inverse(order)),
+		starts: store.NewArray(b.starts), forms: b.forms.reordered(order), words: newPatchedArray[uint16](b.words, inverse(order)),
 		separators: b.separators.done(), unusual: store.NewArray(b.unusual), ranks: store.NewArray(ranks),
-		breaks: newNarrow[uint8](b.breaks, nil),
+		breaks: newPatchedArray[uint8](b.breaks, nil),
 	}
-	b.labels.finish(&text.Labels)
+	b.labels.finish(&text.Metadata)
 	s := newSegment(text, b.stems.analyzer)
 	s.finishLexicon(d)
 	if invert {

@@ -8,8 +8,8 @@ import (
 	"github.com/salient-search/salient/index/kernel"
 )
 
-// Bare returns a word as phrases compare it: without a final 's.
-func Bare(word string) string {
+// TrimPossessive returns a word as phrases compare it: without a final 's.
+func TrimPossessive(word string) string {
 	if bare := strings.TrimSuffix(word, "'s"); bare != "" {
 		return bare
 	}
@@ -17,7 +17,7 @@ func Bare(word string) string {
 }
 
 // Word returns a form as phrases compare it.
-func (s *Segment) Word(form uint32) string { return Bare(s.analyzer.Normalize(s.Form(form))) }
+func (s *Segment) Word(form uint32) string { return TrimPossessive(s.analyzer.Normalize(s.Form(form))) }
 
 // A FormSet is a set of a segment's forms. The zero value is empty.
 type FormSet struct {
@@ -69,7 +69,7 @@ func rangeOf(forms []uint32) kernel.Range {
 // A Pattern is a sequence of words to find in the stream.
 type Pattern struct {
 	words         []FormSet
-	first, second int // the two words that are looked for, many places at a time
+	first, second int // the two words that are looked for, many positions at a time
 	a, b          kernel.Codes
 }
 
@@ -92,20 +92,20 @@ func NewPattern(words []FormSet) Pattern {
 // Len returns the number of words.
 func (p *Pattern) Len() int { return len(p.words) }
 
-// Locate appends each place at which p starts, among those from start up to end.
-func (t *Text) Locate(places []int, p *Pattern, start, end int) []int {
+// FindPattern appends each position at which p starts, among those from start up to end.
+func (t *Text) FindPattern(positions []int, p *Pattern, start, end int) []int {
 	n := end - start - len(p.words) + 1
 	if n <= 0 {
-		return places
+		return positions
 	}
 	stream := t.words.codes.Slice(start, end)
 	if only := &p.words[0]; len(p.words) == 1 && int(p.a[0].Width)+int(p.a[1].Width) > 4*len(only.Forms)+64 {
 		for i, code := range stream { // the ranges would let most words through
 			if only.Has(t.words.widen(code, start+i)) {
-				places = append(places, start+i)
+				positions = append(positions, start+i)
 			}
 		}
-		return places
+		return positions
 	}
 	first, second := stream[p.first:][:n], stream[p.second:][:n]
 next:
@@ -118,10 +118,10 @@ next:
 				continue next
 			}
 		}
-		places = append(places, start+i)
+		positions = append(positions, start+i)
 	}
-	return places
+	return positions
 }
 
-// Starts returns each document's first place, and then the end of the stream.
+// Starts returns each document's first position, and then the end of the stream.
 func (t *Text) Starts() []uint32 { return t.starts.All() }

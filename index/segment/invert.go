@@ -28,15 +28,15 @@ func (s *Segment) Postings(entry uint32) postings.List {
 }
 
 // Scan returns the exact counts of what find finds in the whole stream. It
-// gives find whole documents, and takes places in order.
+// gives find whole documents, and takes positions in order.
 func (t *Text) Scan(find func(start, end int) []int) postings.List {
-	t.Prefetch()
+	t.ReadAhead()
 	starts, counts := t.starts.All(), make([]uint32, t.Docs())
 	for first := 0; first < len(counts); {
 		n := max(1, sort.Search(len(counts)-first, func(i int) bool { return starts[first+i+1] > starts[first]+1<<15 }))
 		doc := first
-		for _, place := range find(int(starts[first]), int(starts[first+n])) {
-			for int(starts[doc+1]) <= place {
+		for _, position := range find(int(starts[first]), int(starts[first+n])) {
+			for int(starts[doc+1]) <= position {
 				doc++
 			}
 			counts[doc]++
@@ -54,10 +54,10 @@ func (t *Text) Scan(find func(start, end int) []int) postings.List {
 // ScanForms returns the postings of some forms together, from the stream.
 func (t *Text) ScanForms(forms []uint32) postings.List {
 	pattern := NewPattern([]FormSet{NewFormSet(forms)})
-	var places []int
+	var positions []int
 	return t.Scan(func(start, end int) []int {
-		places = t.Locate(places[:0], &pattern, start, end)
-		return places
+		positions = t.FindPattern(positions[:0], &pattern, start, end)
+		return positions
 	})
 }
 
@@ -147,7 +147,7 @@ func accumulate(numbers []uint32) {
 func (v *inverter) collect(s *Segment) int {
 	hashes, buckets := s.commonWords(), s.buckets
 	entries, first := uint32(s.Entries()), s.FirstTerm
-	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(kernel.One(buckets[0] > 0))*s.Places()*3/4), sized(v.ends, s.Docs())
+	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(kernel.One(buckets[0] > 0))*s.Positions()*3/4), sized(v.ends, s.Docs())
 	var last uint32
 	r := s.NewReader()
 	r.each(func(doc uint32) {

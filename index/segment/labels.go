@@ -26,8 +26,8 @@ const (
 	firstField
 )
 
-// Labels are all that is known of documents besides their text.
-type Labels struct {
+// Metadata are all that is known of documents besides their text.
+type Metadata struct {
 	ids     Strings // a string for each group
 	names   Strings // of the fields
 	values  Strings // of all fields; the first is ""
@@ -36,7 +36,7 @@ type Labels struct {
 	decoded sync.Map // column number to []int
 }
 
-func (l *Labels) bind(layout *store.Layout) {
+func (l *Metadata) bind(layout *store.Layout) {
 	l.names.bind(layout)
 	l.columns.bind(layout)
 	l.values.bind(layout)
@@ -45,7 +45,7 @@ func (l *Labels) bind(layout *store.Layout) {
 
 // IDs yields the documents from first on, each with its id in a buffer that
 // the next one overwrites.
-func (l *Labels) IDs(first int) iter.Seq2[int, []byte] {
+func (l *Metadata) IDs(first int) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		id := make([]byte, 0, 64)
 		for group := first / idStep; group < l.ids.Len(); group++ {
@@ -67,7 +67,7 @@ func (l *Labels) IDs(first int) iter.Seq2[int, []byte] {
 }
 
 // ID returns a document's id.
-func (l *Labels) ID(doc int) string {
+func (l *Metadata) ID(doc int) string {
 	for _, id := range l.IDs(doc) {
 		return string(id)
 	}
@@ -75,7 +75,7 @@ func (l *Labels) ID(doc int) string {
 }
 
 // FieldNames returns the names of the fields that any document has.
-func (l *Labels) FieldNames() []string {
+func (l *Metadata) FieldNames() []string {
 	names := make([]string, l.names.Len())
 	for i := range names {
 		names[i] = strings.Clone(l.names.At(i))
@@ -90,7 +90,7 @@ type Column struct {
 }
 
 // Column returns the named field, which is empty where a document lacks it.
-func (l *Labels) Column(name string) Column {
+func (l *Metadata) Column(name string) Column {
 	for i := range l.names.Len() {
 		if l.names.At(i) == name {
 			return Column{l.column(firstField + i), &l.values}
@@ -110,7 +110,7 @@ func (c Column) Codes() int { return c.values.Len() }
 func (c Column) Value(code int) string { return c.values.At(code) }
 
 // Fields returns a copy of a document's fields.
-func (l *Labels) Fields(doc int) []corpus.Field {
+func (l *Metadata) Fields(doc int) []corpus.Field {
 	var fields []corpus.Field
 	order := l.values.padded(l.number(orderColumn, doc), 0)
 	for i := range cmp.Or(len(order)/4, l.names.Len()) {
@@ -125,7 +125,7 @@ func (l *Labels) Fields(doc int) []corpus.Field {
 }
 
 // Place returns where a document starts in its file.
-func (l *Labels) Place(doc int) corpus.Place {
+func (l *Metadata) Place(doc int) corpus.Place {
 	at := func(column int) int { return l.number(column, doc) }
 	return corpus.Place{Line: at(lineColumn), Offset: at(offsetColumn), Page: at(pageColumn), Row: at(rowColumn) != 0}
 }
@@ -139,7 +139,7 @@ func numberAt(column []int, doc int) int {
 }
 
 // number returns one number of a column. A column of few runs is not decoded.
-func (l *Labels) number(column, doc int) (number int) {
+func (l *Metadata) number(column, doc int) (number int) {
 	data := l.columns.padded(column, 0)
 	if len(data) > 64 {
 		return numberAt(l.column(column), doc)
@@ -153,7 +153,7 @@ func (l *Labels) number(column, doc int) (number int) {
 	return 0
 }
 
-func (l *Labels) column(i int) []int {
+func (l *Metadata) column(i int) []int {
 	if numbers, ok := l.decoded.Load(i); ok {
 		return numbers.([]int)
 	}
@@ -228,7 +228,7 @@ func decodeRuns(data []byte, most int) []int {
 	return numbers
 }
 
-// A labeller collects Labels.
+// A labeller collects Metadata.
 type labeller struct {
 	docs          int
 	ids           stringList
@@ -300,7 +300,7 @@ func (b *labeller) addID(id string) {
 	b.ids.bytes, b.lastID = append(b.ids.bytes, id[shared:]...), id
 }
 
-func (b *labeller) finish(l *Labels) {
+func (b *labeller) finish(l *Metadata) {
 	b.ids.end()
 	var columns stringList
 	for i := range b.columns {

@@ -25,7 +25,7 @@ func listOf(data []byte) Strings {
 	return list.done()
 }
 
-func allIDs(l *Labels) (ids []string) {
+func allIDs(l *Metadata) (ids []string) {
 	for _, id := range l.IDs(0) {
 		ids = append(ids, string(id))
 	}
@@ -37,14 +37,14 @@ func FuzzIDs(f *testing.F) {
 	f.Add([]byte("\x00\x03a/1\x02\x0210"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var ids []string
-		if !decodes(func() { ids = allIDs(&Labels{ids: listOf(data)}) }) {
+		if !decodes(func() { ids = allIDs(&Metadata{ids: listOf(data)}) }) {
 			return
 		}
 		var b labeller
 		for b.reset(); b.docs < len(ids); b.docs++ {
 			b.addID(ids[b.docs])
 		}
-		var again Labels
+		var again Metadata
 		if b.finish(&again); !slices.Equal(allIDs(&again), ids) {
 			t.Errorf("got %q, want %q", allIDs(&again), ids)
 		}
@@ -55,7 +55,7 @@ func FuzzIDs(f *testing.F) {
 func FuzzColumn(f *testing.F) {
 	f.Add([]byte{2, 5, 0, 3, 9, 1})
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l := Labels{ids: listOf(nil), columns: listOf(data)}
+		l := Metadata{ids: listOf(nil), columns: listOf(data)}
 		var numbers []int
 		if !decodes(func() { numbers = l.column(0) }) {
 			return

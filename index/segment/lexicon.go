@@ -28,7 +28,7 @@ type Lexicon struct {
 	codes  store.Array[uint32]    // of each form
 	// parts has, for each compound form, its own entry, a count, and that many entries.
 	parts   store.Array[uint32]
-	lengths narrow[uint16]           // each document's terms
+	lengths patchedArray[uint16]     // each document's terms
 	sizes   store.Array[kernel.Size] // the same, rounded for searches
 }
 
@@ -74,8 +74,8 @@ func (x *Lexicon) DFs() []uint32 { return x.df.All() }
 // Sizes returns every document's number of terms, rounded.
 func (x *Lexicon) Sizes() []kernel.Size { return x.sizes.All() }
 
-// LengthOf returns a document's number of terms.
-func (x *Lexicon) LengthOf(doc int) int { return int(x.lengths.widen(x.lengths.codes.At(doc), doc)) }
+// DocLength returns a document's number of terms.
+func (x *Lexicon) DocLength(doc int) int { return int(x.lengths.widen(x.lengths.codes.At(doc), doc)) }
 
 // entryOf returns the entry that a form with the given code belongs to.
 func entryOf(code uint32, parts []uint32) uint32 {

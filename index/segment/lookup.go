@@ -45,11 +45,11 @@ func hashSlots(keys *Strings, df []uint32) []uint32 {
 	return slots
 }
 
-// Expect starts to fetch what Find and Postings will read for some keys in some
+// Prefetch starts to fetch what Find and Postings will read for some keys in some
 // segments. Each look-up is a chain of reads from memory, so this takes all the
 // chains a step at a time, and the processor waits once for each step.
 // guesses is for its own use, with room for each key in each segment.
-func Expect(segs []*Segment, keys []string, guesses []uint32) {
+func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
 	for i, key := range keys {
 		hash := hashKey(key)
 		for j, s := range segs {
@@ -63,14 +63,14 @@ func Expect(segs []*Segment, keys []string, guesses []uint32) {
 		}
 		lists := s.lists()
 		for _, entry := range guesses[j*len(keys):][:len(keys)] {
-			s.keys.expect(entry, 1)
-			lists.expect(entry, 256)
+			s.keys.prefetch(entry, 1)
+			lists.prefetch(entry, 256)
 		}
 	}
 }
 
-// expect starts to fetch string i. Nothing is checked, so i may be any number.
-func (s *Strings) expect(i, most uint32) {
+// prefetch starts to fetch string i. Nothing is checked, so i may be any number.
+func (s *Strings) prefetch(i, most uint32) {
 	starts, data := s.starts.Unchecked(), s.bytes.Unchecked()
 	if int(i) < len(starts)-1 && starts[i] <= starts[i+1] && int(starts[i+1]) <= len(data) {
 		kernel.Prefetch(data[starts[i]:min(starts[i+1], starts[i]+most)])

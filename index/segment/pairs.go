@@ -33,15 +33,15 @@ const (
 // buckets says how many there are for pairs of dropped words, and for the rest.
 type buckets [2]uint32
 
-// Common reports whether PairPostings covers an entry's words.
-func (s *Segment) Common(entry uint32) bool {
+// HasPairs reports whether PairPostings covers an entry's words.
+func (s *Segment) HasPairs(entry uint32) bool {
 	return s.Docs() >= minPairDocs && entry > 0 &&
-		(entry < s.FirstTerm || s.DF(entry)*(s.Places()/s.Docs()+seekWords)*commonShare >= s.Places())
+		(entry < s.FirstTerm || s.DF(entry)*(s.Positions()/s.Docs()+seekWords)*commonShare >= s.Positions())
 }
 
 // PairPostings returns lists that together have at least the documents in which
 // one common word follows another, with at least the true counts. The words are
-// as Bare gives them. tight says that they are characters with no punctuation
+// as TrimPossessive gives them. tight says that they are characters with no punctuation
 // between. It returns no lists if it knows of none.
 func (s *Segment) PairPostings(first, second string, tight bool) []postings.List {
 	lists := []postings.List{s.Postings(s.bucketOf(first, second))}
@@ -81,7 +81,7 @@ func (s *Segment) countBuckets() buckets {
 	}
 	dropped, others := s.Words-min(s.Length, s.Words), 0
 	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
-		others += s.DF(entry) * int(kernel.One(s.Common(entry)))
+		others += s.DF(entry) * int(kernel.One(s.HasPairs(entry)))
 	}
 	runs := 0
 	for _, code := range s.codes.All() {
@@ -98,7 +98,7 @@ func (s *Segment) countBuckets() buckets {
 func (s *Segment) commonWords() []uint32 {
 	hashes := make([]uint32, s.FormCount())
 	for form := uint32(FirstForm); int(form) < len(hashes); form++ {
-		if s.Common(s.EntryOf(form)) && s.codes.At(int(form))&character == 0 {
+		if s.HasPairs(s.EntryOf(form)) && s.codes.At(int(form))&character == 0 {
 			hashes[form] = s.wordHash(s.Word(form))
 		}
 	}

@@ -3,7 +3,7 @@ package segment
 // A Reader turns stretches of a segment's text into entries. It is for one
 // goroutine.
 type Reader struct {
-	// Forms has the form at each place that was read.
+	// Forms has the form at each position that was read.
 	Forms []uint32
 	// Entries has what those forms come to, hidden entries too.
 	Entries []uint32
@@ -59,7 +59,7 @@ func (r *Reader) End(i int) int {
 	return at + 1
 }
 
-// Read reads the places from start up to end.
+// Read reads the positions from start up to end.
 func (r *Reader) Read(start, end int) {
 	words := &r.seg.words
 	stream, codes := words.codes.Slice(start, end), r.codes
@@ -80,7 +80,7 @@ func (r *Reader) Read(start, end int) {
 // each reads the whole text, a chunk of one document at a time, and calls fn
 // with that document's number.
 func (r *Reader) each(fn func(doc uint32)) {
-	r.seg.Prefetch()
+	r.seg.ReadAhead()
 	starts := r.seg.starts.All()
 	for doc, end := range starts[1:] {
 		for at := int(starts[doc]); at < int(end); at += chunk {
@@ -93,7 +93,7 @@ func (r *Reader) each(fn func(doc uint32)) {
 // pairCharacters gives each character the term that it makes with the next.
 // One that stands alone is a term by itself, and the last of a run is hidden.
 func (r *Reader) pairCharacters(start, end int) {
-	first, last := max(start-1, 0), min(end+1, r.seg.Places())
+	first, last := max(start-1, 0), min(end+1, r.seg.Positions())
 	r.around, r.seps = r.seg.Forms(r.around, first, last), r.seg.Separators(r.seps, first, last)
 	joined := func(i int) bool {
 		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator && r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])

@@ -146,8 +146,8 @@ func TestManyFormsAndSeparators(t *testing.T) {
 		list := s.Postings(entry)
 		found, _ := list.Decode(nil, nil)
 		pattern := segment.NewPattern([]segment.FormSet{segment.NewFormSet(s.FormsOf(nil, entry))})
-		if places := s.Locate(nil, &pattern, 0, s.Places()); !slices.Equal(found, []uint32{uint32(n / 1000)}) || len(places) != 1 {
-			t.Fatalf("w%d is in documents %v, at places %v", n, found, places)
+		if positions := s.FindPattern(nil, &pattern, 0, s.Positions()); !slices.Equal(found, []uint32{uint32(n / 1000)}) || len(positions) != 1 {
+			t.Fatalf("w%d is in documents %v, at positions %v", n, found, positions)
 		}
 	}
 }

@@ -34,24 +34,24 @@ const (
 const rankStep = 512
 
 // A Text is the exact text of a run of documents, as a stream of words. A
-// word's place is its index in the stream.
+// word's position is its index in the stream.
 type Text struct {
-	Labels
-	starts store.Array[uint32] // each document's first place, and the stream's end
-	forms  Strings             // the distinct words, as written
-	words  narrow[uint16]      // the form at each place
+	Metadata
+	starts store.Array[uint32]  // each document's first position, and the stream's end
+	forms  Strings              // the distinct words, as written
+	words  patchedArray[uint16] // the form at each position
 
 	// Four words in five are followed by one space, which costs a bit.
 	separators Strings
-	unusual    store.Array[uint64] // a bit for each place followed by anything else
+	unusual    store.Array[uint64] // a bit for each position followed by anything else
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
-	breaks     narrow[uint8]       // the separator for each such bit
+	breaks     patchedArray[uint8] // the separator for each such bit
 
 	restored atomic.Int64 // words so far, until they are many
 }
 
 func (t *Text) bind(l *store.Layout) {
-	t.Labels.bind(l)
+	t.Metadata.bind(l)
 	store.Bind(l, &t.starts)
 	t.forms.bind(l)
 	t.separators.bind(l)
@@ -64,8 +64,8 @@ func (t *Text) bind(l *store.Layout) {
 // Docs returns the number of documents.
 func (t *Text) Docs() int { return t.starts.Len() - 1 }
 
-// Places returns the length of the stream.
-func (t *Text) Places() int { return t.words.codes.Len() }
+// Positions returns the length of the stream.
+func (t *Text) Positions() int { return t.words.codes.Len() }
 
 // FormCount returns the number of forms.
 func (t *Text) FormCount() int { return t.forms.Len() }
@@ -79,20 +79,20 @@ func (t *Text) SeparatorCount() int { return t.separators.Len() }
 // Separator returns a separator as it was written.
 func (t *Text) Separator(sep uint32) string { return t.separators.At(int(sep)) }
 
-// Span returns the places of a document.
+// Span returns the positions of a document.
 func (t *Text) Span(doc int) (start, end int) {
 	span := t.starts.Slice(doc, doc+2)
 	return int(span[0]), int(span[1])
 }
 
-// Parts are the places of a document: its title runs from Start up to Body,
+// Parts are the positions of a document: its title runs from Start up to Body,
 // and its Text from Text up to End.
 type Parts struct{ Start, Text, Body, End int }
 
-// Parts returns the places of a document's parts.
+// Parts returns the positions of a document's parts.
 func (t *Text) Parts(doc int) Parts {
 	start, end := t.Span(doc)
-	if end > t.Places() {
+	if end > t.Positions() {
 		store.Damaged("a document ends past its text")
 	}
 	p := Parts{start, start, start, end}
@@ -105,38 +105,38 @@ func (t *Text) Parts(doc int) Parts {
 	return p
 }
 
-// marks returns how many of a document's places are not words.
+// marks returns how many of a document's positions are not words.
 func (t *Text) marks(doc int) int {
 	start, _ := t.Span(doc)
 	return 1 + int(kernel.One(t.words.codes.At(start) != bodyMark))
 }
 
-// WordsIn returns the number of words in a document, dropped ones too.
-func (t *Text) WordsIn(doc int) int {
+// DocWords returns the number of words in a document, dropped ones too.
+func (t *Text) DocWords(doc int) int {
 	start, end := t.Span(doc)
 	return end - start - t.marks(doc)
 }
 
-// Prefetch reads the whole stream ahead, for a caller that will go through it.
-func (t *Text) Prefetch() { t.words.codes.All() }
+// ReadAhead reads the whole stream ahead, for a caller that will go through it.
+func (t *Text) ReadAhead() { t.words.codes.All() }
 
-// Touch starts to bring the first words of each of docs into the processor's
+// PrefetchDocs starts to bring the first words of each of docs into the processor's
 // cache, so that it waits for them all at once and not for each in turn.
-func (t *Text) Touch(docs []uint32) {
+func (t *Text) PrefetchDocs(docs []uint32) {
 	starts, stream := t.starts.All(), t.words.codes.Unchecked()
 	for _, doc := range docs {
 		kernel.Prefetch(stream[starts[doc]:min(starts[doc+1], starts[doc]+256)])
 	}
 }
 
-// Ahead yields each of docs, having touched the next few, for a caller that will
+// Prefetching yields each of docs, having touched the next few, for a caller that will
 // read them all.
-func (t *Text) Ahead(docs []uint32) iter.Seq[uint32] {
+func (t *Text) Prefetching(docs []uint32) iter.Seq[uint32] {
 	const batch = 8
 	return func(yield func(uint32) bool) {
 		for i, doc := range docs {
 			if i%batch == 0 && i+2*batch <= len(docs) {
-				t.Touch(docs[i+batch:][:batch])
+				t.PrefetchDocs(docs[i+batch:][:batch])
 			}
 			if !yield(doc) {
 				return
@@ -145,36 +145,36 @@ func (t *Text) Ahead(docs []uint32) iter.Seq[uint32] {
 	}
 }
 
-// Forms returns, in buf, the form at each place from start up to end.
+// Forms returns, in buf, the form at each position from start up to end.
 func (t *Text) Forms(buf []uint32, start, end int) []uint32 { return t.words.read(buf, start, end) }
 
-// Separators returns, in buf, the separator after each place from start up to end.
+// Separators returns, in buf, the separator after each position from start up to end.
 func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
 	buf = sized(buf, end-start)
 	clear(buf)
 	if start == end {
 		return buf
 	}
-	place := start / rankStep * rankStep
+	position := start / rankStep * rankStep
 	rank := int(t.ranks.At(start / rankStep))
-	for _, word := range t.unusual.Slice(place/64, (end+63)/64) {
-		if skip := start - place; skip > 0 {
+	for _, word := range t.unusual.Slice(position/64, (end+63)/64) {
+		if skip := start - position; skip > 0 {
 			rest := word >> skip << skip
 			rank, word = rank+bits.OnesCount64(word^rest), rest
 		}
 		for _, code := range t.breaks.codes.Slice(rank, rank+bits.OnesCount64(word)) {
-			if i := place + bits.TrailingZeros64(word) - start; i < len(buf) {
+			if i := position + bits.TrailingZeros64(word) - start; i < len(buf) {
 				buf[i] = t.breaks.widen(code, rank)
 			}
 			word &= word - 1
 			rank++
 		}
-		place += 64
+		position += 64
 	}
 	return buf
 }
 
-// chunk is the places that are decoded at a time, to stay in the cache.
+// chunk is the positions that are decoded at a time, to stay in the cache.
 const chunk = 2048
 
 // Restore appends to text the words from start up to end, each with the
@@ -203,7 +203,7 @@ func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
 	return text
 }
 
-// A Span is a range of bytes or places, from Start up to End.
+// A Span is a range of bytes or positions, from Start up to End.
 type Span struct{ Start, End int }
 
 // Slice returns the text of the words from start up to end.

@@ -129,10 +129,10 @@ func (o Options) Scheme(r Ranker) Scheme {
 	base := cmp.Or(o.LogBase, BaseE)
 	switch r {
 	case Match:
-		return Scheme{TF: cmp.Or(o.TF, Share), IDF: cmp.Or(o.IDF, Plain), Norm: cmp.Or(o.Norm, NoNorm), Base: base}
+		return Scheme{TFKind: cmp.Or(o.TF, Share), IDFKind: cmp.Or(o.IDF, Plain), Norm: cmp.Or(o.Norm, NoNorm), Base: base}
 	case Cosine:
 		// With the plain idf, two documents alone would always score 0.
-		return Scheme{TF: cmp.Or(o.TF, Log), IDF: cmp.Or(o.IDF, Smooth), Norm: L2, Base: base}
+		return Scheme{TFKind: cmp.Or(o.TF, Log), IDFKind: cmp.Or(o.IDF, Smooth), Norm: L2, Base: base}
 	}
 	s := Scheme{BM25: true, Norm: NoNorm, K1: 1.2, B: 0.75}
 	if o.K1 != nil {

@@ -1,7 +1,7 @@
 // Package weight holds every formula that turns counts into weights and scores.
 //
 // Under any Scheme, the weight of a term in a document is the product of two
-// parts: Rarity, which depends on the term alone, and Impact, which depends on
+// parts: IDF, which depends on the term alone, and Impact, which depends on
 // the document and the term's count in it.
 package weight
 
@@ -13,10 +13,10 @@ import (
 
 // A Scheme is one choice of formulas: BM25, or a tf, an idf and a norm.
 type Scheme struct {
-	TF   TF
-	IDF  IDF
-	Norm Norm
-	Base Base
+	TFKind  TF
+	IDFKind IDF
+	Norm    Norm
+	Base    Base
 
 	BM25  bool
 	K1, B float64
@@ -32,34 +32,34 @@ func (s *Scheme) log(x float64) float64 {
 	return math.Log(x)
 }
 
-// Rarity returns the idf of a term that df of n documents hold.
-func (s *Scheme) Rarity(df, n int) float64 {
+// IDF returns the idf of a term that df of n documents hold.
+func (s *Scheme) IDF(df, n int) float64 {
 	d, total := float64(df), float64(n)
 	switch {
 	case s.BM25:
 		return math.Log(1 + (total-d+0.5)/(d+0.5))
-	case s.IDF == NoIDF || n == 1: // alone, a document would have no weights
+	case s.IDFKind == NoIDF || n == 1: // alone, a document would have no weights
 		return 1
-	case s.IDF == Smooth:
+	case s.IDFKind == Smooth:
 		return s.log((total+1)/(d+1)) + 1
-	case s.IDF == Shifted:
+	case s.IDFKind == Shifted:
 		return s.log((total + 1) / (d + 1))
-	case s.IDF == PlusOne:
+	case s.IDFKind == PlusOne:
 		return s.log(total / (d + 1))
 	}
 	return s.log(total / d)
 }
 
-// Frequency returns the tf of a term that occurs count times among length.
-func (s *Scheme) Frequency(count, length int) float64 {
+// TF returns the tf of a term that occurs count times among length.
+func (s *Scheme) TF(count, length int) float64 {
 	switch {
 	case count == 0:
 		return 0
-	case s.TF == Share:
+	case s.TFKind == Share:
 		return float64(count) / float64(max(length, 1)) // a phrase of stop words can match where there are no terms
-	case s.TF == Binary || count == 1:
+	case s.TFKind == Binary || count == 1:
 		return 1
-	case s.TF == Log:
+	case s.TFKind == Log:
 		return 1 + s.log(float64(count))
 	}
 	return float64(count)
@@ -76,11 +76,11 @@ func (s *Scheme) Impact(count, length int, mean, norm float64) float64 {
 		// The conversion keeps processors that fuse × and + to the same result.
 		return c / (c + float64(s.K1*(1-s.B+s.B*float64(length)/mean)))
 	}
-	return s.Frequency(count, length) / norm
+	return s.TF(count, length) / norm
 }
 
-// Mean returns the mean length of n documents. It is never 0.
-func Mean(length int64, n int) float64 { return float64(max(length, 1)) / float64(max(n, 1)) }
+// MeanLength returns the mean length of n documents. It is never 0.
+func MeanLength(length int64, n int) float64 { return float64(max(length, 1)) / float64(max(n, 1)) }
 
 // Mix returns a value that is share parts the title's and the rest the body's.
 func Mix(share, title, body float64) float64 {
@@ -132,11 +132,11 @@ func (s Scheme) String() string {
 	if s.BM25 {
 		return fmt.Sprintf("ln(1 + (N − df + 0.5)/(df + 0.5)) × count/(count + k1 × (1 − b + b × length/mean length)), k1 = %v, b = %v", s.K1, s.B)
 	}
-	tf := map[TF]string{Count: "count", Share: "count/length", Log: "(1 + log(count))", Binary: "1"}[s.TF]
+	tf := map[TF]string{Count: "count", Share: "count/length", Log: "(1 + log(count))", Binary: "1"}[s.TFKind]
 	idf := map[IDF]string{
 		Plain: " × log(N/df)", Smooth: " × (log((N + 1)/(df + 1)) + 1)",
 		Shifted: " × log((N + 1)/(df + 1))", PlusOne: " × log(N/(df + 1))",
-	}[s.IDF]
+	}[s.IDFKind]
 	log := map[Base]string{BaseE: "ln(", Base2: "log2(", Base10: "log10("}[s.Base]
 	formula := strings.ReplaceAll(tf+idf, "log(", log)
 	if s.Norm != NoNorm {

@@ -30,10 +30,10 @@ func TestFormulas(t *testing.T) {
 		{weight.Match, weight.Options{TF: weight.Count, IDF: weight.NoIDF, Norm: weight.L1}, 4, "count, divided by the l1 norm"},
 	} {
 		s := c.options.Scheme(c.ranker)
-		if got := s.Rarity(2, 8) * s.Impact(4, 20, 10, 1); math.Abs(got-c.want) > 1e-14 || !strings.Contains(s.String(), c.formula) {
+		if got := s.IDF(2, 8) * s.Impact(4, 20, 10, 1); math.Abs(got-c.want) > 1e-14 || !strings.Contains(s.String(), c.formula) {
 			t.Errorf("%v gives %v, want %v from %s", s, got, c.want, c.formula)
 		}
-		if s.Impact(0, 0, weight.Mean(0, 0), 1) != 0 || s.Impact(1, 1, 1, 0) != 0 || s.Rarity(1, 1) <= 0 {
+		if s.Impact(0, 0, weight.MeanLength(0, 0), 1) != 0 || s.Impact(1, 1, 1, 0) != 0 || s.IDF(1, 1) <= 0 {
 			t.Errorf("%v mishandles an empty or lone document", s)
 		}
 	}
@@ -69,7 +69,7 @@ func TestSumIsExact(t *testing.T) {
 
 func TestMixAndN(t *testing.T) {
 	skip := weight.Options{SkipEmpty: true}
-	if weight.Mix(0.25, 8, 4) != 5 || weight.Mean(9, 2) != 4.5 || skip.N(5, 2) != 3 || skip.N(2, 2) != 2 || (weight.Options{}).N(5, 2) != 5 {
+	if weight.Mix(0.25, 8, 4) != 5 || weight.MeanLength(9, 2) != 4.5 || skip.N(5, 2) != 3 || skip.N(2, 2) != 2 || (weight.Options{}).N(5, 2) != 5 {
 		t.Error("a wrong mix, mean or N")
 	}
 }

@@ -78,8 +78,8 @@ func isPrefix(wildcard string) bool {
 
 // dropped counts a word that is no term.
 func dropped(word, terms, words string) object {
-	t := token(segment.Bare(word))
-	if segment.Bare(word) != word {
+	t := token(segment.TrimPossessive(word))
+	if segment.TrimPossessive(word) != word {
 		return term(terms, possessive+t)
 	}
 	return anyOf(term(terms, bare+t), object{"bool": object{"must": term(words, t), "must_not": term(terms, possessive+t)}})
@@ -126,7 +126,7 @@ func impact(s *weight.Scheme) string {
 	}
 	tf := map[weight.TF]string{
 		weight.Count: "c", weight.Share: "c / Math.max(doc['length'].value, 1)", weight.Log: "(1 + Math.log(c) * params.log)", weight.Binary: "1.0",
-	}[s.TF]
+	}[s.TFKind]
 	if s.Norm == weight.NoNorm {
 		return tf
 	}

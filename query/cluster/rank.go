@@ -49,7 +49,7 @@ func (c *Corpus) scheme(ranker weight.Ranker) (*weight.Scheme, error) {
 // params returns what impact's script needs, and one more parameter.
 func (c *Corpus) params(s *weight.Scheme, name string, value any) object {
 	log := map[weight.Base]float64{weight.Base2: 1 / math.Ln2, weight.Base10: 1 / math.Ln10}[s.Base]
-	return object{"k1": s.K1, "b": s.B, "mean": weight.Mean(c.all.length, c.all.n(c.settings.Weights)), "log": cmp.Or(log, 1), name: value}
+	return object{"k1": s.K1, "b": s.B, "mean": weight.MeanLength(c.all.length, c.all.n(c.settings.Weights)), "log": cmp.Or(log, 1), name: value}
 }
 
 // weighed scores the documents that a query counts something in.
@@ -227,7 +227,7 @@ func (c *Corpus) neighbours(ctx context.Context, self []hit, scheme *weight.Sche
 	k.each(documentsOf(self), func(int) {
 		for _, entry := range k.Terms {
 			key, count := k.keys[entry].text, int(k.Counts[entry])
-			idf := scheme.Rarity(df[key], c.all.n(c.settings.Weights))
+			idf := scheme.IDF(df[key], c.all.n(c.settings.Weights))
 			if w := idf * idf * scheme.Impact(count, s.Length, 0, s.Norm); w > 0 && df[key] > 1 {
 				weights[key] = w
 			}

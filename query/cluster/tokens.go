@@ -98,18 +98,18 @@ func (k *counter) measure() (length, hash int) {
 		sum += k.keys[entry].hash * uint64(k.Counts[entry])
 	}
 	// Mixing makes the total differ if a term moves to another document.
-	return k.seg.LengthOf(k.doc), int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
+	return k.seg.DocLength(k.doc), int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
 }
 
 // norm returns the current document's norm in a corpus. Call it for each in turn.
 func (k *counter) norm(scheme *weight.Scheme, df map[string]int, n int) float64 {
 	for entry := int(k.seg.FirstTerm); k.doc == 0 && entry < len(k.keys); entry++ {
-		k.keys[entry].idf = scheme.Rarity(max(df[k.keys[entry].text], 1), n)
+		k.keys[entry].idf = scheme.IDF(max(df[k.keys[entry].text], 1), n)
 	}
 	var sum weight.Sum
-	length := k.seg.LengthOf(k.doc)
+	length := k.seg.DocLength(k.doc)
 	for _, entry := range k.Terms {
-		scheme.AddToNorm(&sum, k.keys[entry].idf*scheme.Frequency(int(k.Counts[entry]), length))
+		scheme.AddToNorm(&sum, k.keys[entry].idf*scheme.TF(int(k.Counts[entry]), length))
 	}
 	return scheme.NormOf(sum)
 }
@@ -120,7 +120,7 @@ func (k *counter) norm(scheme *weight.Scheme, df map[string]int, n int) float64 
 func (k *counter) appendLine(line []byte, s *stored) []byte {
 	parts := k.seg.Parts(k.doc)
 	s.Length, s.Hash = k.measure()
-	s.Size = k.seg.WordsIn(k.doc)
+	s.Size = k.seg.DocWords(k.doc)
 	line = bytes.TrimSuffix(appendLine(line, s), []byte("}\n"))
 	if line = k.appendTokens(line, "", parts.Start, parts.End); parts.Body > parts.Start {
 		line = k.appendTokens(line, "title_", parts.Start, parts.Body)
@@ -167,7 +167,7 @@ func (k *counter) spell(form uint32) *spelling {
 	f := &k.forms[form]
 	if f.word == "" {
 		word := k.analyzer.Normalize(k.seg.Form(form))
-		*f = spelling{token(segment.Bare(word)), segment.Bare(word) != word}
+		*f = spelling{token(segment.TrimPossessive(word)), segment.TrimPossessive(word) != word}
 	}
 	return f
 }

@@ -179,7 +179,7 @@ func (b *builder) word(t Token) Word {
 	case b.AllForms:
 		return Word{Match: Inflected, Text: t.Word, Key: t.Key}
 	}
-	return Word{Match: Exact, Text: segment.Bare(t.Word), Key: t.Key}
+	return Word{Match: Exact, Text: segment.TrimPossessive(t.Word), Key: t.Key}
 }
 
 // scoring returns the words that a phrase scores as: its terms and patterns,

@@ -137,11 +137,11 @@ func (q *Query) Weigh(ranker weight.Ranker, scheme *weight.Scheme, n int) {
 		if p.IDF, p.Weight = 0, 0; p.DF == 0 {
 			return
 		}
-		p.IDF = scheme.Rarity(p.DF, n)
+		p.IDF = scheme.IDF(p.DF, n)
 		switch p.Weight = p.Boost * p.IDF; ranker {
 		case weight.Match: // distinct terms
 		case weight.Cosine: // the query is weighed as a document
-			p.Weight *= scheme.Frequency(p.Repeats, 1)
+			p.Weight *= scheme.TF(p.Repeats, 1)
 			scheme.AddToNorm(&sum, p.Weight)
 		default:
 			p.Weight *= float64(p.Repeats)

@@ -13,15 +13,15 @@ import (
 	"github.com/salient-search/salient/index/weight"
 )
 
-// A Scale is a weighting scheme applied to a corpus: it has all that a score
+// A Scorer is a weighting scheme applied to a corpus: it has all that a score
 // depends on besides a term's df and count. Use it inside Guard.
-type Scale struct {
+type Scorer struct {
 	weight.Scheme
-	// N is the number of documents, and Mean their mean length.
-	N    int
-	Mean float64
+	// N is the number of documents, and MeanLength their mean length.
+	N          int
+	MeanLength float64
 
-	segs   []func() *SegmentScale
+	segs   []func() *SegmentScorer
 	table  atomic.Pointer[[]float32]
 	ranker int // its place in rankers, or -1 if the index keeps no best hits for it
 }
@@ -29,13 +29,13 @@ type Scale struct {
 // rankers lists those whose default schemes have their statistics stored.
 var rankers = [...]weight.Ranker{weight.BM25, weight.Cosine, weight.Match}
 
-// newScale returns a scale that knows nothing yet of any one document.
-func (ix *Index) newScale(scheme weight.Scheme, n int) *Scale {
-	return &Scale{Scheme: scheme, N: n, Mean: weight.Mean(ix.Totals().Length, n), ranker: -1}
+// newScale returns a scorer that knows nothing yet of any one document.
+func (ix *Index) newScorer(scheme weight.Scheme, n int) *Scorer {
+	return &Scorer{Scheme: scheme, N: n, MeanLength: weight.MeanLength(ix.Totals().Length, n), ranker: -1}
 }
 
-// Scale returns the index's scale for a ranker.
-func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
+// Scorer returns the index's scorer for a ranker.
+func (ix *Index) Scorer(o weight.Options, ranker weight.Ranker) *Scorer {
 	ranker = cmp.Or(ranker, weight.BM25)
 	scheme, n := o.Scheme(ranker), o.N(ix.Len(), ix.Totals().Empty)
 	// In memory, postings repay their making after a few searches, and best hits
@@ -49,11 +49,11 @@ func (ix *Index) Scale(o weight.Options, ranker weight.Ranker) *Scale {
 	if n == ix.Len() && searches > 1000 {
 		ranked = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return r == ranker && weight.Options{}.Scheme(r) == scheme })
 	}
-	sc, _ := ix.scales.get(func(sc *Scale) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scale, error) {
-		sc := ix.newScale(scheme, n)
+	sc, _ := ix.scorers.get(func(sc *Scorer) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scorer, error) {
+		sc := ix.newScorer(scheme, n)
 		sc.ranker = ranked
 		for i, s := range ix.segs {
-			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScale {
+			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScorer {
 				if sc.ranker >= 0 {
 					return sc.forSegment(s, &ix.stats()[i])
 				}
@@ -82,62 +82,62 @@ func (ix *Index) corpusDF(seg int) []uint32 {
 	return df
 }
 
-// Slack bounds how far, as a share, a sum of Curves can be from the exact
+// Tolerance bounds how far, as a share, a sum of Curves can be from the exact
 // score: the rounding of sizes, and of float32 for a few thousand terms.
-const Slack = kernel.SizeError + 1.0/4096
+const Tolerance = kernel.SizeError + 1.0/4096
 
 // Curve returns an estimate of w × Impact, for counts up to most.
-func (sc *Scale) Curve(w float64, most uint32) kernel.Curve {
+func (sc *Scorer) Curve(w float64, most uint32) kernel.Curve {
 	c := kernel.Curve{Weight: float32(w), Slope: 1}
 	switch {
 	case sc.BM25:
-		c.Soft, c.Base, c.Slope = 1, float32(sc.K1*(1-sc.B)), float32(sc.K1*sc.B/sc.Mean)
-	case sc.Norm == weight.NoNorm && sc.TF != weight.Share:
+		c.Soft, c.Base, c.Slope = 1, float32(sc.K1*(1-sc.B)), float32(sc.K1*sc.B/sc.MeanLength)
+	case sc.Norm == weight.NoNorm && sc.TFKind != weight.Share:
 		c.Base, c.Slope = 1, 0
 	}
-	if sc.TF == weight.Log || sc.TF == weight.Binary {
+	if sc.TFKind == weight.Log || sc.TFKind == weight.Binary {
 		c.Table = sc.frequencies(int(most))
 	}
 	return c
 }
 
 // frequencies returns the tf of every count up to most, and perhaps more.
-func (sc *Scale) frequencies(most int) []float32 {
+func (sc *Scorer) frequencies(most int) []float32 {
 	if table := sc.table.Load(); table != nil && len(*table) > most {
 		return *table
 	}
 	table := make([]float32, max(256, 2*most))
 	for count := range table {
-		table[count] = float32(sc.Frequency(count, 1))
+		table[count] = float32(sc.TF(count, 1))
 	}
 	sc.table.Store(&table)
 	return table
 }
 
-// A SegmentScale is a Scale for the documents of one segment.
-type SegmentScale struct {
+// A SegmentScorer is a Scorer for the documents of one segment.
+type SegmentScorer struct {
 	// Sizes has each document's size, for a Curve.
 	Sizes []kernel.Size
 
-	scale *Scale
-	seg   *segment.Segment
-	stats *stats
-	norms []float64 // nil if there is no norm
+	scorer *Scorer
+	seg    *segment.Segment
+	stats  *stats
+	norms  []float64 // nil if there is no norm
 }
 
-// Segment returns the scale for one segment.
-func (sc *Scale) Segment(seg int) *SegmentScale { return sc.segs[seg]() }
+// Segment returns the scorer for one segment.
+func (sc *Scorer) Segment(seg int) *SegmentScorer { return sc.segs[seg]() }
 
-func (sc *Scale) forSegment(s *segment.Segment, st *stats) *SegmentScale {
-	ss := &SegmentScale{scale: sc, seg: s, stats: st}
+func (sc *Scorer) forSegment(s *segment.Segment, st *stats) *SegmentScorer {
+	ss := &SegmentScorer{scorer: sc, seg: s, stats: st}
 	if sc.Norm == weight.NoNorm {
 		ss.Sizes = s.Sizes()
 		return ss
 	}
 	ss.norms, ss.Sizes = st.norms.All(), make([]kernel.Size, s.Docs())
 	for doc, norm := range ss.norms {
-		if sc.TF == weight.Share {
-			norm *= float64(s.LengthOf(doc))
+		if sc.TFKind == weight.Share {
+			norm *= float64(s.DocLength(doc))
 		}
 		ss.Sizes[doc] = kernel.SizeOf(norm)
 	}
@@ -145,28 +145,28 @@ func (sc *Scale) forSegment(s *segment.Segment, st *stats) *SegmentScale {
 }
 
 // Impact returns a document's part of the weight of a term with that count.
-func (ss *SegmentScale) Impact(doc, count uint32) float64 {
+func (ss *SegmentScorer) Impact(doc, count uint32) float64 {
 	length, norm := 0, 1.0 // each read waits for memory, so only what counts is read
 	if ss.norms != nil {
-		if norm = ss.norms[doc]; ss.scale.TF == weight.Share {
-			length = ss.seg.LengthOf(int(doc))
+		if norm = ss.norms[doc]; ss.scorer.TFKind == weight.Share {
+			length = ss.seg.DocLength(int(doc))
 		}
 	} else if length = int(ss.Sizes[doc].Float()); length >= kernel.ExactSizes {
-		length = ss.seg.LengthOf(int(doc))
+		length = ss.seg.DocLength(int(doc))
 	}
-	return ss.scale.Impact(int(count), length, ss.scale.Mean, norm)
+	return ss.scorer.Impact(int(count), length, ss.scorer.MeanLength, norm)
 }
 
 // Best returns a term's best hits in the segment, or nil if none are stored.
-func (ss *SegmentScale) Best(entry uint32) *Best {
-	if ss.scale.ranker < 0 {
+func (ss *SegmentScorer) Best(entry uint32) *Best {
+	if ss.scorer.ranker < 0 {
 		return nil
 	}
 	slot := int(ss.stats.slots.At(int(entry)))
 	if slot == 0 {
 		return nil
 	}
-	at := (slot-1)*len(rankers) + ss.scale.ranker
+	at := (slot-1)*len(rankers) + ss.scorer.ranker
 	best := ss.stats.best.Slice(at, at+1)
 	kernel.Prefetch(best)
 	return &best[0]
