@@ -29,14 +29,18 @@ func Sentences(text string) iter.Seq2[int, int] {
 // The word lists are model-written. Each word has a space on both sides.
 const (
 	// titles come before a name, or otherwise never end a sentence.
-	titles = " Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Revd Hon Fr Gen Col Capt Cmdr Lt Lieut Maj Sgt Cpl Pvt Adm Brig Gov Sen Rep Pres Supt" +
-		" Mt Ft Wm Thos Chas Geo Jas Sra Srta Dra Hr Sig MR MRS DR e.g i.e cf viz vs v z.B bzw vgl "
-	// shortForms end a sentence only if a common opener follows.
-	shortForms = " St Jr Sr Esq Co Corp Inc Ltd Bros Dept Univ Ave Rd Blvd etc al approx Calif Mass Conn Fla Ill Mich Pa Va "
+	titles = " Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Revd Hon Fr Gen Col Capt Cmdr Lt Lieut Maj Sgt Cpl" +
+		" Pvt Adm Brig Gov Sen Rep Pres Supt Mt Ft Wm Thos Chas Geo Jas" +
+		" Sra Srta Dra Hr Sig MR MRS DR e.g i.e cf viz vs v z.B bzw vgl "
+	// shortForms end a sentence only if one of the openers follows.
+	shortForms = " St Jr Sr Esq Co Corp Inc Ltd Bros Dept Univ Ave Rd Blvd etc al approx" +
+		" Calif Mass Conn Fla Ill Mich Pa Va "
 	// counters do not end a sentence if a number follows.
 	counters = " No no Nos Nr Vol vol vols Ch ch Chap chap Fig fig Figs Art art Sec sec Eq pp ca Op" +
 		" Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
-	openers = " The A An This That These Those There It He She They We I You His Her Their Our But And Yet In On At If When Then What As "
+	// openers often start a sentence, and are never names.
+	openers = " The A An This That These Those There It He She They We I You His Her Their Our" +
+		" But And Yet In On At If When Then What As "
 )
 
 func listed(list, word string) bool {
@@ -57,33 +61,44 @@ func isCloser(r rune) bool {
 // sentenceLength finds the end of a paragraph's first sentence.
 func sentenceLength(text string) int {
 	for end := 0; ; {
-		at := strings.IndexFunc(text[end:], isStop)
-		if at < 0 {
+		stop := strings.IndexFunc(text[end:], isStop)
+		if stop < 0 {
 			return len(text)
 		}
-		at += end
-		stop, _ := utf8.DecodeRuneInString(text[at:])
-		wide := stop >= 0x3000 // Chinese and Japanese put no space after a stop
-		rest := strings.TrimLeftFunc(text[at:], func(r rune) bool {
-			return isStop(r) || isCloser(r) || !wide && (r == '“' || r == '«') // German closes with these
-		})
+		stop += end
+		wide := firstRune(text[stop:]) >= 0x3000 // Chinese and Japanese put no space after a stop
+		rest := skipClosers(text[stop:], wide)
 		end = len(text) - len(rest)
-		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
-		if after, ok := strings.CutPrefix(next, "»"); ok && (after == "" || unicode.IsSpace(firstRune(after))) { // French
-			rest, end = after, len(text)-len(after)
-			next = strings.TrimLeftFunc(rest, unicode.IsSpace)
-		}
 		if wide || rest == "" {
 			return end
 		}
-		if len(next) == len(rest) || isStop(firstRune(next)) {
+		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
+		if len(next) == len(rest) || isStop(firstRune(next)) { // as in 3.5 or . . .
 			continue
 		}
-		next = strings.TrimLeftFunc(next[:min(len(next), 32)], func(r rune) bool { return !isWordRune(r) })
-		if !unicode.IsLower(firstRune(next)) && (text[at:end] != "." || pointEnds(text[:at], next)) {
+		next = next[:min(len(next), 32)] // enough for the next word
+		next = strings.TrimLeftFunc(next, func(r rune) bool { return !isWordRune(r) })
+		if unicode.IsLower(firstRune(next)) {
+			continue
+		}
+		if text[stop:end] != "." || pointEnds(text[:stop], next) {
 			return end
 		}
 	}
+}
+
+// skipClosers returns what follows the stops, quotes and brackets at the start of text.
+func skipClosers(text string, wide bool) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool {
+		german := !wide && (r == '“' || r == '«') // German closes a quotation with these
+		return isStop(r) || isCloser(r) || german
+	})
+	// French puts a space before its closing quote.
+	after, ok := strings.CutPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "»")
+	if ok && (after == "" || unicode.IsSpace(firstRune(after))) {
+		return after
+	}
+	return rest
 }
 
 func firstRune(s string) rune {
@@ -95,7 +110,9 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 
 // lastWord cuts text before its last word, which may hold points and apostrophes.
 func lastWord(text string) (before, word string) {
-	before = strings.TrimRightFunc(text, func(r rune) bool { return isWordRune(r) || r == '.' || r == '\'' || r == '’' })
+	before = strings.TrimRightFunc(text, func(r rune) bool {
+		return isWordRune(r) || r == '.' || r == '\'' || r == '’'
+	})
 	return before, strings.TrimLeft(text[len(before):], ".'’")
 }
 
@@ -103,7 +120,8 @@ func lastWord(text string) (before, word string) {
 func pointEnds(sentence, next string) bool {
 	before, word := lastWord(sentence)
 	afterNext := strings.TrimLeftFunc(next, isWordRune)
-	nextWord, nextIsShort := next[:len(next)-len(afterNext)], strings.HasPrefix(afterNext, ".")
+	nextWord := next[:len(next)-len(afterNext)]
+	nextIsShort := strings.HasPrefix(afterNext, ".") // it has a point of its own
 	lastPart := word[strings.LastIndexByte(word, '.')+1:]
 	oneLetter := utf8.RuneCountInString(lastPart) == 1 && unicode.IsLetter(firstRune(lastPart))
 	switch {
@@ -115,11 +133,14 @@ func pointEnds(sentence, next string) bool {
 		return false
 	case word == "I": // an initial beside a name, else the pronoun
 		_, previous := lastWord(strings.TrimRightFunc(before, unicode.IsSpace))
-		if before != "" && !unicode.IsUpper(firstRune(previous)) && (!nextIsShort || len(nextWord) > 1) {
+		afterName := unicode.IsUpper(firstRune(previous))
+		beforeInitial := nextIsShort && len(nextWord) <= 1
+		if before != "" && !afterName && !beforeInitial {
 			return true
 		}
 		fallthrough
 	case oneLetter && (word != lastPart || unicode.IsUpper(firstRune(word))), listed(shortForms, word):
+		// An initial or a short form, as in J. Smith, the U.S. Army and St. Mark.
 		return listed(openers, nextWord) && !nextIsShort
 	}
 	return true

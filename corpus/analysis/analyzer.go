@@ -9,6 +9,11 @@
 //	words "the", "cafes"   Normalize
 //	      Dropped, Kept    Kind
 //	term  "cafe"           Stem
+//
+// A program that uses salient needs only [Options] and the types of its fields,
+// [Languages], [ParseList] and [ParseLemmas]. [Analyzer], [Span] and [Kind] are
+// exported for salient's other packages. They are not for users, and may change
+// in any release.
 package analysis
 
 import (
@@ -20,6 +25,7 @@ import (
 )
 
 // An Analyzer applies one set of [Options]. It is safe for concurrent use.
+// It is for salient's own packages, not for users.
 type Analyzer struct {
 	opts  Options
 	lang  *language
@@ -44,6 +50,20 @@ func New(o Options) (*Analyzer, error) {
 		return nil, err
 	}
 	o.Lang, o.Stop = lang.name, stop.name
+	o.fillDefaults(lang)
+	if o.Stem == Lemma && lang.name != english && len(o.Lemmas) == 0 {
+		return nil, fmt.Errorf("lemmas are built in for english, not for %s: give a table with --lemmas, or use --stem snowball", lang.name)
+	}
+
+	a := &Analyzer{opts: o.clone(), lang: lang}
+	a.bytes.fill(o.Words)
+	a.drops = sync.OnceValue(a.newDropList)
+	a.lemmas = sync.OnceValue(a.newLemmas)
+	return a, nil
+}
+
+// fillDefaults sets each option that was left empty.
+func (o *Options) fillDefaults(lang *language) {
 	o.Words = cmp.Or(o.Words, Unicode)
 	o.Case = cmp.Or(o.Case, Fold)
 	if lang.name == english && !o.Literal {
@@ -59,19 +79,12 @@ func New(o Options) (*Analyzer, error) {
 	if o.Stem == Snowball && lang.stem == nil {
 		o.Stem = NoStem
 	}
-	if o.Stem == Lemma && lang.name != english && len(o.Lemmas) == 0 {
-		return nil, fmt.Errorf("lemmas are built in for english, not for %s: give a table with --lemmas, or use --stem snowball", lang.name)
-	}
-
-	a := &Analyzer{opts: o.clone(), lang: lang}
-	a.bytes.fill(o.Words)
-	a.drops = sync.OnceValue(a.newDropList)
-	a.lemmas = sync.OnceValue(a.newLemmas)
-	return a, nil
 }
 
 func (o Options) clone() Options {
-	o.StopWords, o.Exclude, o.Phrases = slices.Clone(o.StopWords), slices.Clone(o.Exclude), slices.Clone(o.Phrases)
+	o.StopWords = slices.Clone(o.StopWords)
+	o.Exclude = slices.Clone(o.Exclude)
+	o.Phrases = slices.Clone(o.Phrases)
 	o.Lemmas = maps.Clone(o.Lemmas)
 	return o
 }
@@ -94,8 +107,11 @@ func (a *Analyzer) SameStems(b *Analyzer) bool {
 // SameTerms reports whether a and b agree in all but n-grams, phrases and pruning.
 func (a *Analyzer) SameTerms(b *Analyzer) bool {
 	x, y := &a.opts, &b.opts
-	sameStop := (x.StopWords == nil) == (y.StopWords == nil) && slices.Equal(x.StopWords, y.StopWords) &&
-		(x.StopWords != nil || x.Stop == y.Stop)
-	return a.SameSplit(b) && a.SameStems(b) && sameStop && x.Numbers == y.Numbers &&
-		max(x.MinLength, 1) == max(y.MinLength, 1) && slices.Equal(x.Exclude, y.Exclude)
+	sameStop := x.StopWords == nil && y.StopWords == nil && x.Stop == y.Stop
+	if x.StopWords != nil && y.StopWords != nil {
+		sameStop = slices.Equal(x.StopWords, y.StopWords)
+	}
+	sameDrops := sameStop && x.Numbers == y.Numbers && slices.Equal(x.Exclude, y.Exclude) &&
+		max(x.MinLength, 1) == max(y.MinLength, 1)
+	return a.SameSplit(b) && a.SameStems(b) && sameDrops
 }

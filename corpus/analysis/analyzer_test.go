@@ -279,6 +279,27 @@ func TestLemma(t *testing.T) {
 	}
 }
 
+func TestHeadword(t *testing.T) {
+	for _, c := range []struct {
+		opts        Options
+		forms, want string
+		ok          bool
+	}{
+		{Options{}, "tariffs Tariff’s runs running ran", "tariff tariff run run run", true},
+		{Options{}, "internal international internment U.S.A.", "internal international internment usa", true},
+		{Options{Case: Keep, Lemmas: map[string]string{"kine": "cow"}}, "Cows kine", "cow cow", true},
+		{Options{Lang: "fr"}, "L’église chats", "église chats", false},
+		{Options{Lang: "fr", Lemmas: map[string]string{"chats": "chat"}}, "chats", "chat", true},
+	} {
+		a, want := mustNew(t, c.opts), strings.Fields(c.want)
+		for i, form := range strings.Fields(c.forms) {
+			if got, ok := a.Headword(form); got != want[i] || ok != c.ok {
+				t.Errorf("Headword(%q) = %q, %v; want %q, %v", form, got, ok, want[i], c.ok)
+			}
+		}
+	}
+}
+
 func TestSpellNumber(t *testing.T) {
 	for number, want := range map[string]string{
 		"0": "zero", "15": "fifteen", "40": "forty", "007": "zero zero seven", "٤٢": "forty two",

@@ -5,10 +5,12 @@ import (
 	"unicode/utf8"
 )
 
-// This file is the fast path of every word rule. A loop over bytes mispredicts
-// a branch at each word's end, so instead 64 bytes are classified into bit
-// masks, and words are read off where the mask of word bytes changes. The
-// first place that needs more thought ends the run, and goes to the full rule.
+// This file is the fast path of every word rule, for plain ASCII text. A loop
+// over bytes is slow because the processor cannot predict where each word ends.
+// So 64 bytes at a time are turned into bit masks, one bit a byte, and words
+// start and end where the mask of letters and digits changes. The fast path
+// stops at the first byte that it cannot decide, such as an apostrophe between
+// two letters, and Split gives that word to the full rule.
 
 const blockSize = 64
 
@@ -17,7 +19,7 @@ const (
 	wordByte   = iota // always part of a form
 	infixByte         // may join the word bytes on both sides of it
 	hyphenByte        // may join a word to one on the next line
-	oddByte           // may be anything, as may all that is not ASCII
+	oddByte           // needs the full rule, as does every byte that is not ASCII
 	roles
 )
 
@@ -60,7 +62,8 @@ func (t *byteTable) fill(rule Rule) {
 // form needs the full rule.
 func (t *byteTable) splitPlain(spans []Span, text string, from int) ([]Span, int) {
 	for more := true; more && from < len(text); {
-		if spans, from, more = t.splitVector(spans, text, from); more {
+		spans, from, more = t.splitVector(spans, text, from)
+		if more {
 			spans, from, more = t.splitBlock(spans, text, from)
 		}
 	}
@@ -73,33 +76,40 @@ func (t *byteTable) splitBlock(spans []Span, text string, from int) ([]Span, int
 	var block [blockSize]byte // past the end of the text, zeros separate
 	copy(block[:], text[from:])
 	word, infix, hyphen, odd := t.classify(&block)
-	odd |= word << 1 & (infix&((word|odd)>>1) | hyphen&^((word|hyphen)>>1))
+	afterWord := word << 1
+	odd |= afterWord & infix & ((word | odd) >> 1)      // as in can't and 3.5
+	odd |= afterWord & hyphen &^ ((word | hyphen) >> 1) // as at the end of a line
 
 	// The last byte is in doubt too, as what follows it is unknown.
 	sure := bits.TrailingZeros64(odd | 1<<(blockSize-1))
-	starts, ends := word&^(word<<1), word<<1&^word&(1<<sure-1)
-	n, room := bits.OnesCount64(ends), cap(spans)-len(spans)
+	starts := word &^ afterWord
+	ends := afterWord &^ word & (1<<sure - 1)
+	n := bits.OnesCount64(ends)
+	room := cap(spans) - len(spans)
 	found := spans[len(spans) : len(spans)+min(n, room)]
 	for i := range found {
 		found[i] = Span{uint32(from + bits.TrailingZeros64(starts)), uint32(from + bits.TrailingZeros64(ends))}
-		starts &= starts - 1
+		starts &= starts - 1 // clears the lowest bit
 		ends &= ends - 1
 	}
 	step := bits.TrailingZeros64(starts | 1<<sure)
-	return spans[:len(spans)+len(found)], from + step, odd == 0 && step > 0 && n < room
+	more := odd == 0 && step > 0 && n < room
+	return spans[:len(spans)+len(found)], from + step, more
 }
 
 // classify returns a mask for each role, with bit i for block[i].
 func (t *byteTable) classify(block *[blockSize]byte) (word, infix, hyphen, odd uint64) {
 	a, b := t.gather((*[16]byte)(block[:])), t.gather((*[16]byte)(block[16:]))
 	c, d := t.gather((*[16]byte)(block[32:])), t.gather((*[16]byte)(block[48:]))
-	// Transpose the four by four pieces of 16 bits.
+	// Each of a, b, c and d has four roles for 16 bytes. Regroup them, so that
+	// each result has one role for all 64 bytes.
 	const even, low = 0x0000ffff0000ffff, 0xffffffff
 	ab0, ab1 := a&even|b&even<<16, a>>16&even|b&^even
 	cd0, cd1 := c&even|d&even<<16, c>>16&even|d&^even
 	return ab0&low | cd0<<32, ab1&low | cd1<<32, ab0>>32 | cd0&^low, ab1>>32 | cd1&^low
 }
 
+// gather returns the masks of 16 bytes for all four roles, 16 bits to a role.
 func (t *byteTable) gather(b *[16]byte) uint64 {
 	p := &t.planes
 	return p[b[0]] + p[b[1]]*2 + p[b[2]]*4 + p[b[3]]*8 +

@@ -11,10 +11,10 @@ type class uint8
 const (
 	separator  class = iota
 	letter           // of a script with spaces
-	digit            //
+	digit            // of any script
 	mark             // combines with the character before it
 	spaceless        // a letter of a script without spaces
-	apostrophe       //
+	apostrophe       // straight or curly
 	invisible        // a soft hyphen or a joiner
 )
 
@@ -43,12 +43,14 @@ func classOf(r rune) class {
 			return apostrophe
 		}
 		return separator
-	case 0x400 <= r && r <= 0x481, 0xc0 <= r && r <= 0x2af && r != '×' && r != '÷', 0xac00 <= r && r <= 0xd7a3:
-		return letter // Cyrillic, Latin, Hangul
+	case 0x400 <= r && r <= 0x481, // Cyrillic
+		0xc0 <= r && r <= 0x2af && r != '×' && r != '÷', // Latin
+		0xac00 <= r && r <= 0xd7a3:                      // Hangul
+		return letter
 	case 0x4e00 <= r && r <= 0x9fff, 0x3041 <= r && r <= 0x3096:
 		return spaceless // Han, Hiragana
 	case 0x2010 <= r && r <= 0x205f && r != '’', 0x3000 <= r && r <= 0x3004, 0xff01 <= r && r <= 0xff0f:
-		return separator
+		return separator // punctuation
 	}
 	return lookUpClass(r)
 }
@@ -70,18 +72,23 @@ func lookUpClass(r rune) class {
 		return letter
 	case unicode.In(r, unicode.Mn, unicode.Mc):
 		return mark
-	case unicode.IsDigit(r), '₀' <= r && r <= '₉': // but a raised digit is most often a footnote's
+	case unicode.IsDigit(r), '₀' <= r && r <= '₉': // raised digits are left out, as most mark footnotes
 		return digit
 	}
 	return separator
 }
 
 func inSpacelessScript(r rune) bool {
-	if r < 0xe00 || 0x4e00 <= r && r <= 0x9fff {
-		return r >= 0x4e00
+	switch {
+	case r < 0xe00: // Thai is the first such script
+		return false
+	case 0x4e00 <= r && r <= 0x9fff: // the common Han characters
+		return true
+	case r == 'ー', r == 'ｰ', r == '〆': // Japanese, though Unicode gives them no script
+		return true
 	}
-	return r == 'ー' || r == 'ｰ' || r == '〆' ||
-		unicode.In(r, unicode.Thai, unicode.Katakana, unicode.Han, unicode.Hiragana, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return unicode.In(r, unicode.Thai, unicode.Katakana, unicode.Han, unicode.Hiragana,
+		unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 func isASCIILetter(b byte) bool { return (b|0x20)-'a' < 26 }

@@ -10,7 +10,10 @@ import (
 // Describe states the method in a few sentences that a paper can quote.
 func (a *Analyzer) Describe() string {
 	var sentences []string
-	for _, s := range [...]string{a.describeSplit(), a.describeNormalize(), a.describeDrop(), a.describeStem(), a.describeJoin(), a.describePrune()} {
+	for _, s := range [...]string{
+		a.describeSplit(), a.describeNormalize(), a.describeDrop(),
+		a.describeStem(), a.describeJoin(), a.describePrune(),
+	} {
 		if s != "" {
 			sentences = append(sentences, s+".")
 		}
@@ -28,7 +31,8 @@ func (a *Analyzer) describeSplit() string {
 		return "Words were runs of letters, digits and hyphens"
 	}
 	return "Words were runs of letters, marks and digits, continuing over inner apostrophes, " +
-		"points and commas within numbers, and line-end hyphens; scripts without spaces were cut into overlapping pairs of characters"
+		"points and commas within numbers, and line-end hyphens; " +
+		"scripts without spaces were cut into overlapping pairs of characters"
 }
 
 func (a *Analyzer) describeNormalize() string {
@@ -72,7 +76,8 @@ func (a *Analyzer) describeDrop() string {
 	if n := len(o.Exclude); n > 10 {
 		dropped = append(dropped, wording.Plural(n, "excluded word"))
 	} else if n > 0 {
-		dropped = append(dropped, fmt.Sprintf("%s (%s)", wording.Plural(n, "excluded word"), strings.Join(o.Exclude, ", ")))
+		words := strings.Join(o.Exclude, ", ")
+		dropped = append(dropped, fmt.Sprintf("%s (%s)", wording.Plural(n, "excluded word"), words))
 	}
 	if o.Numbers == DropNumbers {
 		dropped = append(dropped, "numbers")

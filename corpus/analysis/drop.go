@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// A Kind says what becomes of a word.
+// A Kind says what becomes of a word. It is not for users.
 type Kind uint8
 
 // The kinds of word.
@@ -40,8 +40,8 @@ func (a *Analyzer) Kind(word string) Kind {
 	return Kept
 }
 
-// breaks returns what parts a word in the tool that Literal options copy,
-// though not under the word rule alone.
+// breaks returns the characters at which the tool that a preset copies would
+// cut a word, although our word rule keeps it whole.
 func (a *Analyzer) breaks() string {
 	switch {
 	case a.opts.Literal && a.opts.Words == Simple:
@@ -55,7 +55,8 @@ func (a *Analyzer) breaks() string {
 // Parts returns the words that a Compound stands for, each Kept or Dropped.
 func (a *Analyzer) Parts(word string) []string {
 	var parts []string
-	for piece := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(a.breaks(), r) }) {
+	isBreak := func(r rune) bool { return strings.ContainsRune(a.breaks(), r) }
+	for piece := range strings.FieldsFuncSeq(word, isBreak) {
 		if a.opts.Numbers == SpellNumbers && isNumber(piece) {
 			parts = spellNumber(parts, piece)
 		} else {
@@ -80,7 +81,7 @@ func (a *Analyzer) stopList() []string {
 	list := strings.Fields(lang.stop)
 	if a.opts.Words == Simple || a.opts.Words == Hyphens {
 		// These rules cut words at an apostrophe.
-		list = append(append(list, strings.Fields(lang.clipped)...), lang.elisions...)
+		list = slices.Concat(list, strings.Fields(lang.clipped), lang.elisions)
 	}
 	return list
 }
@@ -106,12 +107,13 @@ func (a *Analyzer) newDropList() *dropList {
 	d := &dropList{a: a, words: make(map[string]reach, len(stop)+len(a.opts.Exclude))}
 
 	// The presets match a stop list as strictly as the tools that they copy.
-	// Elsewhere a list with no accent at all was probably typed without them;
-	// in one that has some, te must not take té along.
+	// Otherwise, a user's list with no accent in it was probably typed without
+	// them, so it drops accented words too. A list that has accents is taken as
+	// written: Spanish te (you) must not drop té (tea).
 	r := itself
 	if !a.opts.Literal {
 		r |= possessive
-		if a.opts.StopWords != nil && !slices.ContainsFunc(stop, func(s string) bool { return foldAccents(s) != s }) {
+		if a.opts.StopWords != nil && !slices.ContainsFunc(stop, hasAccent) {
 			r |= accented
 		}
 	}
@@ -125,7 +127,8 @@ func (a *Analyzer) newDropList() *dropList {
 	}
 	for _, entry := range strings.Fields(strings.Join(a.opts.Exclude, " ")) {
 		forms := a.formsOf(entry)
-		if first, _ := utf8.DecodeRuneInString(entry); inSpacelessScript(first) {
+		first, _ := utf8.DecodeRuneInString(entry)
+		if inSpacelessScript(first) {
 			forms = []string{entry}
 		}
 		for _, form := range forms {
@@ -148,8 +151,8 @@ func (d *dropList) add(form string, r reach) {
 	d.reach |= r
 }
 
-// key takes from a word the differences that no list should depend on, where
-// the options have kept them.
+// key returns a word as lists compare it. Case and the kind of apostrophe never
+// matter to a list, even where the options keep them in terms.
 func (d *dropList) key(word string) string {
 	if d.a.opts.Case == Keep {
 		word = d.a.lang.fold(word)
@@ -172,10 +175,20 @@ func (d *dropList) has(word string) bool {
 	return ok && d.listed(owner, possessive)
 }
 
+// listed reports whether the list has a word with the given reach, either as
+// it is spelled or without its accents.
 func (d *dropList) listed(key string, r reach) bool {
-	return d.words[key]&r != 0 ||
-		d.reach&accented != 0 && !isASCII(key) && d.words[foldAccents(key)]&(r|accented) == r|accented
+	if d.words[key]&r != 0 {
+		return true
+	}
+	if d.reach&accented == 0 || isASCII(key) {
+		return false
+	}
+	want := r | accented
+	return d.words[foldAccents(key)]&want == want
 }
+
+func hasAccent(word string) bool { return foldAccents(word) != word }
 
 // straighten makes every apostrophe the ASCII one.
 func straighten(word string) string {

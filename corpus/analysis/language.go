@@ -104,7 +104,10 @@ func Languages() []string {
 
 // findLanguage ignores a region, as in pt-BR or en_GB.
 func findLanguage(what, name string) (*language, error) {
-	key, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-"), "-")
+	key := strings.ToLower(strings.TrimSpace(name))
+	if region := strings.IndexAny(key, "-_"); region >= 0 {
+		key = key[:region]
+	}
 	i := slices.IndexFunc(languages[:], func(l language) bool { return l.name == key })
 	if i < 0 {
 		i = slices.IndexFunc(languages[:], func(l language) bool { return hasField(l.codes, key) })
@@ -126,8 +129,8 @@ func hasField(list, word string) bool {
 	return false
 }
 
-// stemEnglish spares the stemmer, which tries its suffixes one by one, the
-// words that end in none of them.
+// stemEnglish returns at once a word whose last letters end no English suffix.
+// The stemmer would try its suffixes one by one, which is slow.
 func stemEnglish(word string, _ bool) string {
 	if plain, _ := scanASCII(word); plain && len(word) > 2 {
 		switch end := word[len(word)-2:]; end {

@@ -22,18 +22,28 @@ func lemma(word string) string {
 	if stem, ok := strings.CutSuffix(word, "men"); ok {
 		return stem + "man"
 	}
-	verb := word
-	if stem, ok := strings.CutSuffix(word, "ied"); ok && len(stem) > 1 {
-		verb = stem + "y"
-	} else if stem, ok := strings.CutSuffix(word, "ed"); ok && syllables(stem) > 0 && !endsIn(stem, "e") {
-		verb = t.verb(stem)
-	} else if stem, ok := strings.CutSuffix(word, "ing"); ok && syllables(stem) > 0 && len(stem) > 1 {
-		verb = t.verb(stem)
-	}
+	verb := t.infinitive(word)
 	if negated(word) && t.known[verb] == "" {
 		return word
 	}
 	return verb
+}
+
+// infinitive undoes a final ed or ing.
+func (t *inflectionTables) infinitive(word string) string {
+	stem, ok := strings.CutSuffix(word, "ied")
+	if ok && len(stem) > 1 {
+		return stem + "y"
+	}
+	stem, ok = strings.CutSuffix(word, "ed")
+	if ok && syllables(stem) > 0 && !endsIn(stem, "e") { // not bed or need
+		return t.verb(stem)
+	}
+	stem, ok = strings.CutSuffix(word, "ing")
+	if ok && syllables(stem) > 0 && len(stem) > 1 { // not sing
+		return t.verb(stem)
+	}
+	return word
 }
 
 // negated reports whether a word starts with the un of unexpected, and not that
@@ -96,7 +106,7 @@ func (t *inflectionTables) singular(stem string) string {
 		return stem[:len(stem)-1]
 	}
 	if endsIn(stem, "ing") {
-		return lemma(stem) // or meetings would not find meeting
+		return lemma(stem) // meeting gives meet, so meetings must too
 	}
 	return stem
 }
@@ -110,7 +120,8 @@ func (t *inflectionTables) verb(stem string) string {
 	if syllables(stem) > 1 && endsIn(stem, "ell") && !endsIn(stem, "tell", "sell", "spell", "dwell", "shell") {
 		return stem[:n-1] // travelled
 	}
-	// The longest listed ending decides.
+	// The longest listed ending decides whether the verb has a silent e. A short
+	// stem of one syllable is decided only by an entry for the whole of it.
 	marked := "^" + stem
 	for i := range len(marked) {
 		if silentE, ok := t.silentE[marked[i:]]; ok && (i == 0 || !oneShortSyllable(stem)) {

@@ -39,7 +39,8 @@ func ParseLemmas(text string) (map[string]string, error) {
 			return nil, fmt.Errorf("line %d, %.40q, does not give a word and its lemma: write it like \"went go\" or \"go -> went, gone\"", n, line)
 		}
 		if len(pairs) == 0 && lemmaColumn < 0 {
-			if lemmaColumn = headerColumn(left[0], right[0]); lemmaColumn >= 0 {
+			lemmaColumn = headerColumn(left[0], right[0])
+			if lemmaColumn >= 0 {
 				continue
 			}
 		}
@@ -57,7 +58,8 @@ func ParseLemmas(text string) (map[string]string, error) {
 	}
 	table := make(map[string]string, len(pairs))
 	for _, p := range pairs {
-		if form := p[1-lemmaColumn]; table[form] == "" {
+		form := p[1-lemmaColumn]
+		if table[form] == "" {
 			table[form] = p[lemmaColumn]
 		}
 	}
@@ -66,7 +68,8 @@ func ParseLemmas(text string) (map[string]string, error) {
 
 func cutArrow(line string) (before, after string, found bool) {
 	for _, arrow := range [...]string{"->", "=>", "→", "=", ":"} {
-		if before, after, found = strings.Cut(line, arrow); found {
+		before, after, found = strings.Cut(line, arrow)
+		if found {
 			break
 		}
 	}
@@ -113,7 +116,8 @@ func lines(text string) iter.Seq2[int, string] {
 
 func entries(line, separators string) []string {
 	var list []string
-	for entry := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
+	for entry := range strings.FieldsFuncSeq(line, isSeparator) {
 		entry = strings.TrimFunc(entry, func(r rune) bool {
 			return unicode.IsSpace(r) || strings.ContainsRune(`"'“”‘’[](){}`, r)
 		})

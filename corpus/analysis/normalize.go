@@ -26,7 +26,8 @@ func (a *Analyzer) Normalize(form string) string {
 	if capitals && a.opts.Case == Fold {
 		word = a.lang.lower(word)
 	}
-	if word = a.lang.respell(word); a.opts.Accents == Fold {
+	word = a.lang.respell(word)
+	if a.opts.Accents == Fold {
 		word = foldAccents(word)
 	}
 	return word
@@ -38,7 +39,8 @@ func (a *Analyzer) MayStart(form string, letter byte) bool {
 	const small = 'a' - 'A'
 	if !isASCIILetter(form[0]) || form[0]|small == letter|small {
 		return true
-	} else if len(a.lang.elisions) == 0 {
+	}
+	if len(a.lang.elisions) == 0 {
 		return false
 	}
 	plain, _ := scanASCII(form)
@@ -49,7 +51,8 @@ func (a *Analyzer) MayStart(form string, letter byte) bool {
 func (a *Analyzer) normalize(word string) string {
 	switch {
 	case !a.opts.Literal:
-		if word = a.lang.tidy(word); a.opts.Case == Fold {
+		word = a.lang.tidy(word)
+		if a.opts.Case == Fold {
 			word = a.lang.fold(word)
 		}
 		word = a.lang.respell(word)
@@ -93,8 +96,8 @@ func printable(word string) string {
 func scanASCII(s string) (plain, capitals bool) {
 	for i := range len(s) {
 		switch b := s[i]; {
-		case b-'a' < 26, isASCIIDigit(b):
-		case b-'A' < 26:
+		case 'a' <= b && b <= 'z', isASCIIDigit(b):
+		case 'A' <= b && b <= 'Z':
 			capitals = true
 		default:
 			return false, false
@@ -108,8 +111,10 @@ func scanASCII(s string) (plain, capitals bool) {
 func scanSimple(s string) (simple, capitals bool) {
 	for _, r := range s {
 		switch {
-		case 'a' <= r && r <= 'z', 'а' <= r && r <= 'џ', '0' <= r && r <= '9', 'à' <= r && r <= 'ÿ', '一' <= r && r <= '鿿':
-		case 'A' <= r && r <= 'Z', 'Ѐ' <= r && r <= 'Я', 'À' <= r && r <= 'Þ', 'Ā' <= r && r <= 'į', 'Ł' <= r && r <= 'ň', 'Ŋ' <= r && r <= 'ž':
+		case 'a' <= r && r <= 'z', 'а' <= r && r <= 'џ', '0' <= r && r <= '9',
+			'à' <= r && r <= 'ÿ', '一' <= r && r <= '鿿':
+		case 'A' <= r && r <= 'Z', 'Ѐ' <= r && r <= 'Я', 'À' <= r && r <= 'Þ',
+			'Ā' <= r && r <= 'į', 'Ł' <= r && r <= 'ň', 'Ŋ' <= r && r <= 'ž':
 			capitals = true
 		default:
 			return false, false
@@ -144,8 +149,9 @@ func (l *language) tidy(form string) string {
 }
 
 // lower is Unicode's full lower-casing, as in Python and R. Unlike
-// [strings.ToLower] it knows final sigma, and keeps the dot of İ. The tests
-// hold it and fold to x/text/cases, which would slow every program's start.
+// [strings.ToLower] it knows final sigma, and keeps the dot of İ. The package
+// x/text/cases does the same, but slows every program's start; the tests check
+// that lower and fold agree with it.
 func lower(s string) string {
 	if isASCII(s) || !strings.ContainsAny(s, "Σİ") {
 		return strings.ToLower(s)
@@ -154,11 +160,14 @@ func lower(s string) string {
 	var b strings.Builder
 	for i, piece := range pieces {
 		if i > 0 {
-			before, after := strings.TrimRightFunc(pieces[i-1], ignoresCase), strings.TrimLeftFunc(piece, ignoresCase)
+			// A sigma is final if a letter comes before it and none after it.
+			before := strings.TrimRightFunc(pieces[i-1], ignoresCase)
+			after := strings.TrimLeftFunc(piece, ignoresCase)
 			prev, _ := utf8.DecodeLastRuneInString(before)
 			next, _ := utf8.DecodeRuneInString(after)
-			follows, precedes := isCased(prev) || before == "" && i > 1, isCased(next) || after == "" && i < len(pieces)-1
-			if follows && !precedes {
+			letterBefore := isCased(prev) || before == "" && i > 1
+			letterAfter := isCased(next) || after == "" && i < len(pieces)-1
+			if letterBefore && !letterAfter {
 				b.WriteRune('ς')
 			} else {
 				b.WriteRune('σ')
@@ -169,6 +178,7 @@ func lower(s string) string {
 	return b.String()
 }
 
+// ignoresCase reports whether r is passed over in deciding if a sigma ends a word.
 func ignoresCase(r rune) bool {
 	return unicode.In(r, unicode.Mn, unicode.Cf, unicode.Lm) || strings.ContainsRune("'’.:·", r)
 }
@@ -188,10 +198,10 @@ func (l *language) fold(s string) string {
 		return s
 	}
 	if strings.ContainsFunc(s, func(r rune) bool { return 0x1f80 <= r && r <= 0x1fff }) {
-		s = norm.NFD.String(s) // sets free the iota written under a Greek vowel
+		s = norm.NFD.String(s) // so that an iota written under a Greek vowel folds to a full one
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if r < 0x345 || 0x400 <= r && r < 0x530 { // each Latin or Cyrillic small letter is its own
+		if r < 0x345 || 0x400 <= r && r < 0x530 { // folding changes no other Latin or Cyrillic small letter
 			return r
 		}
 		return unicode.ToLower(unicode.ToUpper(r))

@@ -47,8 +47,9 @@ func spellNumber(words []string, number string) []string {
 	return words
 }
 
-// NumberWord returns the word of a spelled number that has this stem, as twenty
-// has twenti, since no text need hold that word. Any other stem is returned as it is.
+// NumberWord turns the stem of a spelled-out number back into its word: twenti
+// into twenty. Other terms are shown as the text wrote them, but this text may
+// have only 20. Any other stem is returned as it is.
 func (a *Analyzer) NumberWord(stem string) string {
 	if a.opts.Numbers != SpellNumbers || len(stem) < 2 {
 		return stem
@@ -61,6 +62,8 @@ func (a *Analyzer) NumberWord(stem string) string {
 	return stem
 }
 
+// marksThousands reports whether every fourth character from the end, and no
+// other, is a comma.
 func marksThousands(digits string) bool {
 	for i := range len(digits) {
 		if (digits[i] == ',') != ((len(digits)-i)%4 == 0) {
@@ -70,7 +73,8 @@ func marksThousands(digits string) bool {
 	return true
 }
 
-// spellWhole reads a digit at a time what looks more like a code than a quantity.
+// spellWhole appends the words for a whole number. One with a leading zero, or
+// too long to have a name, is a code, and is read a digit at a time.
 func spellWhole(words []string, digits string) []string {
 	if strings.HasPrefix(digits, "0") || len(digits) > 3*len(scales) {
 		return spellDigits(words, digits)

@@ -75,7 +75,8 @@ func skipCommonLetters(text string, i int) int {
 func bridge(text string, i int, r rune, last class) int {
 	if last == letter && (r == '-' || r == '‐' || r == '¬' || r == softHyphen) {
 		if next := nextLine(text, i); next > 0 {
-			if r, _ := utf8.DecodeRuneInString(text[next:]); unicode.IsLower(r) && classOf(r) == letter {
+			first, _ := utf8.DecodeRuneInString(text[next:])
+			if unicode.IsLower(first) && classOf(first) == letter {
 				return next
 			}
 		}
@@ -126,11 +127,13 @@ func specialEnd(text string, start, i int) int {
 	}
 	switch text[i] {
 	case '+':
-		if next, _ := classAt(text, i+2); i == start+1 && strings.HasPrefix(text[i:], "++") && next != letter {
+		next, _ := classAt(text, i+2)
+		if i == start+1 && strings.HasPrefix(text[i:], "++") && next != letter {
 			return i + 2
 		}
 	case '#':
-		if next, _ := classAt(text, i+1); i == start+1 && next != letter && next != digit {
+		next, _ := classAt(text, i+1)
+		if i == start+1 && next != letter && next != digit {
 			return i + 1
 		}
 	case '.', 0xcc: // the first byte of the common combining accents
@@ -165,8 +168,10 @@ func initialismEnd(text string, i int) int {
 	return i
 }
 
+// skipMarks passes over combining marks.
 func skipMarks(text string, i int) int {
-	for i < len(text) && (text[i] < 0xe4 || text[i] > 0xe9) { // those begin Han, among which is no mark
+	// Bytes 0xe4 to 0xe9 start Han characters, which need not be decoded.
+	for i < len(text) && (text[i] < 0xe4 || text[i] > 0xe9) {
 		c, size := classAt(text, i)
 		if c != mark {
 			break

@@ -9,7 +9,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/words"
 )
 
-// A Span is where a form lies in a text, in bytes.
+// A Span is where a form lies in a text, in bytes. It is not for users.
 type Span struct{ Start, End uint32 }
 
 // Split appends to spans the next forms of text, starting at byte from, and
@@ -19,14 +19,18 @@ type Span struct{ Start, End uint32 }
 func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
 	for from < len(text) && len(spans) < cap(spans) {
 		spans, from = a.bytes.splitPlain(spans, text, from)
-		// Where one form is not ASCII the next seldom is, so stay with the full rule.
-		for odd := true; odd && len(spans) < cap(spans); {
-			var start int
-			if start, from = a.opts.Words.next(text, from); start == from {
+		// After a form that does not start in ASCII, the next is likely to be in
+		// the same script. So keep to the full rule until an ASCII one comes.
+		for len(spans) < cap(spans) {
+			start, end := a.opts.Words.next(text, from)
+			from = end
+			if start == end {
 				break
 			}
-			spans = append(spans, Span{uint32(start), uint32(from)})
-			odd = text[start] >= utf8.RuneSelf
+			spans = append(spans, Span{uint32(start), uint32(end)})
+			if text[start] < utf8.RuneSelf {
+				break
+			}
 		}
 	}
 	return spans, from
@@ -86,7 +90,9 @@ func nextSegment(text string, i int) (start, end int) {
 	for segments := words.FromString(text[i:]); segments.Next(); {
 		s := segments.Value()
 		r, size := utf8.DecodeRuneInString(s)
-		if c := classOf(r); c == letter || c == spaceless || r == 'ʼ' || unicode.IsDigit(r) || len(s) > size && unicode.Is(unicode.Pc, r) {
+		c := classOf(r)
+		isWord := c == letter || c == spaceless || r == 'ʼ' || unicode.IsDigit(r)
+		if isWord || len(s) > size && unicode.Is(unicode.Pc, r) {
 			return i + segments.Start(), i + segments.End()
 		}
 	}

@@ -29,13 +29,26 @@ func (a *Analyzer) Stem(word string) string {
 		return word
 	}
 	if a.opts.Case == Keep {
-		return restoreCase(a.stem(a.lang.lower(word)), word)
+		stem := a.stem(a.lang.lower(word), a.opts.Stem)
+		return restoreCase(stem, word)
 	}
-	return a.stem(word)
+	return a.stem(word, a.opts.Stem)
 }
 
-// stem takes a word in lower case.
-func (a *Analyzer) stem(word string) string {
+// Headword returns the dictionary word of a form or a word, in lower case. Runs,
+// running and Run's give run, while internal and international stay apart. If
+// the language has no lemmas, it returns the word itself, normalised, and false.
+func (a *Analyzer) Headword(form string) (headword string, ok bool) {
+	word := a.Normalize(form)
+	ok = a.lang.name == english || a.opts.Stem == Lemma
+	if lemma, listed := a.listedLemma(word); listed {
+		return a.lang.lower(lemma), ok
+	}
+	return a.stem(a.lang.lower(word), Lemma), ok
+}
+
+// stem applies a stemmer to a word in lower case.
+func (a *Analyzer) stem(word string, stemmer Stemmer) string {
 	if plain, _ := scanASCII(word); !plain {
 		word = straighten(word)
 		if isInitialism(word) {
@@ -53,11 +66,11 @@ func (a *Analyzer) stem(word string) string {
 	}
 	stem := word
 	switch {
-	case a.opts.Stem == Snowball:
+	case stemmer == Snowball:
 		stem = a.lang.stem(word, true)
-	case a.opts.Stem == Porter && len(word) > 2:
+	case stemmer == Porter && len(word) > 2:
 		stem = run(porter.Stem, word)
-	case a.opts.Stem == Lemma && a.lang.name == english:
+	case stemmer == Lemma && a.lang.name == english:
 		stem = lemma(word)
 	}
 	return cmp.Or(stem, word)
@@ -86,14 +99,16 @@ func restoreCase(stem, word string) string {
 
 func (a *Analyzer) listedLemma(word string) (string, bool) {
 	lemma, ok := a.lemmas()[word]
-	if owner, possessive := strings.CutSuffix(word, "'s"); !ok && possessive {
+	owner, possessive := strings.CutSuffix(word, "'s")
+	if !ok && possessive {
 		lemma, ok = a.lemmas()[owner]
 	}
 	return lemma, ok
 }
 
-// newLemmas normalises the user's table. A lemma that is not itself listed
-// stands for itself, lest the built-in rules part it from its forms.
+// newLemmas normalises the user's table. Each lemma is also entered as its own
+// form. Otherwise the built-in rules might change it, and it would no longer be
+// the same term as its forms.
 func (a *Analyzer) newLemmas() map[string]string {
 	table := make(map[string]string, len(a.opts.Lemmas))
 	for _, form := range slices.Sorted(maps.Keys(a.opts.Lemmas)) { // two forms may be one word

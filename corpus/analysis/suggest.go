@@ -60,7 +60,7 @@ func (a *Analyzer) byStopWords(words map[string]int, total int) string {
 		hits, kinds := 0, 0
 		for word := range strings.FieldsSeq(l.stop) {
 			if n := words[word]; n > 0 {
-				hits += min(n, total/20+1) // one word, such as a column of a's, proves little
+				hits += min(n, total/20+1) // capped, so that one repeated word cannot decide
 				kinds++
 			}
 		}
