@@ -18,8 +18,8 @@ type Skipped struct {
 
 const (
 	skipHidden   = "hidden"
-	skipIgnored  = "matching --ignore"
-	skipExcluded = "not matching --include"
+	skipIgnored  = "matching `Options.Ignore`"
+	skipExcluded = "not matching `Options.Include`"
 	skipUnknown  = "of unknown type"
 	skipTable    = "holding tables, beside texts"
 	skipFlag     = "given to another flag"

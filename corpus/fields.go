@@ -133,7 +133,7 @@ func (s *source) review(files []File) (notes []string, err error) {
 	}
 	onlyTexts := len(files) > 0 && !slices.ContainsFunc(files, func(f File) bool { return !s.formatOf(f.Name()).kind.isText() })
 	if onlyTexts && s.Title != "" && s.Title != firstLine && columnIndex(s.fileColumns(), s.Title) < 0 {
-		return nil, fmt.Errorf("--title: the text files of %s have no field %q; use %s, or one of %s",
+		return nil, fmt.Errorf("`Options.Title`: the text files of %s have no field %q; use %s, or one of %s",
 			s.path, s.Title, firstLine, strings.Join(s.fileColumns(), ", "))
 	}
 	notes = s.misfits(func(yield func(string) bool) {
@@ -144,7 +144,7 @@ func (s *source) review(files []File) (notes []string, err error) {
 		}
 	})
 	if onlyTexts && (s.ID != "" || len(s.Text) > 0) {
-		notes = append(notes, s.path+": --text and --id name columns, but no table was read")
+		notes = append(notes, s.path+": `Options.Text` and `Options.ID` name columns, but no table was read")
 	}
 	return notes, nil
 }
@@ -163,7 +163,7 @@ func (s *source) fileColumns() []string {
 
 // misfits reports the files that get nothing from --name-pattern or --meta.
 func (s *source) misfits(names iter.Seq[string]) (notes []string) {
-	const misnamed = "a name that does not fit --name-pattern"
+	const misnamed = "a name that does not fit `Options.NamePattern`"
 	var found []Skipped
 	for name := range names {
 		if s.pattern != nil && s.pattern.fields(path.Base(name)) == nil {

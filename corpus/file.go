@@ -123,7 +123,7 @@ func explain(err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%w; check the spelling, and that it was not moved or its drive unplugged", err)
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%w; make it readable, or leave it out with --ignore", err)
+		return fmt.Errorf("%w; make it readable, or leave it out with `Options.Ignore`", err)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%w; check that the file is complete", err)
 	}
@@ -135,7 +135,7 @@ func explain(err error) error {
 func ReadText(path, encoding string) (string, error) {
 	enc, err := decode.Lookup(encoding)
 	if err != nil {
-		return "", fmt.Errorf("--encoding: %w", err)
+		return "", fmt.Errorf("`Options.Encoding`: %w", err)
 	}
 	var text string
 	b, err := os.ReadFile(path)

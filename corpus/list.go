@@ -47,7 +47,7 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	}
 	if src.Meta != "" {
 		if src.meta, err = readMeta(ctx, src.rules); err != nil {
-			return nil, fmt.Errorf("--meta %s: %w", src.Meta, explain(err))
+			return nil, fmt.Errorf("`Options.Meta` %s: %w", src.Meta, explain(err))
 		}
 		l.Notes = slices.Clone(src.meta.notes)
 	}
@@ -122,7 +122,7 @@ func noFiles(skipped []Skipped) error {
 	for _, s := range skipped {
 		found = append(found, fmt.Sprintf("%d %s (such as %s)", s.Count, s.Reason, s.Example))
 	}
-	return fmt.Errorf("%w: looked for %s, and skipped %s; --include '*' reads every file, unknown types as text",
+	return fmt.Errorf("%w: looked for %s, and skipped %s; `Options.Include` '*' reads every file, unknown types as text",
 		ErrNoFiles, knownTypes, strings.Join(found, ", "))
 }
 

@@ -39,7 +39,7 @@ func TestName(t *testing.T) {
 		"z/b=b x/a/texts y/a/texts":   "b x/a/texts y/a/texts",
 		"b/texts b/texts/t.csv":       "texts t.csv", // the folder skips its table
 		"b ./b/":                      "b and ./b/ are the same source; give it once",
-		"b/texts/1.txt b":             "b/texts/1.txt is inside b, so it would be read twice; give only one, or read the outer one with --ignore 'texts/1.txt'",
+		"b/texts/1.txt b":             "b/texts/1.txt is inside b, so it would be read twice; give only one, or read the outer one with `Options.Ignore` 'texts/1.txt'",
 		"1=n 2=n":                     `1 and 2 would both be named "n" in ids; rename or move one`,
 	} {
 		var sources []Source
@@ -69,7 +69,7 @@ func TestNothingToList(t *testing.T) {
 	for path, want := range map[string]struct {
 		is   error
 		says string
-	}{"gone": {fs.ErrNotExist, "check the spelling"}, "empty": {ErrNoFiles, "txt, md"}, "photos": {ErrNoFiles, "1 of unknown type (such as photos/a.jpg); --include"}} {
+	}{"gone": {fs.ErrNotExist, "check the spelling"}, "empty": {ErrNoFiles, "txt, md"}, "photos": {ErrNoFiles, "1 of unknown type (such as photos/a.jpg); `Options.Include`"}} {
 		_, err := Source{Path: path}.List(t.Context())
 		equal(t, path, errors.Is(err, want.is), true)
 		mentions(t, []string{fmt.Sprint(err)}, path+": ", want.says)
@@ -133,8 +133,8 @@ func TestValidate(t *testing.T) {
 		"matches an empty line":     {Split: "x*"},
 		"shift_jis":                 {Encoding: "ansi"},
 		"jsonl":                     {Type: "doc"},
-		"--include":                 {Include: []string{"[a"}},
-		"--ignore":                  {Ignore: []string{""}},
+		"`Options.Include`":         {Include: []string{"[a"}},
+		"`Options.Ignore`":          {Ignore: []string{""}},
 		"holds no field":            {NamePattern: "{year"},
 		"no field in braces":        {NamePattern: "year"},
 		"nothing separates":         {NamePattern: "{a}{b}"},
@@ -148,7 +148,7 @@ func TestFieldsFromNames(t *testing.T) {
 	r := read(t, files{"1790_george_washington_n.txt": "", "1801_jefferson_dr.txt.gz": gzipped(""), "log 2024-02-29.txt": "", "x2023-02-29.txt": ""}.
 		source(Options{NamePattern: "{year}_{who...}_{party}"}))
 	r.want(t, " year=1790 who=george_washington party=n", " year=1801 who=jefferson party=dr", " date=2024-02-29 year=2024", "")
-	equal(t, "notes", r.notes, []string{"2 files have a name that does not fit --name-pattern, such as log 2024-02-29.txt"})
+	equal(t, "notes", r.notes, []string{"2 files have a name that does not fit `Options.NamePattern`, such as log 2024-02-29.txt"})
 	readOne(t, "a_b_c.txt", "", Options{NamePattern: "{x}_{y}"}).want(t, "")
 	readOne(t, "a_b.txt", "", Options{NamePattern: "{x}_{y}.txt", Title: "y"}).want(t, "b| x=a y=b")
 }
@@ -166,6 +166,6 @@ func TestMeta(t *testing.T) {
 	read(t, Source{Path: "d/s/a.txt", Options: Options{Meta: "d/meta.csv"}}).want(t, " Title=SA")
 	read(t, Source{Path: "d/7.txt", Options: Options{Meta: "numbered.tsv"}}).want(t, " id=8 title=Seven")
 	mentions(t, read(t, Source{Path: "d", Options: Options{Meta: "twice.csv"}}).errors, "lines 2 and 3")
-	mentions(t, read(t, Source{Path: "d", Options: Options{Meta: "gone.csv"}}).errors, "--meta gone.csv")
+	mentions(t, read(t, Source{Path: "d", Options: Options{Meta: "gone.csv"}}).errors, "`Options.Meta` gone.csv")
 	mentions(t, read(t, Source{Path: "d", Options: Options{Meta: "d/meta.csv", Title: "titel"}}).errors, `"titel"`, "first-line", "Title")
 }

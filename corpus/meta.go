@@ -99,7 +99,7 @@ func (m *metaTable) load(t *table.Table) error {
 	}
 	m.columns = slices.Delete(names.list, key, key+1)
 	for _, note := range t.Notes {
-		note, _, _ = strings.Cut(note, "; --sheet") // that flag is for the source
+		note, _, _ = strings.Cut(note, "; `Options.Sheet`") // that flag is for the source
 		m.notes = append(m.notes, m.origin.path+": "+note)
 	}
 	return nil

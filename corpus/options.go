@@ -49,22 +49,22 @@ func (o Options) compile() (*rules, error) {
 	r := &rules{Options: o}
 	var err error
 	if r.split, err = newSplitter(o.Split); err != nil {
-		return nil, fmt.Errorf("--split: %w", err)
+		return nil, fmt.Errorf("`Options.Split`: %w", err)
 	}
 	if r.pattern, err = newNamePattern(o.NamePattern); err != nil {
-		return nil, fmt.Errorf("--name-pattern: %w; write it like '{year}_{who...}_{party}'", err)
+		return nil, fmt.Errorf("`Options.NamePattern`: %w; write it like '{year}_{who...}_{party}'", err)
 	}
 	if r.encoding, err = decode.Lookup(o.Encoding); err != nil {
-		return nil, fmt.Errorf("--encoding: %w", err)
+		return nil, fmt.Errorf("`Options.Encoding`: %w", err)
 	}
-	if r.include, err = cleanGlobs("--include", o.Include); err != nil {
+	if r.include, err = cleanGlobs("`Options.Include`", o.Include); err != nil {
 		return nil, err
 	}
-	if r.ignore, err = cleanGlobs("--ignore", o.Ignore); err != nil {
+	if r.ignore, err = cleanGlobs("`Options.Ignore`", o.Ignore); err != nil {
 		return nil, err
 	}
 	if r.format = formatOf("." + o.Type); o.Type != "" && r.format.kind == unknown && !strings.EqualFold(o.Type, "gz") {
-		return nil, fmt.Errorf("--type: unknown type %q; use one of %s, or a pair such as csv.gz", o.Type, knownTypes)
+		return nil, fmt.Errorf("`Options.Type`: unknown type %q; use one of %s, or a pair such as csv.gz", o.Type, knownTypes)
 	}
 	return r, nil
 }

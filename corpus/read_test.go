@@ -128,7 +128,7 @@ func TestLongTextIsNotCopied(t *testing.T) {
 	}
 	if runtime.GOOS != "windows" { // where the file would not be sparse
 		must(t, os.Truncate("a.txt", 1<<30+1))
-		mentions(t, read(t, Source{Path: "a.txt"}).errors, "limit of 1 GB", "--split")
+		mentions(t, read(t, Source{Path: "a.txt"}).errors, "limit of 1 GB", "`Options.Split`")
 	}
 }
 

@@ -102,14 +102,14 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 		if i < 0 {
 			i = columnIndex(l.names.list, name)
 		}
-		if i < 0 && missing == nil && (flag != "--title" || name != firstLine && columnIndex(r.fileColumns(), name) < 0) {
+		if i < 0 && missing == nil && (flag != "`Options.Title`" || name != firstLine && columnIndex(r.fileColumns(), name) < 0) {
 			missing = fmt.Errorf("has no column %q; give %s one of %s", name, flag, l.names.String())
 		}
 		return i
 	}
-	l.id, l.title = find("--id", r.ID), find("--title", r.Title)
+	l.id, l.title = find("`Options.ID`", r.ID), find("`Options.Title`", r.Title)
 	for _, name := range r.Text {
-		if i := find("--text", name); !slices.Contains(l.text, i) {
+		if i := find("`Options.Text`", name); !slices.Contains(l.text, i) {
 			l.text = append(l.text, i)
 		}
 	}
@@ -119,11 +119,11 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 	if len(l.text) == 0 {
 		i := columnIndex(t.Columns, "text")
 		if i < 0 && k == jsonTable && len(t.Sample) == 1 && !t.Listed {
-			return fmt.Errorf("holds one object, not an array of them; save the array alone or, if it is one document, give --text one of %s", l.names.String())
+			return fmt.Errorf("holds one object, not an array of them; save the array alone or, if it is one document, give `Options.Text` one of %s", l.names.String())
 		}
 		if i < 0 {
 			i = l.wordiest(t.Sample)
-			r.note(l.name, "took the column %q as the text; --text names another", l.names.list[i])
+			r.note(l.name, "took the column %q as the text; `Options.Text` names another", l.names.list[i])
 		}
 		l.text = []int{i}
 	}
@@ -171,7 +171,7 @@ func (r *reader) addRow(l *layout, row *table.Row) error {
 	if l.id < 0 {
 		d.ID = r.ids.numbered(l.name, row.Number)
 	} else if d.ID = r.ids.copy(bytes.TrimSpace(row.Value(l.id))); d.ID == "" {
-		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out --id", row.Line, r.ID)
+		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out `Options.ID`", row.Line, r.ID)
 	}
 	if d.Text = r.rowText(l, row); d.Text == "" {
 		l.empty, l.firstEmpty = l.empty+1, cmp.Or(l.firstEmpty, row.Line)

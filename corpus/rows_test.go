@@ -70,8 +70,8 @@ func TestRowsThatFail(t *testing.T) {
 		{"a.csv", "n,text\n1,\"cut", Options{}, "line 2: a cell starts with a quote"},
 		{"a.csv", "text,n\nok,1\nwell, yes,2\n", Options{}, "line 3 has 3 cells, but the header has 2"},
 		{"a.csv", "n,text\n1,a\n,b", Options{ID: "n"}, `line 3 has nothing in the column "n"`},
-		{"a.csv", "n,body\n1,a", Options{Text: []string{"bdy"}}, `no column "bdy"; give --text one of "n", "body"`},
-		{"a.csv", "n,text\n1,a", Options{Title: "x"}, "give --title"},
+		{"a.csv", "n,body\n1,a", Options{Text: []string{"bdy"}}, "no column \"bdy\"; give `Options.Text` one of \"n\", \"body\""},
+		{"a.csv", "n,text\n1,a", Options{Title: "x"}, "give `Options.Title`"},
 		{"a.csv", "n,text\n1,caf\xE9", Options{}, "line 2); name its encoding"},
 		{"a.csv", "text\né" + strings.Repeat("\na", 40000) + "\xE9", Options{Encoding: "latin1"}, "line 40002); it starts as UTF-8"},
 		{"a.csv", "sep=,\ntext" + strings.Repeat(",a", 20000), Options{}, "16384 columns"},
@@ -83,7 +83,7 @@ func TestRowsThatFail(t *testing.T) {
 		{"a.json", `[{"text":"a"},`, Options{}, "ends too early"},
 		{"a.json", `["a"]`, Options{}, "needs an object"},
 		{"a.json", `{"data":[{"text":"a"}]}`, Options{}, "holds one object"},
-		{"a.xlsx", xlsx("", ""), Options{Sheet: "9"}, `--sheet one of "Cover", "Data"`},
+		{"a.xlsx", xlsx("", ""), Options{Sheet: "9"}, "`Options.Sheet` one of \"Cover\", \"Data\""},
 		{"a.xlsx", xlsx("", `<row><c t="s"><v>4</v></c></row>`), Options{}, "lost a string"},
 	} {
 		r := readOne(t, c.name, c.content, c.options)
@@ -107,7 +107,7 @@ func TestRowNumbersAndLines(t *testing.T) {
 
 func TestTableNotes(t *testing.T) {
 	equal(t, "notes", readOne(t, "a.csv", "Title\nwho,said,n\nAnn,a few words,1\nBob,,2", Options{}).notes, []string{
-		`a.csv: took the column "said" as the text; --text names another`,
+		"a.csv: took the column \"said\" as the text; `Options.Text` names another",
 		"a.csv: rows with no text, kept as empty documents: 1, the first on line 4",
 		"a.csv: took row 2 as the header, and left out what is above it",
 	})

@@ -136,7 +136,7 @@ func checkOverlap(sources []Source) error {
 			dir = filepath.Dir(dir)
 			if j, ok := at[dir]; ok {
 				if rel, _ := within(dir, places[i]); sources[j].reads(rel) {
-					return fmt.Errorf("%s is inside %s, so it would be read twice; give only one, or read the outer one with --ignore '%s'",
+					return fmt.Errorf("%s is inside %s, so it would be read twice; give only one, or read the outer one with `Options.Ignore` '%s'",
 						inner.Path, sources[j].Path, rel)
 				}
 			}

@@ -40,7 +40,7 @@ func (r *reader) readText(in input, k kind) error {
 		c.cut(&d, true)
 	}
 	if r.split.heading != nil && c.number == 0 && err == nil {
-		r.note(in.name, "no line matches --split, so it was left whole")
+		r.note(in.name, "no line matches `Options.Split`, so it was left whole")
 	}
 	return err
 }
@@ -69,7 +69,7 @@ func (r *reader) extract(in input, k kind) (title, text string, err error) {
 	}
 	text, err = decode.String(b, enc)
 	if enc != nil && strings.Contains(text, "\uFFFD") && !utf8.Valid(b) {
-		r.note(in.name, "bytes that mean nothing in its encoding were read as \uFFFD; check --encoding")
+		r.note(in.name, "bytes that mean nothing in its encoding were read as \uFFFD; check `Options.Encoding`")
 	}
 	switch {
 	case err != nil || k == plainText:

@@ -24,17 +24,17 @@ func TestLegacyEncoding(t *testing.T) {
 	f := files{"a.txt": "café", "b.txt": "one\ncaf\xE9 \x93x\x94", "c.txt": "thé"}
 	r := read(t, f.source(Options{}))
 	equal(t, "the rest", r.ids(), []string{"a.txt", "c.txt"})
-	mentions(t, r.errors, "b.txt: not UTF-8", "line 2", "--encoding")
+	mentions(t, r.errors, "b.txt: not UTF-8", "line 2", "`Options.Encoding`")
 	read(t, f.source(Options{Encoding: "windows-1252"})).want(t, "café", "one\ncafé “x”", "thé")
-	mentions(t, read(t, f.source(Options{Encoding: "shift_jis"})).notes, "b.txt", "check --encoding")
+	mentions(t, read(t, f.source(Options{Encoding: "shift_jis"})).notes, "b.txt", "check `Options.Encoding`")
 }
 
 func TestUnmarkedUTF16(t *testing.T) {
 	for _, text := range []string{"plain words", "привет мир", "привет"} {
 		for name, big := range map[string]bool{"utf-16le": false, "utf-16be": true} {
 			f := files{"a.txt": inUTF16(text, big), "b.txt": "tea"}
-			mentions(t, read(t, f.source(Options{})).errors, "--encoding "+name)
-			mentions(t, read(t, f.source(Options{Encoding: "windows-1252"})).errors, "--encoding "+name)
+			mentions(t, read(t, f.source(Options{})).errors, "`Options.Encoding` "+name)
+			mentions(t, read(t, f.source(Options{Encoding: "windows-1252"})).errors, "`Options.Encoding` "+name)
 			read(t, f.source(Options{Encoding: name})).want(t, text, "tea")
 		}
 	}
@@ -91,7 +91,7 @@ func TestXML(t *testing.T) {
 	} {
 		readOne(t, "a.xml", file, Options{}).want(t, want)
 	}
-	mentions(t, readOne(t, "a.xml", "<r>\n<p>cut", Options{}).errors, "line 2", "--type txt")
+	mentions(t, readOne(t, "a.xml", "<r>\n<p>cut", Options{}).errors, "line 2", "`Options.Type` txt")
 }
 
 func TestDOCX(t *testing.T) {

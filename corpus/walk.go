@@ -137,7 +137,7 @@ func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info f
 	}
 	switch {
 	case err != nil && mode&fs.ModeSymlink != 0 && !errors.Is(err, fs.ErrPermission):
-		return "", errors.New("the link leads nowhere; repair it, or leave it out with --ignore")
+		return "", errors.New("the link leads nowhere; repair it, or leave it out with `Options.Ignore`")
 	case err != nil:
 		return "", err
 	case info.IsDir():

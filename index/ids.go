@@ -73,7 +73,7 @@ func (ix *Index) repeated(id string) error {
 			place = fmt.Sprintf("%s line %d", file, line)
 		}
 		if places = append(places, place); len(places) == 2 {
-			return fmt.Errorf("two documents have the id %q: %s and %s; make the ids distinct, or leave out --id", id, places[0], places[1])
+			return fmt.Errorf("two documents have the id %q: %s and %s; make the ids distinct, or leave out `corpus.Options.ID`", id, places[0], places[1])
 		}
 	}
 	return nil

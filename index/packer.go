@@ -139,7 +139,7 @@ func (p *packer) add(d *corpus.Document) error {
 	case d.ID == "":
 		return fmt.Errorf("a document has no id: %.40q", d.Text)
 	case size > maxText:
-		return fmt.Errorf("%s is over 1 GiB, the limit for one document; cut it up with --split", d.ID)
+		return fmt.Errorf("%s is over 1 GiB, the limit for one document; cut it up with `corpus.Options.Split`", d.ID)
 	case d.Heading < 0 || d.Heading > len(d.Text):
 		return fmt.Errorf("%s has a heading that lies outside its text", d.ID)
 	}

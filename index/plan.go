@@ -87,7 +87,7 @@ func (p *plan) include(inputs []corpus.Source, refresh bool, except []string) er
 		}
 		s := p.sources[i]
 		if s.Kind == Stream {
-			return fmt.Errorf("the index already holds text from %s, which could not be read again; add --forget %[1]s to replace it, or save the new text to a file", in.Path)
+			return fmt.Errorf("the index already holds text from %s, which could not be read again; add `Change.Forget` %[1]s to replace it, or save the new text to a file", in.Path)
 		}
 		if reflect.ValueOf(in.Options).IsZero() {
 			in.Options = s.Options
@@ -130,7 +130,7 @@ func (p *plan) list(ctx context.Context) error {
 		if err != nil && (s.old == nil || ctx.Err() != nil) {
 			return err
 		} else if err != nil { // an unplugged drive looks like a missing or empty folder
-			p.report.fail(fmt.Errorf("%w. Its documents stay in the index; --forget %s drops them", err, s.Name))
+			p.report.fail(fmt.Errorf("%w. Its documents stay in the index; `Change.Forget` %s drops them", err, s.Name))
 			continue
 		}
 		p.report.note(listing.Notes, listing.Skipped, listing.Failed)

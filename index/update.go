@@ -149,7 +149,7 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 		return nil, err
 	}
 	if lang := analyzer.Suggest(string(f.sample)); lang != "" {
-		u.report.Notes = append(u.report.Notes, "the text does not look like "+analyzer.Options().Lang+"; try --lang "+lang)
+		u.report.Notes = append(u.report.Notes, "the text does not look like "+analyzer.Options().Lang+"; try `Change.Analysis.Lang` "+lang)
 	}
 	return u.assemble(ctx, analyzer, parts)
 }

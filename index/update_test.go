@@ -131,7 +131,7 @@ func TestTableThatFailsPartWay(t *testing.T) {
 	}
 	refused(t, "new.db", sources("in/2.csv"), index.ErrNothingRead.Error())
 	stream := corpus.Source{Path: "-", Stdin: strings.NewReader(broken), Options: corpus.Options{Type: "csv"}}
-	refused(t, db, index.Change{Sources: []corpus.Source{stream}}, "--encoding")
+	refused(t, db, index.Change{Sources: []corpus.Source{stream}}, "`corpus.Options.Encoding`")
 }
 
 func TestMissingSourceKeepsItsDocuments(t *testing.T) {
@@ -142,7 +142,7 @@ func TestMissingSourceKeepsItsDocuments(t *testing.T) {
 	wantCounts(t, update(t, db, refresh), "+0 ~1 -0 =0 !1")
 	check(os.Mkdir("drive", 0o755)) // a mount point
 	report := update(t, db, sources("drive"))
-	if wantCounts(t, report, "+0 ~0 -0 =0 !1"); !strings.Contains(report.Failed[0].Error(), "--forget drive") {
+	if wantCounts(t, report, "+0 ~0 -0 =0 !1"); !strings.Contains(report.Failed[0].Error(), "`Change.Forget` drive") {
 		t.Error(report.Failed)
 	}
 	wantTexts(t, db, "drive/1.txt=tea", "home/2.txt=ship")
@@ -175,7 +175,7 @@ func TestSettingsAreRemembered(t *testing.T) {
 	wantCounts(t, update(t, db, with("typo.csv")), "+0 ~1 -0 =0 !1")
 	wantCounts(t, update(t, db, refresh), "+0 ~0 -0 =2 !0")
 	source.Options.Split = "("
-	refused(t, db, with(""), "--split")
+	refused(t, db, with(""), "`corpus.Options.Split`")
 }
 
 func TestMovedProject(t *testing.T) {
@@ -239,7 +239,7 @@ func TestStreamIsReadOnce(t *testing.T) {
 	}
 	update(t, db, stdin("tea"))
 	wantCounts(t, update(t, db, refresh), "+0 ~0 -0 =0 !0")
-	refused(t, db, stdin("rum"), "--forget -")
+	refused(t, db, stdin("rum"), "`Change.Forget` -")
 	wantTexts(t, db, "stdin=tea")
 	again := stdin("rum")
 	again.Forget = []string{"-"}

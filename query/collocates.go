@@ -103,9 +103,9 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 			}
 		}
 		if result.Total = len(terms); rare > 0 && (o.Limit == 0 || len(terms) < o.Limit || o.Sort == "mi") {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; --min-count 1 lists all", wording.Plural(rare, "term"), o.MinCount))
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; `CollocatesOptions.MinCount` 1 lists all", wording.Plural(rare, "term"), o.MinCount))
 		} else if len(terms) == 0 {
-			result.Notes = append(result.Notes, "no term is near "+text+"; widen --window, or list stop words with --stop none")
+			result.Notes = append(result.Notes, "no term is near "+text+"; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none")
 		}
 		top, err := u.top(ctx, terms, o.Limit, func(term uint32) float64 { return keys[term] })
 		for _, t := range top {

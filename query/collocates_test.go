@@ -91,8 +91,8 @@ func TestWhatCollocatesLists(t *testing.T) {
 		{Settings{}, []string{"far the green tea", "rum"}, "tea", "green 1 14.00 0.32"},
 		{Settings{Analysis: analysis.Options{Phrases: []string{"new york"}}}, []string{"new york tea", "new york or tea"}, "tea", "new york 1 13.00 -1.19"},
 		{Settings{}, []string{"東京の茶を飲む"}, "茶", "を飲 1 14.00 0.81; 京の 1 14.00 0.81"},
-		{Settings{}, []string{"the tea"}, "tea", "no term is near tea; widen --window, or list stop words with --stop none"},
-		{Settings{}, []string{strings.Repeat("the tea of ", 40) + "rum"}, "tea", "left out 1 term found near it under 3 times; --min-count 1 lists all"},
+		{Settings{}, []string{"the tea"}, "tea", "no term is near tea; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none"},
+		{Settings{}, []string{strings.Repeat("the tea of ", 40) + "rum"}, "tea", "left out 1 term found near it under 3 times; `CollocatesOptions.MinCount` 1 lists all"},
 	} {
 		result := must(build(t, test.s, test.texts...).Collocates(t.Context(), test.query, CollocatesOptions{Window: 2}))
 		var got []string

@@ -13,7 +13,7 @@ func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) 
 	if v.len() == 0 && len(v.notes) > 0 {
 		return sides, Usagef("there is nothing to compare: %s", v.notes[0])
 	} else if v.len() < 2 {
-		return sides, Usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with --split", v.len())
+		return sides, Usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with `corpus.Options.Split`", v.len())
 	}
 	target, names, err := v.meetingAll(o.Target, result)
 	if err != nil {
@@ -47,7 +47,7 @@ func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) 
 	case v.len() == 2:
 		target, names, otherNames = v.membersOf([]int{0}), []string{v.ref(0).ID}, []string{v.ref(1).ID}
 	default:
-		return sides, Usagef("there are %d documents or groups, so say which to compare: --target FIELD=VALUE, --target-matching QUERY or --doc NAME", v.len())
+		return sides, Usagef("there are %d documents or groups, so say which to compare: `CompareOptions.Target` FIELD=VALUE, `CompareOptions.TargetMatching` QUERY or `CompareOptions.Docs` NAME", v.len())
 	}
 	result.Target.Name, result.Other.Name = strings.Join(names, " and "), strings.Join(otherNames, " and ")
 	both := other.count()

@@ -67,7 +67,7 @@ func (c *Corpus) choose(ctx context.Context) error {
 		return err
 	}
 	if c.settings.Weights.TitleWeight != nil && !c.hasTitles() {
-		c.notes = append(c.notes, "no document has a title, so --title-weight only scales the weights down; name the titles with --title as the files are read")
+		c.notes = append(c.notes, "no document has a title, so `Settings.Weights.TitleWeight` only scales the weights down; name the titles with `corpus.Options.Title` as the files are read")
 	}
 	switch s := c.settings; {
 	case s.GroupBy != "" || s.Merge != "":

@@ -120,7 +120,7 @@ func (c *Corpus) Cosines(ctx context.Context, docs []string) (table *Cosines, er
 		return nil, err
 	}
 	if len(units) > MaxCosines {
-		return nil, Usagef("a table of cosines holds at most %d documents, not %d; choose some with --doc or --where, or group them with --group-by", MaxCosines, len(units))
+		return nil, Usagef("a table of cosines holds at most %d documents, not %d; choose some with `SimilarOptions.Docs` or `Settings.Where`, or group them with `Settings.GroupBy`", MaxCosines, len(units))
 	}
 	err = c.ix.Guard(func() error {
 		table, err = m.comparing().cosines(ctx, units)

@@ -83,12 +83,12 @@ func (c *Corpus) Duplicates(ctx context.Context, o DuplicatesOptions) (*Ranking[
 }
 
 func whyNoDuplicates(compared int, threshold float64, picked bool) string {
-	const remedy = "; a lower --threshold finds looser copies, and salient similar finds shared subjects"
+	const remedy = "; a lower `DuplicatesOptions.Threshold` finds looser copies, and salient similar finds shared subjects"
 	switch {
 	case compared == 0:
 		return "there are no documents to compare"
 	case compared == 1:
-		return "there is only one document to compare; add documents, or cut this one up with --split"
+		return "there is only one document to compare; add documents, or cut this one up with `corpus.Options.Split`"
 	case picked:
 		return fmt.Sprintf("no document overlaps those named by %v or more"+remedy, threshold)
 	}

@@ -32,7 +32,7 @@ func (c *Corpus) field(name string) (field, error) {
 	if i < 0 {
 		var more string
 		if !slices.ContainsFunc(names, func(n string) bool { return n != "file" && n != "folder" }) {
-			more = "; --name-pattern takes more from file names, and --meta from a table"
+			more = "; `corpus.Options.NamePattern` takes more from file names, and `corpus.Options.Meta` from a table"
 		}
 		return field{}, Usagef("no field %q%s; the fields are %s%s", name, didYouMean(name, all), strings.Join(all, ", "), more)
 	}

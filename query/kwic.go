@@ -101,7 +101,7 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 			k.starts, err = k.memberStarts(ctx, k.rulers, k.docs)
 		}
 		if max(o.Before, o.After) > 0 && len(k.docs) > 0 && !slices.ContainsFunc(k.docs, k.hasNeighbour) {
-			result.Notes = append(result.Notes, "these documents are whole files, with no rows or parts around them; --width shows more context, and --split cuts files up")
+			result.Notes = append(result.Notes, "these documents are whole files, with no rows or parts around them; `KwicOptions.Width` shows more context, and `corpus.Options.Split` cuts files up")
 		}
 		return err
 	}); err != nil {

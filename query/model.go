@@ -190,7 +190,7 @@ func (m *model) prune(ctx context.Context) error {
 		most = o.MaxDF.Of(m.n)
 	}
 	if least > most && !o.MaxDF.IsZero() {
-		return Usagef("--min-df %s is above --max-df %s for %s, which leaves no term; change one of them", o.MinDF, o.MaxDF, wording.Plural(m.n, "document"))
+		return Usagef("`Settings.Analysis.MinDF` %s is above `Settings.Analysis.MaxDF` %s for %s, which leaves no term; change one of them", o.MinDF, o.MaxDF, wording.Plural(m.n, "document"))
 	}
 	var kept []uint32
 	for term := m.vocabulary.FirstTerm; term < m.size(); term++ {

@@ -208,7 +208,7 @@ func (p *plan) whyNone(text string, anywhere int) (notes []string) {
 	case phrase:
 		note += " as a phrase; put OR between words to count each of them"
 	case exact:
-		note += " as written; --all-forms takes in its other forms"
+		note += " as written; `Options.AllForms` takes in its other forms"
 	}
 	return append(notes, note)
 }

@@ -40,11 +40,11 @@ func Defaults(ix *index.Index) Settings {
 func (s *Settings) validate() error {
 	switch {
 	case s.GroupBy != "" && s.Merge != "":
-		return errors.New("documents cannot be both grouped and merged; give --group-by or --merge")
+		return errors.New("documents cannot be both grouped and merged; give `Settings.GroupBy` or `Settings.Merge`")
 	case s.TopGroups < 0:
 		return fmt.Errorf("the number of top groups is %d; give 1 or more", s.TopGroups)
 	case s.TopGroups > 0 && s.GroupBy == "":
-		return errors.New("there are no groups to keep the top of; add --group-by FIELD")
+		return errors.New("there are no groups to keep the top of; add `Settings.GroupBy` FIELD")
 	}
 	return s.Weights.Validate()
 }

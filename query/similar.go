@@ -55,7 +55,7 @@ type DocNeighbours struct {
 func (d *DocNeighbours) Why() string {
 	switch {
 	case d.alone:
-		return d.ID + " is the only document, so there is nothing to compare it with; add documents, or cut this one up with --split"
+		return d.ID + " is the only document, so there is nothing to compare it with; add documents, or cut this one up with `corpus.Options.Split`"
 	case d.empty:
 		return (&DocTerms{Ref: d.Ref}).Why()
 	}
@@ -112,7 +112,7 @@ func (c *Corpus) Similar(ctx context.Context, o SimilarOptions) (*Rows[DocNeighb
 // neighbour writes them.
 func (c *Corpus) SimilarTo(ctx context.Context, id, text string, o SimilarOptions) (*Rows[DocNeighbours], error) {
 	if len(o.Docs) > 0 {
-		return nil, Usagef("an outside text is compared with every document; give --to or --doc, or choose documents with --where")
+		return nil, Usagef("an outside text is compared with every document; give `Corpus.SimilarTo` or `SimilarOptions.Docs`, or choose documents with `Settings.Where`")
 	}
 	m, _, err := c.prepare(ctx, nil)
 	if err != nil {

@@ -47,7 +47,7 @@ func (d *DocTerms) Why() string {
 	if d.Length == 0 {
 		return d.ID + " has no terms: it is empty, or all its words are dropped"
 	}
-	return "no term of " + d.ID + " weighs anything: each is in too many documents, or is pruned; --idf smooth lists words that all documents share"
+	return "no term of " + d.ID + " weighs anything: each is in too many documents, or is pruned; `Settings.Weights.IDF` smooth lists words that all documents share"
 }
 
 // Terms lists each document's most distinctive terms. Terms that weigh nothing
@@ -69,7 +69,7 @@ func (c *Corpus) Terms(ctx context.Context, o TermsOptions) (*Rows[DocTerms], er
 // notes says what is odd about the scale's weights.
 func (sc *scale) notes() []string {
 	if sc.n == 1 && sc.IDFKind != weight.NoIDF && !sc.BM25 {
-		return []string{"there is only one document, so idf is 1 and terms rank by frequency; add documents, or cut this one up with --split"}
+		return []string{"there is only one document, so idf is 1 and terms rank by frequency; add documents, or cut this one up with `corpus.Options.Split`"}
 	}
 	return nil
 }

@@ -127,7 +127,7 @@ func (v *view) slice(o TrendOptions, t *Trend) ([]Point, []int32, error) {
 		}
 	}
 	if len(points) == 1 {
-		t.Notes = append(t.Notes, "there is only one "+f.name+", so there is no trend to see; add documents, or give another --by or a finer --step")
+		t.Notes = append(t.Notes, "there is only one "+f.name+", so there is no trend to see; add documents, or give another `TrendOptions.By` or a finer `TrendOptions.Step`")
 	}
 	return points, sliceOf, nil
 }
@@ -140,5 +140,5 @@ func (v *view) trendField(name string) (field, error) {
 	if err != nil {
 		return field{}, err
 	}
-	return field{}, Usagef("a trend needs a field to run along; give --by with one of %s", wording.Some(append(slices.Clip(names), "doc"), 30))
+	return field{}, Usagef("a trend needs a field to run along; give `TrendOptions.By` with one of %s", wording.Some(append(slices.Clip(names), "doc"), 30))
 }

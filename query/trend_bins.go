@@ -144,9 +144,9 @@ func (s survey) given(step, field, example string) (binning, error) {
 	switch {
 	case s.all == 0:
 	case s.usable() == 0:
-		return b, Usagef("the values of %s, such as %q, are neither numbers nor dates like 1914-08-04; leave out --step", field, example)
+		return b, Usagef("the values of %s, such as %q, are neither numbers nor dates like 1914-08-04; leave out `TrendOptions.Step`", field, example)
 	case b.length == dayLength && s.days == 0 || b.length == monthLength && s.months == 0:
-		return b, Usagef("the values of %s, such as %q, name no %s; give a wider --step", field, example, step)
+		return b, Usagef("the values of %s, such as %q, name no %s; give a wider `TrendOptions.Step`", field, example, step)
 	case b.dates && b.width != math.Trunc(b.width):
 		return b, Usagef("a step of %s is not a whole number of years; use day, month or a whole number", step)
 	}
@@ -185,7 +185,7 @@ func (t *Trend) bin(values []Value, step string) (labels []string, binOf []int32
 		}
 	case 10*s.usable() >= 9*s.all: // a few values such as "undated" do not make categories of the rest
 		if b = s.finest(read); b.width > 0 || b.length == monthLength && s.days > 0 {
-			t.Notes = append(t.Notes, fmt.Sprintf("sliced with --step %s", b.step()))
+			t.Notes = append(t.Notes, fmt.Sprintf("sliced with `TrendOptions.Step` %s", b.step()))
 		}
 	default:
 		t.Categories = true

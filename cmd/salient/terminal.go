@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
@@ -31,7 +32,9 @@ func lookOf(f *os.File) table.Options {
 }
 
 // say writes a message, which may quote the user's data, to standard error.
-func say(prefix, message string) { fmt.Fprintln(os.Stderr, prefix+table.SafeLines(message)) }
+func say(prefix, message string) {
+	fmt.Fprintln(os.Stderr, prefix+table.SafeLines(ask.WithFlags(message)))
+}
 
 func sayNotes(notes []string) {
 	for _, note := range notes {

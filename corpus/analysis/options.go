@@ -264,11 +264,11 @@ func (o *Options) check() error {
 	lo, hi := o.MinDF, o.MaxDF
 	switch {
 	case hi.Count > 0 && lo.Count > hi.Count, hi.Share > 0 && lo.Share > hi.Share:
-		return fmt.Errorf("the least df, %v, is above the greatest, %v, so no term would be left: lower --min-df or raise --max-df", lo, hi)
+		return fmt.Errorf("the least df, %v, is above the greatest, %v, so no term would be left: lower `Options.MinDF` or raise `Options.MaxDF`", lo, hi)
 	case o.MinLength < 0:
-		return errors.New("the least length of a word is negative: give --min-length 0 or more")
+		return errors.New("the least length of a word is negative: give `Options.MinLength` 0 or more")
 	case o.MaxTerms < 0:
-		return errors.New("the number of terms to keep is negative: give --max-terms 1 or more, or 0 for all")
+		return errors.New("the number of terms to keep is negative: give `Options.MaxTerms` 1 or more, or 0 for all")
 	}
 	return nil
 }

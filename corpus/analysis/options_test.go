@@ -54,9 +54,9 @@ func TestNewRefuses(t *testing.T) {
 		"n-gram":                           {Ngram: Range{0, 2}},
 		"number of documents":              {MaxDF: Bound{Share: 2}},
 		"no term would be left":            {MinDF: Bound{Count: 5}, MaxDF: Bound{Count: 2}},
-		"--min-length":                     {MinLength: -1},
-		"--max-terms":                      {MaxTerms: -1},
-		"--lemmas":                         {Lang: "de", Stem: Lemma},
+		"`Options.MinLength`":              {MinLength: -1},
+		"`Options.MaxTerms`":               {MaxTerms: -1},
+		"`Options.Lemmas`":                 {Lang: "de", Stem: Lemma},
 	} {
 		if _, err := New(o); err == nil || !strings.Contains(err.Error(), hint) {
 			t.Errorf("%+v gave the error %v, want one with %q", o, err, hint)

@@ -213,7 +213,7 @@ func (l *loader) claim(ctx context.Context, r *stored, name string) error {
 		return err
 	}
 	owner := cmp.Or(owners[0].Source.Source, new(Source))
-	return usagef("%s already has a source named %q, from %s on %s; rename this one, replace that one with --forget %[2]q, or if they are the same, set SALIENT_MACHINE=%[4]s",
+	return usagef("%s already has a source named %q, from %s on %s; rename this one, replace that one with `Change.Forget` %[2]q, or if they are the same, set SALIENT_MACHINE=%[4]s",
 		l.address, name, owner.Path, owner.Machine)
 }
 
@@ -225,7 +225,7 @@ func (l *loader) list(ctx context.Context, s *snapshot, in corpus.Source, source
 	if err != nil && (source.File == "" || ctx.Err() != nil) {
 		return err
 	} else if err != nil { // an unplugged drive looks like a missing or empty folder
-		l.report.Failed = append(l.report.Failed, fmt.Errorf("%w. Its documents stay in the index; --forget %s drops them", err, in.Name))
+		l.report.Failed = append(l.report.Failed, fmt.Errorf("%w. Its documents stay in the index; `Change.Forget` %s drops them", err, in.Name))
 		return nil
 	}
 	l.report.Note(listing.Notes, listing.Skipped, listing.Failed)

@@ -45,7 +45,7 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			case syntax.Fuzzy:
 				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
 			case syntax.Wildcard:
-				return nil, c.Unserved("a wildcard, as in " + clause.Text + " (only one such as tax* works, in --matching, with --count or after -)")
+				return nil, c.Unserved("a wildcard, as in " + clause.Text + " (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
 			}
 			ways := []string{token(w.Text)}
 			if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {

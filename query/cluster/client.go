@@ -145,7 +145,7 @@ func (c *client) refused(status int, f fault) error {
 	case status < http.StatusBadRequest:
 		why = "redirects are not followed; give the cluster's own address"
 	case status == http.StatusRequestEntityTooLarge:
-		why = "cut long documents with --split, or raise the cluster's http.max_content_length"
+		why = "cut long documents with `corpus.Options.Split`, or raise the cluster's http.max_content_length"
 	case strings.Contains(why, "maxClauseCount"):
 		return usagef("the query has more clauses than %s allows; shorten it, or raise the cluster's indices.query.bool.max_clause_count", c.address)
 	case passing(status):

@@ -86,7 +86,7 @@ func TestBulkReportsItems(t *testing.T) {
 		`200 {"items":[{"create":{"status":429}}]}`:                                                            "busy",
 		`200 {"items":[]}`: "0 of 1",
 		`200 <html>`:       "does not answer as OpenSearch",
-		`413 too long`:     "--split",
+		`413 too long`:     "`corpus.Options.Split`",
 	} {
 		c, _ := mocked(t, reply)
 		_, err := c.bulk(t.Context(), creates("a"))

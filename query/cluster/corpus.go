@@ -149,7 +149,7 @@ func (c *Corpus) Fields(names []string) (func(query.Ref) ([]string, error), erro
 // which only the pass that stores norms does.
 func (c *Corpus) Overview(ctx context.Context) (query.Overview, error) {
 	if c.filter != nil {
-		return query.Overview{}, c.Unserved("info with --where or --matching")
+		return query.Overview{}, c.Unserved("info with `Settings.Where` or `Settings.Matching`")
 	}
 	o, err := c.blank.Overview(ctx)
 	terms, fresh := c.all.terms(c.mark.Weights)
@@ -178,7 +178,7 @@ func (c *Corpus) Values(name string) ([]query.Value, error) {
 // values pages through the one list of all fields' values, from a name's first on.
 func (c *Corpus) values(ctx context.Context, name string, q object) (values []query.Value, err error) {
 	if slices.Contains(c.all.long, name) {
-		return nil, usagef("the field %s has values of over %d bytes, which a cluster cannot compare; choose by another field, or with --matching", name, maxValue)
+		return nil, usagef("the field %s has values of over %d bytes, which a cluster cannot compare; choose by another field, or with `Settings.Matching`", name, maxValue)
 	}
 	prefix := name + fieldMark
 	for after, size := prefix, 500; len(values) <= maxDistinct; size = 10_000 {
@@ -218,7 +218,7 @@ func (c *Corpus) meeting(ctx context.Context, text string) (object, error) {
 		if _, err := c.Fields([]string{cond.Field}); err != nil {
 			return nil, err
 		}
-		return nil, c.Unserved("--where on " + cond.Field + ", which is no stored field")
+		return nil, c.Unserved("`Settings.Where` on " + cond.Field + ", which is no stored field")
 	}
 	cond.Field = c.all.names[i]
 	values, err := c.values(ctx, cond.Field, isDocument())
@@ -371,7 +371,7 @@ func (c *Corpus) Marked(ctx context.Context, o query.MarkedOptions) (*query.Rows
 // Terms lists the most distinctive terms of the named documents.
 func (c *Corpus) Terms(ctx context.Context, o query.TermsOptions) (*query.Rows[query.DocTerms], error) {
 	if len(o.Docs) == 0 {
-		return nil, c.Unserved("terms without --doc")
+		return nil, c.Unserved("terms without `TermsOptions.Docs`")
 	}
 	return excerpted(ctx, c, o.Docs, true, func(e *query.Excerpt) (*query.Rows[query.DocTerms], error) {
 		return e.Terms(ctx, query.TermsOptions{Limit: o.Limit})

@@ -19,7 +19,7 @@ import (
 // Count returns how many documents a query finds.
 func (c *Corpus) Count(ctx context.Context, text string, o query.SearchOptions) (int, error) {
 	if o.Expand {
-		return 0, c.Unserved("--expand")
+		return 0, c.Unserved("`SearchOptions.Expand`")
 	}
 	_, matches, err := c.parse(text, o.Plain)
 	if err != nil {
@@ -64,7 +64,7 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 	} else if o.Limit < 0 {
 		return nil, usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
 	} else if o.Expand {
-		return nil, c.Unserved("--expand")
+		return nil, c.Unserved("`SearchOptions.Expand`")
 	}
 	o.Ranker = cmp.Or(o.Ranker, weight.BM25)
 	scheme, err := c.scheme(o.Ranker)
@@ -196,9 +196,9 @@ const (
 func (c *Corpus) Similar(ctx context.Context, o query.SimilarOptions) (*query.Rows[query.DocNeighbours], error) {
 	switch {
 	case len(o.Docs) == 0:
-		return nil, c.Unserved("similar without --doc")
+		return nil, c.Unserved("similar without `SimilarOptions.Docs`")
 	case c.filter != nil:
-		return nil, c.Unserved("similar with --where or --matching, which change every norm")
+		return nil, c.Unserved("similar with `Settings.Where` or `Settings.Matching`, which change every norm")
 	case o.Limit > maxNeighbours || o.Limit == 0 && c.Len() > maxNeighbours:
 		return nil, c.Unserved(fmt.Sprintf("more than %d neighbours", maxNeighbours))
 	}

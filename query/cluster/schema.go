@@ -212,13 +212,13 @@ func (c *client) servable(s *query.Settings, m *mark) (*analysis.Analyzer, error
 	var what string
 	switch o := s.Analysis; {
 	case s.GroupBy != "" || s.Merge != "" || s.TopGroups != 0:
-		what = "--group-by, --top-groups or --merge"
+		what = "`Settings.GroupBy`, `Settings.TopGroups` or `Settings.Merge`"
 	case o.Ngram.Max > 1 || len(o.Phrases) > 0:
-		what = "--ngram or --phrases"
+		what = "`Settings.Analysis.Ngram` or `Settings.Analysis.Phrases`"
 	case !o.MinDF.IsZero() || !o.MaxDF.IsZero() || o.MaxTerms > 0:
-		what = "--min-df, --max-df or --max-terms"
+		what = "`Settings.Analysis.MinDF`, `Settings.Analysis.MaxDF` or `Settings.Analysis.MaxTerms`"
 	case s.Weights.TitleWeight != nil:
-		what = "--title-weight"
+		what = "`Settings.Weights.TitleWeight`"
 	case !a.SameTerms(own):
 		what = "other word rules, stop words or stems than its index was made with"
 	default:

@@ -86,7 +86,7 @@ func (l *loader) survey(ctx context.Context) error {
 		for i := range b.Docs {
 			d := &b.Docs[i]
 			if len(d.Text)+len(d.Title) > maxText {
-				b.Err = fmt.Errorf("%s has over %d MB of text, which is too much for one request; cut it up with --split", d.ID, maxText>>20)
+				b.Err = fmt.Errorf("%s has over %d MB of text, which is too much for one request; cut it up with `corpus.Options.Split`", d.ID, maxText>>20)
 			}
 			for place, field := range d.Fields {
 				if !seen[field.Name] && field.Value != "" {
@@ -251,7 +251,7 @@ func (l *loader) store(ctx context.Context, b *batch, writes []write) error {
 }
 
 func errSameID(id, first, second string) error {
-	return fmt.Errorf("%s and %s both have a document with the id %q; make the ids differ, or leave out --id, and run the command again", first, second, id)
+	return fmt.Errorf("%s and %s both have a document with the id %q; make the ids differ, or leave out `corpus.Options.ID`, and run the command again", first, second, id)
 }
 
 // get returns documents or records as they are now. One that is missing is zero.

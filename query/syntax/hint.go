@@ -30,7 +30,7 @@ func (b *builder) hint(it *item, tokens []Token, joined bool) {
 		hint = fmt.Sprintf("-%s excludes the documents with %[1]s; to search for the number, leave out its sign", it.text)
 	case joined && len(tokens) > 1 && (tokens[1].Gap == ":" || tokens[1].Gap == "=") && strings.Trim(first.Word, "0123456789") != "":
 		name, value, _ := strings.Cut(it.text, tokens[1].Gap)
-		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give --where %s=%s", it.text, name, value)
+		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give `Settings.Where` %s=%s", it.text, name, value)
 	case between("/|,;+^~?—…"):
 		hint = it.text + " is read as a phrase, as punctuation joins its words; put spaces between them to find each"
 	}

@@ -51,7 +51,7 @@ func scan(items []item, text string) ([]item, error) {
 		case text[0] == '(':
 			it.kind, text, open = opening, text[1:], append(open, len(items))
 			if len(open) > MaxDepth {
-				return nil, fmt.Errorf("the query has brackets more than %d deep; simplify it, or use --plain", MaxDepth)
+				return nil, fmt.Errorf("the query has brackets more than %d deep; simplify it, or use `SearchOptions.Plain`", MaxDepth)
 			}
 		case text[0] == ')' && len(open) > 0:
 			it.kind, text, open = closing, text[1:], open[:len(open)-1]

@@ -24,7 +24,7 @@ import (
 const MaxText = 1 << 30
 
 // ErrTooLong reports text past MaxText.
-var ErrTooLong = errors.New("over the limit of 1 GB for one document; cut it into parts, as --split does for text files")
+var ErrTooLong = errors.New("over the limit of 1 GB for one document; cut it into parts, as `Options.Split` does for text files")
 
 // Lookup returns the named encoding, or nil for "" and UTF-8.
 func Lookup(name string) (encoding.Encoding, error) {
@@ -87,21 +87,21 @@ func choose(b []byte, named encoding.Encoding) (encoding.Encoding, error) {
 	case starts("\xFF\xFE"), starts("\xFE\xFF"):
 		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), nil
 	case starts("PK\x03\x04"):
-		return nil, errors.New("not text but a zip, Word or Excel file; correct its extension or --type, or save it as .docx, .xlsx or text")
+		return nil, errors.New("not text but a zip, Word or Excel file; correct its extension or `Options.Type`, or save it as .docx, .xlsx or text")
 	case starts("\x1F\x8B\x08"):
-		return nil, errors.New("not text but compressed; end its name or --type with .gz")
+		return nil, errors.New("not text but compressed; end its name or `Options.Type` with .gz")
 	case starts("%PDF-"):
-		return nil, errors.New("not text but a PDF; correct its extension, or give --type pdf")
+		return nil, errors.New("not text but a PDF; correct its extension, or give `Options.Type` pdf")
 	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
 		return nil, errors.New("not plain text but .doc, .xls or .rtf; save it as .docx, .xlsx or text")
 	case starts("\x89PNG"), starts("\xFF\xD8\xFF"):
-		return nil, errors.New("not text but an image; leave it out with --ignore")
+		return nil, errors.New("not text but an image; leave it out with `Options.Ignore`")
 	case named == japanese.ISO2022JP && utf8.RuneCount(b) == len(b): // all ASCII, so also valid UTF-8
 		return named, nil
 	}
 	if name := unmarkedUTF16(head); name != "" {
 		if given, _ := htmlindex.Name(named); given != name {
-			return nil, fmt.Errorf("looks like UTF-16 without a byte order mark; read it with --encoding %s", name)
+			return nil, fmt.Errorf("looks like UTF-16 without a byte order mark; read it with `Options.Encoding` %s", name)
 		}
 		return named, nil
 	}
@@ -141,9 +141,9 @@ func notUTF8(b []byte, line int, mixed bool) error {
 		}
 		i += n
 	}
-	remedy := "name its encoding with --encoding, such as --encoding windows-1252"
+	remedy := "name its encoding with `Options.Encoding`, such as `Options.Encoding` windows-1252"
 	if mixed {
-		remedy = "it starts as UTF-8, so --encoding cannot help: correct that line"
+		remedy = "it starts as UTF-8, so `Options.Encoding` cannot help: correct that line"
 	}
 	return fmt.Errorf("not UTF-8 (byte 0x%02X on line %d); %s", b[i], line+Breaks(b[:i]), remedy)
 }

@@ -28,7 +28,7 @@ func XML(file string) (title, text string, err error) {
 		if errors.Is(err, io.EOF) {
 			return x.title.String(), x.body.String(), nil
 		} else if err != nil {
-			return "", "", fmt.Errorf("%w; correct it, or read the file with --type txt", err)
+			return "", "", fmt.Errorf("%w; correct it, or read the file with `Options.Type` txt", err)
 		}
 		switch t := token.(type) {
 		case xml.StartElement:

@@ -34,7 +34,7 @@ func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 			i = n - 1
 		}
 		if i < 0 {
-			return nil, fmt.Errorf("has no sheet %q; give --sheet one of %s", sheet, strings.Join(names, ", "))
+			return nil, fmt.Errorf("has no sheet %q; give `Options.Sheet` one of %s", sheet, strings.Join(names, ", "))
 		}
 		candidates = book.sheets[i : i+1]
 	}
@@ -59,7 +59,7 @@ func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 		}
 	}
 	if sheet == "" && bestName != "" && len(names) > 1 {
-		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; --sheet names another", bestName, strings.Join(names, ", ")))
+		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; `Options.Sheet` names another", bestName, strings.Join(names, ", ")))
 	}
 	return best, nil
 }

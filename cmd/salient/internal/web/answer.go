@@ -94,5 +94,8 @@ func writeTable(ctx context.Context, out io.Writer, a *ask.Answer, c *query.Corp
 	if a.Cut != "" {
 		notes = append(notes, a.Cut)
 	}
+	for i, note := range notes {
+		notes[i] = ask.WithFlags(note)
+	}
 	return w.Close(notes...)
 }

@@ -175,6 +175,6 @@ func fail(w http.ResponseWriter, err error) {
 	} else if errors.Is(err, query.ErrUsage) {
 		status = http.StatusBadRequest
 	}
-	body, _ := json.Marshal(map[string]string{"error": err.Error()}) // strings cannot fail
+	body, _ := json.Marshal(map[string]string{"error": ask.WithFlags(err.Error())}) // strings cannot fail
 	send(w, status, jsonType, append(body, '\n'))
 }
