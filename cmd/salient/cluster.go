@@ -43,7 +43,7 @@ func machine() string {
 
 // askCluster is run for an index in a cluster.
 func (q *question) askCluster(ctx context.Context, argument string, request ask.Request) error {
-	if !q.Anywhere {
+	if !q.Anywhere() {
 		return unserved(*q.indexPath, "salient "+q.Name)
 	} else if err := q.reading.unused(); err != nil {
 		return err
@@ -55,8 +55,8 @@ func (q *question) askCluster(ctx context.Context, argument string, request ask.
 		return err
 	}
 	defer c.Close()
-	request.Argument, request.Cluster, request.Version = argument, c, currentVersion()
-	answer, err := q.asker(ctx, nil, request)
+	request.Argument, request.Version = argument, currentVersion()
+	answer, err := q.form.Ask(ctx, ask.Remote(c), request)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func questionCommand(q ask.Question) command {
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			c := &question{Question: q, flags: f}
 			c.reading = bindReading(f)
-			c.asker = q.Bind(f)
+			c.form = q.Form(f)
 			f.Group(outputFlags, func() { c.indexPath, c.output = bindIndex(f), bindOutput(f, &q) })
 			c.settings = ask.BindSettings(f)
 			return c.run
@@ -31,7 +31,7 @@ type question struct {
 	ask.Question
 	input
 	flags  *ask.Flags
-	asker  ask.Asker
+	form   *ask.Form
 	output *output
 }
 
@@ -51,13 +51,13 @@ func (q *question) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Argument, request.Index, request.Version = argument, c.stored, currentVersion()
+	request.Argument, request.Version = argument, currentVersion()
 	if request.Saved {
 		var stop context.CancelFunc
 		ctx, stop = interruptible(ctx)
 		defer stop()
 	}
-	answer, err := q.asker(ctx, c.Corpus, request)
+	answer, err := q.form.Ask(ctx, ask.Local(c.Corpus, c.stored), request)
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,11 @@
 // and the web page put the same questions:
 //
 //	flags := ask.NewFlags(pflag.NewFlagSet(q.Name, pflag.ContinueOnError))
-//	asker, settings := q.Bind(flags), ask.BindSettings(flags)
+//	form, settings := q.Form(flags), ask.BindSettings(flags)
 //	... set the flags, from arguments or from a URL ...
 //	s, err := settings.Over(query.Defaults(ix))
 //	c, err := query.New(ctx, ix, s)
-//	answer, err := asker(ctx, c, ask.Request{Argument: "tea", Format: table.JSON})
+//	answer, err := form.Ask(ctx, ask.Local(c, ix), ask.Request{Argument: "tea", Format: table.JSON})
 //
 // To add a question, write its file and list it in [Questions].
 package ask
@@ -19,9 +19,8 @@ import (
 	"iter"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
-	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/query"
-	"github.com/salient-search/salient/query/cluster"
 )
 
 // Questions returns every question, in the order that help lists them.
@@ -57,12 +56,19 @@ type Question struct {
 	Formats []table.Format
 	// PerDocument says that its answers have EachDocument.
 	PerDocument bool
-	// Anywhere says that a cluster can answer it too.
-	Anywhere bool
+	// Light says that its memory does not grow with -n: it writes rows as it
+	// finds them, or keeps only a few for each term or document. Any other
+	// question's -n is held to a Request's MaxHeld.
+	Light bool
 
 	// Bind declares the question's own flags. The Asker reads their values.
 	Bind func(*Flags) Asker
+	// BindAnywhere takes the place of Bind if a cluster can answer too.
+	BindAnywhere func(*Flags) AnywhereAsker
 }
+
+// Anywhere reports whether a cluster can answer the question.
+func (q *Question) Anywhere() bool { return q.BindAnywhere != nil }
 
 // Offers returns all the formats that the question can be answered in.
 func (q *Question) Offers() []table.Format {
@@ -71,6 +77,9 @@ func (q *Question) Offers() []table.Format {
 
 // An Asker answers a question under the flags that it was bound to.
 type Asker func(context.Context, *query.Corpus, Request) (*Answer, error)
+
+// An AnywhereAsker is an Asker that needs no more than a cluster has.
+type AnywhereAsker func(context.Context, Corpus, Request) (*Answer, error)
 
 // A Request is what an Asker is told besides its flags.
 type Request struct {
@@ -81,10 +90,9 @@ type Request struct {
 	// PerDocument that it is to be kept as a table for each document. Some
 	// lists are then complete by default.
 	Saved, PerDocument bool
-	// Index is the stored index that the corpus came from, if there is one.
-	Index *index.Index
-	// Cluster, if not nil, is to be asked in place of the corpus.
-	Cluster *cluster.Corpus
+	// MaxHeld is the most rows that may be in memory at once, or 0 for any
+	// number. A question that holds many lists of -n rows checks it with hold.
+	MaxHeld int
 	// Version is the program's, for a statement of method.
 	Version string
 }
@@ -104,6 +112,11 @@ type Answer struct {
 	Rows    Rows
 	// Caption names the formula.
 	Caption string
+	// Method says how the answer was reckoned, in sentences that a paper can
+	// quote. It leaves out the documents chosen and the rules for words.
+	Method string
+	// Words are those rules, if they are not the corpus's own.
+	Words *analysis.Options
 	// Notes are what the user should know, whatever the format.
 	Notes []string
 	// Cut says that there are more rows, and how to see them.

@@ -20,7 +20,7 @@ func TestFlagsNameNoFileUnlessFilesCanBeRead(t *testing.T) {
 	}
 	for _, q := range Questions() {
 		flags := NewFlags(pflag.NewFlagSet(q.Name, pflag.ContinueOnError))
-		q.Bind(flags)
+		q.Form(flags)
 		settings := BindSettings(flags)
 		flags.VisitAll(func(flag *pflag.Flag) {
 			if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" || kind == "DIR" {

@@ -19,6 +19,7 @@ kwic. Stop words fill their places in a window, and --stop none lists them too.`
 		Example: `salient collocates war
 salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
 		Formats: []table.Format{table.SVG},
+		Light:   true,
 		Bind: func(f *Flags) Asker {
 			allForms, limit := f.allForms(), f.limit(10, "terms")
 			window := f.number("window", "", query.DefaultWindow, "look `N` words to each side")

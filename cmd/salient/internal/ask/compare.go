@@ -22,6 +22,7 @@ words are kept unless you give --stop or --like. With -o FILE.svg it is drawn.`,
 salient compare --target party=d --against party=r --where 'year>=1950'
 salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 		Formats: []table.Format{table.SVG},
+		Light:   true,
 		Bind: func(f *Flags) Asker {
 			var o query.CompareOptions
 			f.StringArrayVar(&o.Target, "target", nil, "the target is the documents that meet `COND`, such as party=d; repeatable")

@@ -15,6 +15,7 @@ func duplicates() Question {
 group first. Two are a pair if enough of their word triples are the same.`,
 		Example: `salient duplicates comments.csv --text comment --fields text
 salient duplicates --threshold 0.5 -o reprints.xlsx`,
+		Light: true,
 		Bind: func(f *Flags) Asker {
 			d := &duplicateLister{threshold: query.DefaultThreshold, docs: f.docs(), limit: f.limit(0, "groups")}
 			f.Var(&d.threshold, "threshold", "the least `SHARE` of their word triples that a pair has in common")

@@ -40,8 +40,13 @@ func (f *Flags) citingFields() *fields {
 	return x
 }
 
+// fielded is any corpus that has its documents' fields.
+type fielded interface {
+	Fields(names []string) (func(query.Ref) ([]string, error), error)
+}
+
 // addTo appends the fields' columns to an answer's own. Call it before emit.
-func (x *fields) addTo(a *Answer, c Corpus, r Request) (err error) {
+func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 	x.typed = r.forSheets()
 	var stored []string
 	for _, name := range x.names {

@@ -17,6 +17,8 @@ type Flags struct {
 	// ReadFile returns a file's text. Set it before binding, or leave it nil.
 	// It is called only once all flags have their values.
 	ReadFile func(path string) (string, error)
+
+	rows *number // -n, if it is declared
 }
 
 // NewFlags returns flags that are declared in set, and that name no files.
@@ -91,7 +93,8 @@ func (f *Flags) number(name, short string, standard int, usage string) *number {
 
 // limit declares -n. what is such as "terms for each document".
 func (f *Flags) limit(standard int, what string) *number {
-	return f.number("limit", "n", standard, "list `N` "+what+"; 0 is all")
+	f.rows = f.number("limit", "n", standard, "list `N` "+what+"; 0 is all")
+	return f.rows
 }
 
 // or returns the number if the user gave it, and otherwise n.

@@ -20,14 +20,14 @@ import (
 
 func info() Question {
 	return Question{
-		Name: "info", Anywhere: true,
+		Name:    "info",
 		Summary: "Describe the index, and state the method for a paper",
 		Help: `Describe the corpus: its counts, sources, settings and fields, and the files
 that have changed since it was indexed. It ends with a statement of method that
 a paper can quote, so give it the flags that gave your results.`,
 		Example: `salient info
 salient info --like sklearn --max-df 65% --format jsonl`,
-		Bind: func(*Flags) Asker { return anywhere(askInfo) },
+		BindAnywhere: func(*Flags) AnywhereAsker { return askInfo },
 	}
 }
 
@@ -61,15 +61,9 @@ func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	if o.Terms >= 0 {
 		f.count("corpus", "terms", int64(o.Terms), wording.Thousands(o.Terms)+" distinct")
 	}
-	if r.Cluster != nil {
-		if a.Notes, err = f.addCluster(ctx, r.Cluster, o.Terms >= 0); err != nil {
-			return nil, err
-		}
-	}
-	if r.Index != nil {
-		if a.Notes, err = f.addIndex(ctx, r.Index); err != nil {
-			return nil, err
-		}
+	a.Notes, err = c.describe(ctx, &f, o)
+	if err != nil {
+		return nil, err
 	}
 	for _, options := range []any{c.Settings().Analysis, c.Settings().Weights} {
 		for _, flag := range flagsFor(options) {

@@ -20,6 +20,7 @@ does not find conservation. Put OR between words to find each of them.`,
 		Example: `salient kwic 'civil war' --sort left
 salient kwic reform --all-forms --sample 100 --seed 7 -o sample.xlsx
 salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
+		Light: true,
 		Bind: func(f *Flags) Asker {
 			k := &concordance{
 				docs:     f.docs(),

@@ -14,7 +14,7 @@ import (
 
 func search() Question {
 	return Question{
-		Name: "search", Anywhere: true, Argument: "QUERY", Instead: "queries",
+		Name: "search", Argument: "QUERY", Instead: "queries",
 		Summary: "Rank documents for a query",
 		Help: `Rank documents for a query, and show where each one matches.
 
@@ -28,7 +28,7 @@ func search() Question {
 salient search '+"free trade" tariff' --where 'year>=1900' --fields year,line
 salient search --queries topics.txt --plain -n 1000 --format trec`,
 		Formats: []table.Format{table.TREC},
-		Bind: func(f *Flags) Asker {
+		BindAnywhere: func(f *Flags) AnywhereAsker {
 			s := &searcher{
 				docs:   f.docs(),
 				limit:  f.limit(10, "hits for each query"),
@@ -40,7 +40,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
 			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
 			s.fields = f.citingFields()
-			return anywhere(s.ask)
+			return s.ask
 		},
 	}
 }
@@ -57,7 +57,7 @@ type searcher struct {
 
 func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	s.options.Docs, s.options.Limit, s.options.Ranker = *s.docs, s.limit.n, weight.Ranker(*s.ranker)
-	if _, err := local(c, "search --doc"); err != nil && len(*s.docs) > 0 {
+	if _, err := c.local("search --doc"); err != nil && len(*s.docs) > 0 {
 		return nil, err
 	}
 	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {

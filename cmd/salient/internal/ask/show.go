@@ -12,7 +12,7 @@ import (
 
 func show() Question {
 	return Question{
-		Name: "show", Anywhere: true,
+		Name:    "show",
 		Summary: "Print a document's exact text",
 		Help: `Print a document's exact text, as it was indexed. On a terminal, control
 characters are shown as pictures. Several documents each get a heading.
@@ -22,13 +22,13 @@ In other formats it gives a row for each word.`,
 		Example: `salient show --doc 0505
 salient show --doc 0505 --marked --stem lemma
 salient show --where party=d --fields year -o texts.jsonl`,
-		Bind: func(f *Flags) Asker {
+		BindAnywhere: func(f *Flags) AnywhereAsker {
 			docs := f.docs()
 			marked := f.Bool("marked", false, "show which words were kept, dropped and stemmed")
 			fields := f.fields()
-			return anywhere(func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
+			return func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 				s := c.Settings()
-				if len(*docs) == 0 && (r.Index != nil || r.Cluster != nil) && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
+				if len(*docs) == 0 && c.stored() && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
 					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s", wording.Thousands(c.Len()))
 				}
 				if *marked {
@@ -43,7 +43,7 @@ salient show --where party=d --fields year -o texts.jsonl`,
 					a.Text = nil // only a table has room for them
 				}
 				return a, fields.addTo(a, c, r)
-			})
+			}
 		},
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 func similar() Question {
 	return Question{
-		Name: "similar", Anywhere: true,
+		Name:    "similar",
 		Summary: "Find the documents most like each other, and why",
 		Help: `List the documents nearest to each, by the cosine of their weights, with the
 shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.`,
@@ -22,13 +22,13 @@ shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.
 salient similar --to draft.txt -n 3 --explain
 salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
 		Formats: []table.Format{table.SVG},
-		Bind: func(f *Flags) Asker {
+		BindAnywhere: func(f *Flags) AnywhereAsker {
 			n := &neighbourLister{docs: f.docs(), limit: f.limit(10, "neighbours for each document")}
 			n.to = f.file("to", "compare the text in `FILE`, which stays outside the corpus")
 			n.shared = f.number("shared", "", 5, "name `N` of the terms that each pair shares; 0 is all")
 			f.BoolVar(&n.explain, "explain", false, "show what each shared term adds to each score")
 			n.fields = f.fields()
-			return anywhere(n.ask)
+			return n.ask
 		},
 	}
 }
@@ -41,7 +41,15 @@ type neighbourLister struct {
 	fields        *fields
 }
 
+// Up to fewNeighbours for each, memory is a small multiple of the documents.
+const fewNeighbours = 100
+
 func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+	if n.limit.n > fewNeighbours {
+		if err := r.hold(chosen(c, *n.docs) * min(n.limit.n, c.Len())); err != nil {
+			return nil, err
+		}
+	}
 	a := &Answer{Columns: n.columns()}
 	a.Chart = func() ([]byte, error) { return n.draw(ctx, c, a) }
 	if r.Format == table.SVG {
@@ -78,7 +86,7 @@ func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*quer
 	if !n.to.given() {
 		return c.Similar(ctx, o)
 	}
-	file, err := local(c, "similar --to")
+	file, err := c.local("similar --to")
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 // its neighbours, and an outside text, whose map would be one row, as bars.
 func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte, error) {
 	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
-	file, err := local(c, "a heat map")
+	file, err := c.local("a heat map")
 	if err != nil {
 		return nil, err
 	}

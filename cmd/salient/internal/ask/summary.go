@@ -16,6 +16,7 @@ func summary() Question {
 them in reading order, each with its line.`,
 		Example: `salient summary --doc 0505
 salient summary speeches --doc '1941*' -n 5 --fields offset`,
+		Light: true,
 		Bind: func(f *Flags) Asker {
 			s := &summarizer{docs: f.docs(), limit: f.limit(3, "sentences for each document"), fields: f.citingFields()}
 			return s.ask

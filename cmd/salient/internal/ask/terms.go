@@ -12,7 +12,7 @@ import (
 
 func terms() Question {
 	return Question{
-		Name: "terms", Anywhere: true,
+		Name:    "terms",
 		Summary: "List each document's most distinctive terms",
 		Help: `List the terms that set each document apart: those that it uses often and the
 other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
@@ -20,13 +20,13 @@ other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
 salient terms a.txt b.txt c.txt --ngram 1-2 -o terms.xlsx
 salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
 		Formats: []table.Format{table.SVG}, PerDocument: true,
-		Bind: func(f *Flags) Asker {
+		BindAnywhere: func(f *Flags) AnywhereAsker {
 			t := &termLister{docs: f.docs(), limit: f.limit(10, "terms for each document")}
 			f.BoolVar(&t.overall, "overall", false, "rank the terms of all documents in one list")
 			f.BoolVar(&t.explain, "explain", false, "show the arithmetic of each weight")
 			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud", "bars", "cloud")
 			t.fields = f.fields()
-			return anywhere(t.ask)
+			return t.ask
 		},
 	}
 }
@@ -74,14 +74,16 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 			return write(d.ID, func(emit Emit) error { return t.emit(emit, &d, 0) })
 		})
 	}
-	a.Chart = func() ([]byte, error) { return t.draw(lists, a.Caption+", over "+wording.Plural(c.Len(), "document")) }
+	a.Chart = func() ([]byte, error) {
+		return t.draw(lists, r, a.Caption+", over "+wording.Plural(c.Len(), "document"))
+	}
 	return a, t.fields.addTo(a, c, r)
 }
 
 // lists returns the lists of terms, and fills in what a says about them.
 func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, a *Answer) (iter.Seq2[query.DocTerms, error], error) {
 	if t.overall {
-		file, err := local(c, "terms --overall")
+		file, err := c.local("terms --overall")
 		if err != nil {
 			return nil, err
 		}
@@ -158,7 +160,7 @@ func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
 	return nil
 }
 
-func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], method string) ([]byte, error) {
+func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], r Request, method string) ([]byte, error) {
 	var terms []chart.Term
 	several := false
 	for d, err := range lists {
@@ -168,6 +170,9 @@ func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], method string)
 		for _, term := range d.Terms {
 			terms = append(terms, chart.Term{Text: term.Term, Doc: d.ID, Score: term.Score})
 			several = several || d.ID != terms[0].Doc
+		}
+		if err := r.hold(len(terms)); err != nil {
+			return nil, err
 		}
 	}
 	caption := chart.Caption{Title: "Most distinctive terms", Measure: "tf-idf", Method: method}

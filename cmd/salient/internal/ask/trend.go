@@ -37,7 +37,15 @@ salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
 	}
 }
 
+// Up to fewQueries, memory is a small multiple of the documents.
+const fewQueries = 9
+
 func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.TrendOptions, r Request) (*Answer, error) {
+	if len(queries) > fewQueries {
+		if err := r.hold(c.Len() * len(queries)); err != nil {
+			return nil, err
+		}
+	}
 	t, err := c.Trend(ctx, queries, o)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ func vocab() Question {
 it (df), its idf, and its mean weight. With -o the list is complete.`,
 		Example: `salient vocab --sort mean -n 30
 salient vocab --stop none --stem none -o words.csv`,
+		Light: true,
 		Bind: func(f *Flags) Asker {
 			limit := f.limit(10, "terms")
 			sort := f.choice("sort", "count", "sort by this `COLUMN`, highest first: count, df, idf or mean", "count", "df", "idf", "mean")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
-	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -22,15 +21,10 @@ func (s *Server) answer(q ask.Question) endpoint {
 			return err
 		}
 		f := newFlags()
-		asker := q.Bind(f)
+		form := q.Form(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
-			if rowsHeld(q.Name, f, r.Format, int64(c.Len()), e.ix.Totals().Words) > maxRanked {
-				return ask.Usagef("this could hold more than the %s rows that the server allows at once; ask for fewer, choose fewer documents, or use the command line", wording.Thousands(maxRanked))
-			}
-			if r.Version = s.options.Version; e.file != nil {
-				r.Index = e.ix
-			}
-			a, err := asker(ctx, c, r)
+			r.Version, r.MaxHeld = s.options.Version, maxRanked
+			a, err := form.Ask(ctx, ask.Local(c, e.stored()), r)
 			if err != nil {
 				return err
 			}

@@ -79,7 +79,7 @@ func (s *Server) commandOf(q ask.Question) endpoint {
 			return err
 		}
 		f := newFlags()
-		q.Bind(f)
+		q.Form(f)
 		ask.BindSettings(f)
 		given, err := p.set(f)
 		if err != nil {

@@ -182,3 +182,11 @@ func (e *edition) lookUp(key string, ngrams bool) *cached {
 	e.recent = append([]*cached{c}, others[:min(len(others), maxCached-1)]...)
 	return c
 }
+
+// stored returns the edition's index if it is in a file, and otherwise nil.
+func (e *edition) stored() *index.Index {
+	if e.file == nil {
+		return nil
+	}
+	return e.ix
+}
