@@ -172,10 +172,18 @@ func TestAbandonedWorkStops(t *testing.T) {
 }
 
 func TestAnswersAreBounded(t *testing.T) {
-	s := start(t, stored(t, append(fruit(), corpus.Document{ID: "long", Text: strings.Repeat("tea ", maxRanked)})))
+	docs := append(fruit(), corpus.Document{ID: "long", Text: strings.Repeat("tea ", maxRanked)})
+	for _, id := range []string{"x", "y"} { // together they have more terms than a list may
+		var text strings.Builder
+		for i := range maxRanked/2 + 1 {
+			fmt.Fprint(&text, id, i, " ")
+		}
+		docs = append(docs, corpus.Document{ID: id, Text: text.String()})
+	}
+	s := start(t, stored(t, docs))
 	for path, status := range map[string]int{"terms?overall&n=0": 400, "terms?format=svg&n=0": 400, "terms?n=0": 200, "search?q=tea&n=0": 200} {
 		if r := s.get("/api/" + path); r.status != status {
-			t.Errorf("%s: %d %s", path, r.status, r.body)
+			t.Errorf("%s: %d %.200s", path, r.status, r.body)
 		}
 	}
 	if r := s.get("/api/kwic?q=tea&width=2000"); r.status != http.StatusBadRequest || !strings.Contains(r.body, "64.0 MB") {
