@@ -1,13 +1,9 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/salient-search/salient/corpus"
@@ -60,12 +56,9 @@ func newPlan(old *Index) *plan {
 // forget drops the sources with the given names or paths.
 func (p *plan) forget(names []string) error {
 	for _, name := range names {
-		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.Is(name) })
-		if i < 0 {
-			i = slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.Name == strings.TrimRight(name, `/\`) })
-		}
-		if i < 0 {
-			return unknownSource(name, p.sources)
+		i, err := FindSource(p.known(), name)
+		if err != nil {
+			return err
 		}
 		p.report.Removed += len(p.sources[i].files)
 		p.sources, p.stale = slices.Delete(p.sources, i, i+1), true
@@ -73,48 +66,25 @@ func (p *plan) forget(names []string) error {
 	return nil
 }
 
+func (p *plan) known() []Source {
+	sources := make([]Source, len(p.sources))
+	for i, s := range p.sources {
+		sources[i] = s.Source
+	}
+	return sources
+}
+
 // include marks the sources that are to be read, adding those that are new.
 func (p *plan) include(inputs []corpus.Source, refresh bool, except []string) error {
-	for _, in := range inputs {
-		d, err := describe(in)
-		if err != nil {
-			return err
-		}
-		i := slices.IndexFunc(p.sources, func(s *sourcePlan) bool { return s.old != nil && s.input == nil && s.same(d) })
-		if i < 0 {
-			p.sources = append(p.sources, &sourcePlan{Source: d, input: &in})
-			continue
-		}
-		s := p.sources[i]
-		if s.Kind == Stream {
-			return fmt.Errorf("the index already holds text from %s, which could not be read again; add `Change.Forget` %[1]s to replace it, or save the new text to a file", in.Path)
-		}
-		if reflect.ValueOf(in.Options).IsZero() {
-			in.Options = s.Options
-		} else {
-			s.Options = d.Options
-		}
-		s.Name, s.input = cmp.Or(in.Name, s.Name), &in
-	}
-	var named []corpus.Source
-	var owners []*sourcePlan
-	for _, s := range p.sources {
-		in := corpus.Source{Path: s.Path, Options: s.Options}
-		if s.input != nil {
-			in = *s.input
-		} else if s.Kind != Disk {
-			continue
-		}
-		in.Name, in.Except = s.Name, slices.Concat(in.Except, s.except(in.Except), except)
-		named, owners = append(named, in), append(owners, s)
-	}
-	if err := corpus.Name(named); err != nil {
+	intakes, err := PlanIntakes(p.known(), inputs, refresh, except)
+	if err != nil {
 		return err
 	}
-	for i, s := range owners {
-		if s.Name = named[i].Name; s.input != nil || refresh {
-			s.input = &named[i]
+	for i, intake := range intakes {
+		if !intake.Known {
+			p.sources = append(p.sources, new(sourcePlan))
 		}
+		p.sources[i].Source, p.sources[i].input = intake.Source, intake.Input
 	}
 	return nil
 }
@@ -126,14 +96,15 @@ func (p *plan) list(ctx context.Context) error {
 			continue
 		}
 		now := time.Now()
-		listing, err := s.input.List(ctx)
-		if err != nil && (s.old == nil || ctx.Err() != nil) {
+		intake := Intake{Source: s.Source, Input: s.input, Known: s.old != nil}
+		listing, err := intake.List(ctx, p.report)
+		if err != nil {
 			return err
-		} else if err != nil { // an unplugged drive looks like a missing or empty folder
-			p.report.fail(fmt.Errorf("%w. Its documents stay in the index; `Change.Forget` %s drops them", err, s.Name))
+		}
+		if listing == nil {
 			continue
 		}
-		p.report.note(listing.Notes, listing.Skipped, listing.Failed)
+		s.Source = intake.Source
 		s.listedAt, s.settings = now, listing.Settings|1
 		p.compare(s, listing)
 		p.skipUnchanged(ctx, s)
@@ -151,7 +122,7 @@ func (s *sourcePlan) resettled() bool {
 func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 	old, files := s.files, make([]filePlan, 0, len(listing.Files))
 	missing := func() {
-		if unlisted(old[0].path, listing.Failed) {
+		if Unlisted(old[0].path, listing) {
 			files = append(files, old[0])
 		} else {
 			p.report.Removed++
@@ -176,22 +147,10 @@ func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 	s.files = files
 }
 
-// unlisted reports whether path is, or lies in, something that could not be listed.
-func unlisted(path string, failed []*corpus.FileError) bool {
-	return slices.ContainsFunc(failed, func(e *corpus.FileError) bool {
-		return e.Path == path || e.Path == "" || strings.HasPrefix(path, e.Path+"/")
-	})
-}
-
 // recordOf returns a listed file's record, less its sum and documents.
 func (s *sourcePlan) recordOf(f *corpus.File) fileRecord {
 	r := fileRecord{size: f.Size, modified: f.Modified, changed: f.Changed, settings: s.settings, pathLen: uint32(len(f.Path))}
-	// File systems tick every few milliseconds, or every second or two.
-	tick := 50 * time.Millisecond
-	if f.Modified%int64(10*time.Millisecond) == 0 && f.Changed%int64(10*time.Millisecond) == 0 {
-		tick = 3 * time.Second
-	}
-	if f.Modified <= 0 && f.Changed <= 0 || max(f.Modified, f.Changed) > s.listedAt.Add(-tick).UnixNano() {
+	if TooRecent(f, s.listedAt) {
 		r.recent = 1
 	}
 	return r

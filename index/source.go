@@ -177,7 +177,7 @@ func (s Source) same(other Source) bool {
 // ErrNoSource is the cause when Change.Forget names a source that the index lacks.
 var ErrNoSource = errors.New("the index has no source")
 
-func unknownSource(name string, sources []*sourcePlan) error {
+func unknownSource(name string, sources []Source) error {
 	var names []string
 	for _, s := range sources {
 		names = append(names, s.Name)
