@@ -37,7 +37,8 @@ salient serve speeches/ --name-pattern '{year}_{who...}_{party}'
 salient serve -i letters.db --listen 127.0.0.1:8080`,
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			s := &server{flags: f}
-			f.StringVar(&s.address, "listen", "", "listen on `HOST:PORT` (default "+defaultAddress+", or a free port); a host other than loopback exposes the texts, behind a token")
+			f.StringVar(&s.address, "listen", "", "listen on `HOST:PORT` (default "+defaultAddress+", or a free port); "+
+				"a host other than loopback exposes the texts, behind a token")
 			s.indexPath, s.reading, s.settings = bindIndex(f), bindReading(f), ask.BindSettings(f)
 			return s.run
 		},
@@ -71,7 +72,8 @@ func (s *server) run(ctx context.Context, paths []string) error {
 		}
 		options.Token = rand.Text()
 		address += "?token=" + options.Token
-		say("note: ", "the texts are exposed: anyone who can reach this machine and has the address below can read them all, and they travel unencrypted")
+		say("note: ", "the texts are exposed: anyone who can reach this machine and has the address below "+
+			"can read them all, and they travel unencrypted")
 	}
 	site, err := web.New(ctx, options)
 	if err != nil {
@@ -104,7 +106,8 @@ func listen(address string) (net.Listener, error) {
 	}
 	l, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, loopback), port))
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, or port 0 for a free one", address, errors.Unwrap(err))
+		cause := errors.Unwrap(err)
+		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, or port 0 for a free one", address, cause)
 	}
 	return l, nil
 }
@@ -113,8 +116,10 @@ func listen(address string) (net.Listener, error) {
 func (s *server) options(ctx context.Context, paths []string) (o web.Options, err error) {
 	o = web.Options{Settings: s.settings.Over, Given: s.given(paths), Version: currentVersion()}
 	named := s.flags.Changed("index") || *s.indexPath != defaultIndex
-	if o.Sample = len(paths) == 0 && !named && !exists(defaultIndex) && s.reading.changed() == nil; o.Sample {
-		say("note: ", "there is no index "+defaultIndex+" in this folder, so this is the built-in sample; for your own texts, run salient serve PATH")
+	o.Sample = len(paths) == 0 && !named && !exists(defaultIndex) && s.reading.changed() == nil
+	if o.Sample {
+		say("note: ", "there is no index "+defaultIndex+" in this folder, so this is the built-in sample; "+
+			"for your own texts, run salient serve PATH")
 		o.Index, _, err = index.Build(ctx, index.Change{Sources: []corpus.Source{sampleSource()}})
 		return o, err
 	}
@@ -143,7 +148,9 @@ func (s *server) given(paths []string) (given []web.Argument) {
 		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
 			values = list.GetSlice()
 		}
-		if flag.Changed && flag.Name != "listen" || flag.Name == "index" && len(paths) == 0 && *s.indexPath != defaultIndex {
+		typed := flag.Changed && flag.Name != "listen"
+		fromEnvironment := flag.Name == "index" && len(paths) == 0 && *s.indexPath != defaultIndex
+		if typed || fromEnvironment {
 			for _, value := range values {
 				given = append(given, web.Argument{Flag: flag, Value: value})
 			}

@@ -40,11 +40,17 @@ func (*jsonLines) end(buf []byte, _ []string) []byte { return buf }
 type jsonDocument struct {
 	columns []Column
 	caption string
+	command string
 	started bool
 }
 
 func (j *jsonDocument) begin(buf []byte) []byte {
-	buf = appendJSONString(append(buf, `{"caption":`...), j.caption)
+	buf = append(buf, '{')
+	if j.command != "" {
+		buf = appendJSONString(append(buf, `"command":`...), j.command)
+		buf = append(buf, ',')
+	}
+	buf = appendJSONString(append(buf, `"caption":`...), j.caption)
 	buf = append(buf, `,"columns":[`...)
 	for _, c := range j.columns {
 		buf = appendJSONString(append(buf, `{"name":`...), c.Name)

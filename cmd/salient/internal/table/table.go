@@ -62,6 +62,8 @@ type Column struct {
 type Options struct {
 	// Caption goes above a readable table and into JSON, to name the formula.
 	Caption string
+	// Command, if not empty, goes into JSON: the command line that gives the table.
+	Command string
 	// Width is the terminal's, in cells. With 0, as for a pipe, nothing is cut
 	// or wrapped and each row is one line.
 	Width int
@@ -107,7 +109,7 @@ func New(out io.Writer, format Format, columns []Column, opts Options) (*Writer,
 	case JSONL:
 		w.enc = newJSONLines(columns)
 	case JSON:
-		w.enc = &jsonDocument{columns: columns, caption: opts.Caption}
+		w.enc = &jsonDocument{columns: columns, caption: opts.Caption, command: opts.Command}
 	case TREC:
 		w.enc, err = newTREC(columns)
 	case XLSX:

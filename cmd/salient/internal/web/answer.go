@@ -3,8 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 
@@ -28,56 +26,54 @@ func (s *Server) answer(q ask.Question) endpoint {
 			if err != nil {
 				return err
 			}
-			if !r.Saved {
-				return writeJSON(ctx, out, a, c, s.command(&q, r, given))
+			if r.Saved {
+				out.fileName = fileName(&q, r)
+				out.mediaType = mediaType(out.fileName)
 			}
-			out.fileName = fileName(&q, r)
-			if out.mediaType = mediaType(out.fileName); r.Format != table.SVG {
-				return writeTable(ctx, out, a, c, r.Format)
+			if r.Format == table.SVG {
+				return writeChart(out, a)
 			}
-			svg, err := a.Chart()
-			if err == nil {
-				_, err = out.Write(svg)
-			}
-			return err
+			options := table.Options{Caption: a.Caption, Command: s.command(&q, r, given)}
+			return writeTable(ctx, out, a, c, r.Format, options)
 		})
 	}
 }
 
 // request takes the parameters that are not flags.
-func request(q *ask.Question, p params) (r ask.Request, err error) {
+func request(q *ask.Question, p params) (ask.Request, error) {
 	offered := []table.Format{table.JSON, table.CSV, table.TSV, table.JSONL, table.XLSX}
 	if slices.Contains(q.Formats, table.SVG) {
 		offered = append(offered, table.SVG)
 	}
-	if r.Format, err = table.FormatNamed(cmp.Or(p.take(formatParam), string(table.JSON)), offered); err != nil {
-		return r, ask.Usagef("%w", err)
+	name := cmp.Or(p.take(formatParam), string(table.JSON))
+	format, err := table.FormatNamed(name, offered)
+	if err != nil {
+		return ask.Request{}, ask.Usagef("%w", err)
 	}
-	if r.Saved = r.Format != table.JSON; q.Argument != "" {
-		if !p.Has(queryParam) {
-			return r, ask.Usagef("%s needs a query; give it as %s", q.Name, queryParam)
-		}
-		r.Argument = p.take(queryParam)
+	r := ask.Request{Format: format, Saved: format != table.JSON}
+	if q.Argument == "" {
+		return r, nil
 	}
+	if !p.Has(queryParam) {
+		return r, ask.Usagef("%s needs a query; give it as %s", q.Name, queryParam)
+	}
+	r.Argument = p.take(queryParam)
 	return r, nil
 }
 
-// writeJSON writes the table's document with the command as its first member.
-func writeJSON(ctx context.Context, out *reply, a *ask.Answer, c *query.Corpus, command string) error {
-	quoted, _ := json.Marshal(command) // strings cannot fail
-	brace, err := fmt.Fprintf(out, `{"command":%s`, quoted)
+func writeChart(out io.Writer, a *ask.Answer) error {
+	svg, err := a.Chart()
 	if err != nil {
 		return err
 	}
-	if err := writeTable(ctx, out, a, c, table.JSON); err != nil {
-		return err
-	}
-	out.body[brace] = ','
-	return nil
+	_, err = out.Write(svg)
+	return err
 }
 
-func writeTable(ctx context.Context, out io.Writer, a *ask.Answer, c *query.Corpus, format table.Format) error {
-	w, err := table.New(out, format, a.Columns, table.Options{Caption: a.Caption})
+func writeTable(
+	ctx context.Context, out io.Writer, a *ask.Answer, c *query.Corpus, format table.Format, options table.Options,
+) error {
+	w, err := table.New(out, format, a.Columns, options)
 	if err != nil {
 		return err
 	}

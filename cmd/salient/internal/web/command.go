@@ -38,7 +38,8 @@ func (a Argument) overrides(old Argument) bool {
 	if old.Flag == nil {
 		return false
 	}
-	if group := ask.GroupOf(old.Flag); a.Flag.Name == "like" && old.Flag.Name != "lang" {
+	if a.Flag.Name == "like" && old.Flag.Name != "lang" {
+		group := ask.GroupOf(old.Flag)
 		return group == ask.WordFlags || group == ask.WeightFlags
 	}
 	return a.Flag.Name == old.Flag.Name && a.Flag.Name != "where"
@@ -91,7 +92,8 @@ func (s *Server) commandOf(q ask.Question) endpoint {
 
 // fileName names a download. Of the query it keeps only plain letters and digits.
 func fileName(q *ask.Question, r ask.Request) string {
-	words := strings.FieldsFunc(strings.ToLower(r.Argument), func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') })
+	isOther := func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') }
+	words := strings.FieldsFunc(strings.ToLower(r.Argument), isOther)
 	name := strings.Join(slices.Insert(words, 0, q.Name), "-")
 	return name[:min(len(name), 60)] + r.Format.Extension()
 }

@@ -29,9 +29,14 @@ type fieldSummary struct {
 
 func (s *Server) describe(ctx context.Context, p params, out *reply) error {
 	return s.under(ctx, p, newFlags(), func(e *edition, c *query.Corpus, _ []Argument) error {
-		d := description{Sample: s.options.Sample, Documents: c.Len(), Fields: []fieldSummary{}, GroupBy: c.Settings().GroupBy}
-		d.Exclude = append([]string{}, c.Settings().Analysis.Exclude...)
-		d.Sources = []string{}
+		d := description{
+			Sources:   []string{},
+			Sample:    s.options.Sample,
+			Documents: c.Len(),
+			Fields:    []fieldSummary{},
+			Exclude:   append([]string{}, c.Settings().Analysis.Exclude...),
+			GroupBy:   c.Settings().GroupBy,
+		}
 		for _, source := range e.ix.Sources() {
 			d.Sources = append(d.Sources, source.Name)
 		}
@@ -70,7 +75,8 @@ func (s *Server) documents(ctx context.Context, p params, out *reply) error {
 	skip, limit := f.Int("skip", 0, ""), f.IntP("limit", "n", 100, "")
 	return s.under(ctx, p, f, func(_ *edition, c *query.Corpus, _ []Argument) error {
 		if *skip < 0 || *limit < 1 || *limit > maxRanked {
-			return ask.Usagef("skip %d and n %d are no page of documents; give a skip of 0 or more, and an n from 1 to %s", *skip, *limit, wording.Thousands(maxRanked))
+			return ask.Usagef("skip %d and n %d are no page of documents; "+
+				"give a skip of 0 or more, and an n from 1 to %s", *skip, *limit, wording.Thousands(maxRanked))
 		}
 		refs, err := c.Refs(*skip, *limit)
 		if err != nil {
@@ -80,14 +86,14 @@ func (s *Server) documents(ctx context.Context, p params, out *reply) error {
 		if err != nil {
 			return err
 		}
-		page := listing{Total: c.Len(), Documents: []listed{}}
+		list := listing{Total: c.Len(), Documents: []listed{}}
 		for _, ref := range refs {
 			values, err := title(ref)
 			if err != nil {
 				return err
 			}
-			page.Documents = append(page.Documents, listed{ref.ID, values[0]})
+			list.Documents = append(list.Documents, listed{ref.ID, values[0]})
 		}
-		return out.writeJSON(page)
+		return out.writeJSON(list)
 	})
 }

@@ -43,7 +43,7 @@ func newLimits() *limits {
 }
 
 // run calls work in its turn. Its context ends when the client goes, or time is up.
-func (l *limits) run(ctx context.Context, work func(context.Context) error) (err error) {
+func (l *limits) run(ctx context.Context, work func(context.Context) error) error {
 	defer l.requests.Add(-1)
 	if l.requests.Add(1) > maxRequests {
 		return busy()
@@ -56,8 +56,10 @@ func (l *limits) run(ctx context.Context, work func(context.Context) error) (err
 	case <-ctx.Done():
 		return busy()
 	}
-	if err = work(ctx); errors.Is(err, context.DeadlineExceeded) {
-		return refusef(http.StatusServiceUnavailable, "this takes longer than the %.0f seconds that the server allows; choose fewer documents, or use the command line", l.workTime.Seconds())
+	err := work(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return refusef(http.StatusServiceUnavailable, "this takes longer than the %.0f seconds that the server allows; "+
+			"choose fewer documents, or use the command line", l.workTime.Seconds())
 	}
 	return err
 }
@@ -75,7 +77,8 @@ type reply struct {
 
 func (r *reply) Write(p []byte) (int, error) {
 	if len(r.body)+len(p) > maxReplyBytes {
-		return 0, ask.Usagef("the answer is over the %s that the server sends; ask for fewer rows, or use the command line", ask.Bytes(maxReplyBytes))
+		return 0, ask.Usagef("the answer is over the %s that the server sends; "+
+			"ask for fewer rows, or use the command line", ask.Bytes(maxReplyBytes))
 	}
 	if r.limits.unsent.Add(int64(len(p))) > maxUnsentBytes {
 		r.limits.unsent.Add(-int64(len(p)))

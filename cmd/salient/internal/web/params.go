@@ -67,9 +67,12 @@ func (p params) set(f *ask.Flags) (given []Argument, err error) {
 	return given, nil
 }
 
+// A corpusUser works on an edition's corpus, under the settings that a request gave.
+type corpusUser func(e *edition, c *query.Corpus, given []Argument) error
+
 // under adds the settings to an endpoint's own flags, sets them all, and calls
 // use with the corpus that results.
-func (s *Server) under(ctx context.Context, p params, f *ask.Flags, use func(*edition, *query.Corpus, []Argument) error) error {
+func (s *Server) under(ctx context.Context, p params, f *ask.Flags, use corpusUser) error {
 	changes := ask.BindSettings(f)
 	given, err := p.set(f)
 	if err != nil {

@@ -42,8 +42,10 @@ func playground(ctx context.Context, p params, out *reply) error {
 	if _, err := p.set(f); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(append(texts, stop), func(s *string) bool { return utf8.RuneCountInString(*s) > maxPlayCharacters }) {
-		return ask.Usagef("a text is over the %s characters that the playground takes; shorten it, or give salient serve your files", wording.Thousands(maxPlayCharacters))
+	tooLong := func(s *string) bool { return utf8.RuneCountInString(*s) > maxPlayCharacters }
+	if slices.ContainsFunc(append(texts, stop), tooLong) {
+		return ask.Usagef("a text is over the %s characters that the playground takes; "+
+			"shorten it, or give salient serve your files", wording.Thousands(maxPlayCharacters))
 	}
 	var settings query.Settings
 	if err := settings.Like("textbook"); err != nil {
@@ -81,7 +83,8 @@ func teach(ctx context.Context, docs []corpus.Document, s query.Settings) (*less
 		if err != nil {
 			return nil, err
 		}
-		l.Texts = append(l.Texts, pieces(d.Text, m.Start, m.Words, func(w query.Word, p *piece) { p.Term, p.Dropped = w.Term, w.Fate != query.Kept }))
+		mark := func(w query.Word, p *piece) { p.Term, p.Dropped = w.Term, w.Fate != query.Kept }
+		l.Texts = append(l.Texts, pieces(d.Text, m.Start, m.Words, mark))
 	}
 	if err := l.addTerms(ctx, c); err != nil {
 		return nil, err
@@ -105,7 +108,8 @@ func (l *lesson) addTerms(ctx context.Context, c *query.Corpus) error {
 	rows, err := matrix.Collect()
 	for doc, row := range rows {
 		for _, cell := range row.Cells {
-			l.Terms[cell.Column].Counts[doc], l.Terms[cell.Column].Weights[doc] = cell.Count, cell.Weight
+			term := &l.Terms[cell.Column]
+			term.Counts[doc], term.Weights[doc] = cell.Count, cell.Weight
 		}
 	}
 	return err
@@ -115,7 +119,8 @@ func (l *lesson) addTerms(ctx context.Context, c *query.Corpus) error {
 // least similar pair. It also says why a document is like nothing, even itself.
 func remarks(cosines *query.Cosines) []string {
 	said := append([]string{}, cosines.Remarks()...)
-	if identical := len(cosines.Identical()); identical > 0 {
+	identical := len(cosines.Identical())
+	if identical > 0 {
 		said = said[:identical]
 	}
 	for i, doc := range cosines.Docs {

@@ -63,7 +63,8 @@ func (s *source) borrow() (*edition, error) {
 	defer s.mu.Unlock()
 	if s.current == nil || s.current.replacedAt(s.options.Path) {
 		// If the new file cannot be opened, the old one still answers.
-		if e, err := s.open(); err == nil {
+		e, err := s.open()
+		if err == nil {
 			s.retire()
 			s.current = e
 		} else if s.current == nil {
@@ -78,15 +79,19 @@ func (s *source) open() (e *edition, err error) {
 	e = &edition{ix: s.options.Index, users: 1}
 	if e.ix == nil {
 		// In this order, a replacement between the two only costs a second opening.
-		if e.file, err = os.Stat(s.options.Path); err != nil {
+		e.file, err = os.Stat(s.options.Path)
+		if err != nil {
 			return nil, err
 		}
-		if e.ix, err = index.Open(s.options.Path); err != nil {
+		e.ix, err = index.Open(s.options.Path)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if e.defaults = query.Defaults(e.ix); s.options.Settings != nil {
-		if e.defaults, err = s.options.Settings(e.defaults); err != nil {
+	e.defaults = query.Defaults(e.ix)
+	if s.options.Settings != nil {
+		e.defaults, err = s.options.Settings(e.defaults)
+		if err != nil {
 			e.leave()
 			return nil, err
 		}
@@ -121,7 +126,8 @@ func (s *source) retire() {
 
 // leave is called under the source's lock.
 func (e *edition) leave() {
-	if e.users--; e.users == 0 && e.file != nil {
+	e.users--
+	if e.users == 0 && e.file != nil {
 		_ = e.ix.Close() // it was only read
 	}
 }
@@ -131,7 +137,10 @@ func (e *edition) replacedAt(path string) bool {
 		return false
 	}
 	now, err := os.Stat(path)
-	return err == nil && (!os.SameFile(now, e.file) || !now.ModTime().Equal(e.file.ModTime()) || now.Size() != e.file.Size())
+	if err != nil {
+		return false
+	}
+	return !os.SameFile(now, e.file) || !now.ModTime().Equal(e.file.ModTime()) || now.Size() != e.file.Size()
 }
 
 // maxCached is how many settings an edition keeps its workings for.
@@ -151,7 +160,8 @@ func (e *edition) corpus(ctx context.Context, s query.Settings) (_ *query.Corpus
 	ngram := s.Analysis.Ngram
 	lengths := int64(max(0, ngram.Max-max(ngram.Min, 2)+1))
 	if ngram != e.defaults.Analysis.Ngram && lengths*e.ix.Totals().Words > maxNgrams {
-		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; ask for fewer lengths, or start salient serve with --ngram %s", wording.Thousands(maxNgrams), ngram)
+		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; "+
+			"ask for fewer lengths, or start salient serve with --ngram %s", wording.Thousands(maxNgrams), ngram)
 	}
 	key, err := json.Marshal(s)
 	if err != nil {
@@ -174,7 +184,8 @@ func (e *edition) lookUp(key string, ngrams bool) *cached {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	c := &cached{key: key, ngrams: ngrams, turn: make(chan struct{}, 1)}
-	if i := slices.IndexFunc(e.recent, func(c *cached) bool { return c.key == key }); i >= 0 {
+	i := slices.IndexFunc(e.recent, func(c *cached) bool { return c.key == key })
+	if i >= 0 {
 		c = e.recent[i]
 	}
 	// N-grams take many times the memory of words, so only one such corpus is kept.

@@ -53,7 +53,8 @@ func (s *Server) text(ctx context.Context, p params, out *reply) error {
 	f := newFlags()
 	f.StringVar(&r.doc, "doc", "", "")
 	f.StringArrayVar(&r.marks, "mark", nil, "")
-	for name, place := range map[string]*int{"from": &r.from, "to": &r.to, "start": &r.start, "end": &r.end, "offset": &r.offset} {
+	places := map[string]*int{"from": &r.from, "to": &r.to, "start": &r.start, "end": &r.end, "offset": &r.offset}
+	for name, place := range places {
 		f.IntVar(place, name, -1, "")
 	}
 	return s.under(ctx, p, f, func(_ *edition, c *query.Corpus, _ []Argument) error {
@@ -114,12 +115,14 @@ func (r *reading) bounds(text string) (start, end int) {
 
 // breakBefore returns the best place to cut a text, at or a little before a byte.
 func breakBefore(text string, at int) int {
-	if at = runeStart(text, at); at == len(text) {
+	at = runeStart(text, at)
+	if at == len(text) {
 		return at
 	}
 	from := max(0, at-leadBytes)
 	for _, gap := range []string{"\n\n", "\r\n\r\n", "\n", ". ", "。", " "} {
-		if i := strings.LastIndex(text[from:at], gap); i >= 0 {
+		i := strings.LastIndex(text[from:at], gap)
+		if i >= 0 {
 			return from + i + len(gap)
 		}
 	}
@@ -128,7 +131,8 @@ func breakBefore(text string, at int) int {
 
 // runeStart returns the start of the character that holds a byte, or the nearer end of the text.
 func runeStart(text string, at int) int {
-	for at = min(max(at, 0), len(text)); at > 0 && at < len(text) && !utf8.RuneStart(text[at]); {
+	at = min(max(at, 0), len(text))
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
 		at--
 	}
 	return at
@@ -137,9 +141,10 @@ func runeStart(text string, at int) int {
 // byteOf returns where the character with that number starts.
 func byteOf(text string, character int) int {
 	for at := range text {
-		if character--; character < 0 {
+		if character <= 0 {
 			return at
 		}
+		character--
 	}
 	return len(text)
 }
@@ -159,9 +164,11 @@ func pieces(text string, origin int, words []query.Word, mark func(query.Word, *
 			continue
 		}
 		p := piece{Text: text[start:end]}
-		if mark(w, &p); p != (piece{Text: p.Text}) {
+		mark(w, &p)
+		if p != (piece{Text: p.Text}) {
 			plain(start)
-			all, done = append(all, p), end
+			all = append(all, p)
+			done = end
 		}
 	}
 	plain(len(text))
@@ -169,11 +176,13 @@ func pieces(text string, origin int, words []query.Word, mark func(query.Word, *
 }
 
 // first returns the first row of an answer about a named document.
-func first[T any](rows *query.Rows[T], err error) (row T, _ error) {
-	if err == nil {
-		for row, err = range rows.All {
-			break
-		}
+func first[T any](rows *query.Rows[T], err error) (T, error) {
+	var none T
+	if err != nil {
+		return none, err
 	}
-	return row, err
+	for row, err := range rows.All {
+		return row, err
+	}
+	return none, nil
 }

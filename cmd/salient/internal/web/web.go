@@ -72,9 +72,11 @@ func New(ctx context.Context, o Options) (*Server, error) {
 	s.handle("/api/documents", s.documents)
 	s.handle("/api/text", s.text)
 	s.handle("/api/playground", playground)
-	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, "explorer.html") })
-	s.routes.HandleFunc("GET /playground", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, "playground.html") })
-	s.routes.HandleFunc("GET /static/{name...}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r.PathValue("name")) })
+	s.routes.HandleFunc("GET /{$}", page("explorer.html"))
+	s.routes.HandleFunc("GET /playground", page("playground.html"))
+	s.routes.HandleFunc("GET /static/{name...}", func(w http.ResponseWriter, r *http.Request) {
+		serveFile(w, r.PathValue("name"))
+	})
 	s.routes.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) { fail(w, notFound()) })
 	return s, nil
 }
@@ -133,18 +135,29 @@ const jsonType = "application/json"
 // mediaType does not ask the system, as Windows may call JavaScript plain text.
 func mediaType(name string) string {
 	return map[string]string{
-		".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
-		".csv": "text/csv; charset=utf-8", ".tsv": "text/tab-separated-values; charset=utf-8", ".jsonl": "application/jsonl",
-		".svg": "image/svg+xml", ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+		".html":  "text/html; charset=utf-8",
+		".css":   "text/css; charset=utf-8",
+		".js":    "text/javascript; charset=utf-8",
+		".csv":   "text/csv; charset=utf-8",
+		".tsv":   "text/tab-separated-values; charset=utf-8",
+		".jsonl": "application/jsonl",
+		".svg":   "image/svg+xml",
+		".xlsx":  "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 	}[path.Ext(name)]
 }
 
+// page returns the handler that sends one of the static files.
+func page(name string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { serveFile(w, name) }
+}
+
 func serveFile(w http.ResponseWriter, name string) {
-	if data, err := fs.ReadFile(static, "static/"+name); err != nil {
+	data, err := fs.ReadFile(static, "static/"+name)
+	if err != nil {
 		fail(w, notFound())
-	} else {
-		send(w, http.StatusOK, mediaType(name), data)
+		return
 	}
+	send(w, http.StatusOK, mediaType(name), data)
 }
 
 func send(w http.ResponseWriter, status int, mediaType string, body []byte) {
@@ -165,7 +178,8 @@ func refusef(status int, format string, args ...any) error {
 }
 
 func notFound() error {
-	return refusef(http.StatusNotFound, "there is nothing at this address; the explorer is at /, and the playground at /playground")
+	return refusef(http.StatusNotFound, "there is nothing at this address; "+
+		"the explorer is at /, and the playground at /playground")
 }
 
 func fail(w http.ResponseWriter, err error) {

@@ -10,7 +10,9 @@ export function asker(signal) {
     // Returns an answer whose rows are objects, keyed by column.
     async table(name, params) {
       const answer = await json(name, params);
-      const rows = answer.rows.map((row) => Object.fromEntries(answer.columns.map((column, i) => [column.name, row[i]])));
+      const rows = answer.rows.map((row) =>
+        Object.fromEntries(answer.columns.map((column, i) => [column.name, row[i]])),
+      );
       const isCut = (note) => note.startsWith("Showing ");
       const cut = answer.notes.find(isCut)?.replace(/; -n 0 .*/, ".");
       return { ...answer, rows, cut, notes: answer.notes.filter((note) => !isCut(note)) };

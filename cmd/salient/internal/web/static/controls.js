@@ -15,7 +15,12 @@ export const select = (name, label, list) =>
   labelled(label, h("select", { name, onchange: (event) => set(name, event.target.value) }, options(list)));
 
 export const checkbox = (name, label) =>
-  h("label.check", {}, h("input", { type: "checkbox", name, onchange: (event) => set(name, event.target.checked) }), label);
+  h(
+    "label.check",
+    {},
+    h("input", { type: "checkbox", name, onchange: (event) => set(name, event.target.checked) }),
+    label,
+  );
 
 // A field that takes effect on Enter, or on leaving it.
 export function field(name, label, placeholder, suggestions) {
@@ -41,7 +46,12 @@ export function queryBox(placeholder) {
     if (input.isConnected) change({ q: input.value, skip: "", n: "" }, field);
   };
   const input = h("input.query", {
-    type: "search", name: "q", placeholder, "aria-label": placeholder, dir: "auto", ...plainText,
+    type: "search",
+    name: "q",
+    placeholder,
+    "aria-label": placeholder,
+    dir: "auto",
+    ...plainText,
     oninput() {
       clearTimeout(timer);
       timer = setTimeout(send, 90, "q");

@@ -28,7 +28,10 @@ export const byId = (id) => document.getElementById(id);
 
 // Says whether a key press is meant for a field, or for the browser.
 export const isTyping = (event) =>
-  event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  event.ctrlKey ||
+  event.metaKey ||
+  event.altKey ||
+  event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
 
 export const failure = (error, ...more) =>
   h("div.state.error", { role: "alert" }, h("h2", {}, "That did not work"), h("p", {}, sentence(error.message)), more);

@@ -18,9 +18,22 @@ import { collocates, kwic, trend } from "./views/word.js";
 
 // A view has controls(corpus), which stay while it does, and results(ask, corpus),
 // which are drawn again on every change. It has a tab, or is under another's.
-const views = new Map(Object.entries({
-  search, kwic, collocates, trend, terms, cloud, vocab, heatmap: heatMap, compare, duplicates, about, document: documentView,
-}));
+const views = new Map(
+  Object.entries({
+    search,
+    kwic,
+    collocates,
+    trend,
+    terms,
+    cloud,
+    vocab,
+    heatmap: heatMap,
+    compare,
+    duplicates,
+    about,
+    document: documentView,
+  }),
+);
 
 const [controls, results, panel, panelButton] = ["controls", "results", "settings", "settings-button"].map(byId);
 let corpus;
@@ -29,7 +42,17 @@ let away = false; // since the corpus was described, so the index may have been 
 
 const load = latestOnly(results, show, (error) => {
   const again = h("button", { type: "button", onclick: () => update("link") }, "Try again");
-  show({ content: failure(error, h("p.pager", {}, again, history.length > 1 && h("button", { type: "button", onclick: () => history.back() }, "Go back"))) });
+  show({
+    content: failure(
+      error,
+      h(
+        "p.pager",
+        {},
+        again,
+        history.length > 1 && h("button", { type: "button", onclick: () => history.back() }, "Go back"),
+      ),
+    ),
+  });
 });
 
 function update(how) {
@@ -45,7 +68,9 @@ function update(how) {
 function describe(description) {
   corpus = description;
   away = false;
-  const name = corpus.sample ? "The built-in sample" : corpus.sources.slice(0, 3).join(", ") + (corpus.sources.length > 3 ? ", …" : "");
+  const name = corpus.sample
+    ? "The built-in sample"
+    : corpus.sources.slice(0, 3).join(", ") + (corpus.sources.length > 3 ? ", …" : "");
   fill(byId("corpus"), `${name} · ${plural(corpus.documents, corpus.group_by ? "group" : "document")}`);
   fill(panel, settingsPanel(corpus));
 }
@@ -74,7 +99,9 @@ function keepingFocus(region, content) {
   const focused = region.contains(document.activeElement) && document.activeElement;
   fill(region, content);
   if (!focused || focused.isConnected) return;
-  const like = [...region.querySelectorAll(focused.tagName)].filter((other) => other.textContent === focused.textContent);
+  const like = [...region.querySelectorAll(focused.tagName)].filter(
+    (other) => other.textContent === focused.textContent,
+  );
   (like.length === 1 ? like[0] : results).focus({ preventScroll: true });
 }
 

@@ -9,14 +9,23 @@ export const usefulFields = (corpus) => corpus.fields.filter((field) => field.di
 
 // Those that are brief enough to show beside a hit.
 export const briefFields = (corpus) =>
-  usefulFields(corpus).filter((field) => !/[,"]|^(folder|line|offset|page|rank|doc|score|title|snippet|term|count|df|idf|part|left|match|right|start|end)$/.test(field.name) && field.values.slice(0, 5).every((value) => value.length < 40));
+  usefulFields(corpus).filter(
+    (field) =>
+      !/[,"]|^(folder|line|offset|page|rank|doc|score|title|snippet|term|count|df|idf|part|left|match|right|start|end)$/.test(
+        field.name,
+      ) && field.values.slice(0, 5).every((value) => value.length < 40),
+  );
 
 export const isOrdered = (field) => field.values.every((value) => /^-?\d[\d.:T -]*$/.test(value));
 
 export const grouping = (corpus) => get("group-by") || corpus.group_by;
 
 export const groupSelect = (corpus) =>
-  usefulFields(corpus).length > 0 && select("group-by", "Group by", [["", corpus.group_by || "Nothing"], ...usefulFields(corpus).map((field) => field.name)]);
+  usefulFields(corpus).length > 0 &&
+  select("group-by", "Group by", [
+    ["", corpus.group_by || "Nothing"],
+    ...usefulFields(corpus).map((field) => field.name),
+  ]);
 
 export const addFilter = (condition) => change({ where: [...new Set([...getAll("where"), condition])], skip: "" });
 
@@ -27,7 +36,16 @@ export function filterForm(corpus, id) {
   const suggestions = h("datalist", { id });
   const suggest = () => fill(suggestions, options(fields[name.selectedIndex].values));
   const name = h("select", { onchange: suggest }, options(fields.map((field) => field.name)));
-  const test = h("select", { "aria-label": "Test" }, options([["=", "is"], ["!=", "is not"], [">=", "from"], ["<=", "up to"]]));
+  const test = h(
+    "select",
+    { "aria-label": "Test" },
+    options([
+      ["=", "is"],
+      ["!=", "is not"],
+      [">=", "from"],
+      ["<=", "up to"],
+    ]),
+  );
   const value = h("input", { list: id, required: true, placeholder: "value", "aria-label": "Value", ...plainText });
   suggest();
   const onsubmit = (event) => {

@@ -15,16 +15,33 @@ export const docLink = (id, label) => h("a.doc", { href: docURL(id), title: id }
 
 export function excludableTerm(corpus, term) {
   const label = `Exclude “${term}”`;
-  const button = h("button.exclude", { type: "button", title: label, "aria-label": label, onclick: () => exclude(corpus, term) }, "×");
+  const button = h(
+    "button.exclude",
+    { type: "button", title: label, "aria-label": label, onclick: () => exclude(corpus, term) },
+    "×",
+  );
   return h("span.excludable", {}, termLink(term), !term.includes(" ") && button);
 }
 
 // A cell with highlights is a list, in which every second string is one.
-export const highlighted = (cell) => (Array.isArray(cell) ? cell.map((text, i) => (i % 2 ? h("mark", {}, text) : text)) : cell);
+export const highlighted = (cell) =>
+  Array.isArray(cell) ? cell.map((text, i) => (i % 2 ? h("mark", {}, text) : text)) : cell;
 
 export const heading = (title, lede) => h("header.heading", {}, h("h1", {}, title), lede && h("p", {}, lede));
-export const empty = (title, ...advice) => h("div.state", {}, h("h2", {}, title), advice.map((line) => line && h("p", {}, line)));
-export const notes = (list) => list.length > 0 && h("ul.notes", {}, list.map((note) => h("li", {}, sentence(note))));
+export const empty = (title, ...advice) =>
+  h(
+    "div.state",
+    {},
+    h("h2", {}, title),
+    advice.map((line) => line && h("p", {}, line)),
+  );
+export const notes = (list) =>
+  list.length > 0 &&
+  h(
+    "ul.notes",
+    {},
+    list.map((note) => h("li", {}, sentence(note))),
+  );
 export const tally = (text) => h("p.tally", {}, text);
 
 // Offers more rows of a list that was cut at n.
@@ -37,11 +54,19 @@ export function more(answer, n) {
 export function pager(size, total, noun) {
   const skip = getNumber("skip", 0);
   const step = (to, text) => h("a.button", { href: changedURL({ skip: to }) }, text);
-  const [first, last, all] = [Math.min(skip + 1, total), Math.min(skip + size, total), total].map((n) => n.toLocaleString("en"));
-  return (skip > 0 || total > size) && h("nav.pager", { "aria-label": "Pages" },
-    skip > 0 && step(Math.max(0, skip - size), "← Previous"),
-    skip + size < total && step(skip + size, "Next →"),
-    `${noun} ${first}–${last} of ${all}`);
+  const [first, last, all] = [Math.min(skip + 1, total), Math.min(skip + size, total), total].map((n) =>
+    n.toLocaleString("en"),
+  );
+  return (
+    (skip > 0 || total > size) &&
+    h(
+      "nav.pager",
+      { "aria-label": "Pages" },
+      skip > 0 && step(Math.max(0, skip - size), "← Previous"),
+      skip + size < total && step(skip + size, "Next →"),
+      `${noun} ${first}–${last} of ${all}`,
+    )
+  );
 }
 
 // The foot of a view: how it was reckoned, its downloads, and its command.
@@ -53,11 +78,30 @@ export function sources({ question, command, method, data, chart, label }) {
     return params && h("a.button", { href, download: true, onclick: (event) => download(event, problem) }, text);
   };
   const code = h("code", {}, command);
-  return h("footer.sources", {},
+  return h(
+    "footer.sources",
+    {},
     method && h("p.method", {}, method),
-    h("div.downloads", {}, h("span", {}, label ?? "Download"), link("CSV", data, "csv"), link("Excel", data, "xlsx"), link("Chart", chart, "svg")),
+    h(
+      "div.downloads",
+      {},
+      h("span", {}, label ?? "Download"),
+      link("CSV", data, "csv"),
+      link("Excel", data, "xlsx"),
+      link("Chart", chart, "svg"),
+    ),
     problem,
-    h("div.command", {}, code, h("button", { type: "button", "aria-label": "Copy the command", onclick: (event) => copy(code, event.target) }, "Copy")));
+    h(
+      "div.command",
+      {},
+      code,
+      h(
+        "button",
+        { type: "button", "aria-label": "Copy the command", onclick: (event) => copy(code, event.target) },
+        "Copy",
+      ),
+    ),
+  );
 }
 
 // Left to itself, a browser would hide the server's reason for refusing.

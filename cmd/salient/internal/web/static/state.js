@@ -4,9 +4,32 @@ import { encode } from "./api.js";
 
 // These parameters go with the user from view to view, and with every question.
 export const settingNames = [
-  "like", "lang", "words", "case", "accents", "numbers", "stop", "exclude", "min-length", "stem", "ngram",
-  "min-df", "max-df", "max-terms", "tf", "idf", "norm", "log-base", "k1", "b", "title-weight",
-  "where", "matching", "group-by", "top-groups", "merge",
+  "like",
+  "lang",
+  "words",
+  "case",
+  "accents",
+  "numbers",
+  "stop",
+  "exclude",
+  "min-length",
+  "stem",
+  "ngram",
+  "min-df",
+  "max-df",
+  "max-terms",
+  "tf",
+  "idf",
+  "norm",
+  "log-base",
+  "k1",
+  "b",
+  "title-weight",
+  "where",
+  "matching",
+  "group-by",
+  "top-groups",
+  "merge",
 ];
 
 const params = () => new URLSearchParams(location.search);

@@ -5,8 +5,15 @@ import { docLink, excludableTerm, highlighted, termURL } from "./parts.js";
 import { has } from "./state.js";
 
 const headings = {
-  doc: "Document", df: "Documents", docs: "Documents", idf: "idf", mean: "Mean weight", log_dice: "logDice", mi: "MI",
-  g2: "G²", part: "Adds",
+  doc: "Document",
+  df: "Documents",
+  docs: "Documents",
+  idf: "idf",
+  mean: "Mean weight",
+  log_dice: "logDice",
+  mi: "MI",
+  g2: "G²",
+  part: "Adds",
 };
 const headingOf = (name) => headings[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 
@@ -21,13 +28,47 @@ export function rounding(values) {
 
 // only lists the columns to show, names renames them, and cells draws them.
 export function table(answer, { corpus, only, names = {}, cells = {}, bare }) {
-  const draw = { term: (row) => excludableTerm(corpus, row.term), doc: (row) => docLink(row.doc), other: (row) => docLink(row.other), ...cells };
-  const shown = only?.map((name) => answer.columns.find((column) => column.name === name)) ?? answer.columns.filter((column) => !column.quiet);
+  const draw = {
+    term: (row) => excludableTerm(corpus, row.term),
+    doc: (row) => docLink(row.doc),
+    other: (row) => docLink(row.other),
+    ...cells,
+  };
+  const shown =
+    only?.map((name) => answer.columns.find((column) => column.name === name)) ??
+    answer.columns.filter((column) => !column.quiet);
   const columns = shown.map((column) => ({ ...column, cell: draw[column.name] ?? cellOf(column, answer.rows) }));
   const look = (column) => ({ class: column.kind + (column.bar ? " barred" : "") });
-  return h("div.scroll", {}, h("table.data", {},
-    h(bare ? "thead.unseen" : "thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col", ...look(column) }, names[column.name] ?? headingOf(column.name))))),
-    h("tbody", {}, answer.rows.map((row) => h("tr", {}, columns.map((column) => h("td", look(column), row[column.name] !== null && column.cell(row))))))));
+  return h(
+    "div.scroll",
+    {},
+    h(
+      "table.data",
+      {},
+      h(
+        bare ? "thead.unseen" : "thead",
+        {},
+        h(
+          "tr",
+          {},
+          columns.map((column) =>
+            h("th", { scope: "col", ...look(column) }, names[column.name] ?? headingOf(column.name)),
+          ),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        answer.rows.map((row) =>
+          h(
+            "tr",
+            {},
+            columns.map((column) => h("td", look(column), row[column.name] !== null && column.cell(row))),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function cellOf({ name, kind, bar }, rows) {
@@ -36,12 +77,18 @@ function cellOf({ name, kind, bar }, rows) {
   const format = kind === "int" ? (value) => value.toLocaleString("en") : rounding(values);
   const most = largest(values) || 1;
   if (!bar) return (row) => format(row[name]);
-  return (row) => h("span.measure", {},
-    h(row[name] < 0 ? "span.bar.negative" : "span.bar", { "--share": Math.abs(row[name]) / most }), h("span", {}, format(row[name])));
+  return (row) =>
+    h(
+      "span.measure",
+      {},
+      h(row[name] < 0 ? "span.bar.negative" : "span.bar", { "--share": Math.abs(row[name]) / most }),
+      h("span", {}, format(row[name])),
+    );
 }
 
 // Folds away a chart's table, unless it is being paged or the chart is too small to read.
-export const figures = (...content) => h("details", { open: has("skip") || innerWidth < 640 }, h("summary", {}, "The figures"), content);
+export const figures = (...content) =>
+  h("details", { open: has("skip") || innerWidth < 640 }, h("summary", {}, "The figures"), content);
 
 // urlOf gives the address that a mark leads to, if any, from its data attributes.
 export function figure(svg, urlOf = (data) => data.term && termURL(data.term.replace(/\*$/, ""))) {

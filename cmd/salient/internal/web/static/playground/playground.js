@@ -17,12 +17,19 @@ function exampleName() {
   return ["d1", "d2", "d3"].some(has) ? "" : "fox";
 }
 
-const inputs = () => Object.fromEntries(fields.map(({ name }) => [name, has(name) ? get(name) : (examples.get(exampleName())?.[name] ?? "")]));
+const inputs = () =>
+  Object.fromEntries(
+    fields.map(({ name }) => [name, has(name) ? get(name) : (examples.get(exampleName())?.[name] ?? "")]),
+  );
 
-const load = latestOnly(region, (lesson) => {
-  fill(region, words(lesson), termTable(lesson, weighted()), cosines(lesson));
-  fill(byId("status"), region.querySelector("#cosines .remark").textContent);
-}, (error) => fill(region, failure(error)));
+const load = latestOnly(
+  region,
+  (lesson) => {
+    fill(region, words(lesson), termTable(lesson, weighted()), cosines(lesson));
+    fill(byId("status"), region.querySelector("#cosines .remark").textContent);
+  },
+  (error) => fill(region, failure(error)),
+);
 
 function update(how) {
   const texts = inputs();
@@ -50,7 +57,11 @@ const actions = new Map([
   ["?", () => toggleDialog("help")],
 ]);
 
-for (const [id, key] of [["present", "p"], ["guide", "g"], ["help", "?"]]) {
+for (const [id, key] of [
+  ["present", "p"],
+  ["guide", "g"],
+  ["help", "?"],
+]) {
   byId(`${id}-button`).addEventListener("click", (event) => {
     if (event.detail) event.target.blur(); // after a mouse click, Space should not press it again
     actions.get(key)();
@@ -75,14 +86,25 @@ addEventListener("click", (event) => {
 
 for (const field of fields) {
   let timer; // Safari allows only so many changes of address in a row
-  const send = () => change({ example: "", ...Object.fromEntries(fields.map(({ name, value }) => [name, [value]])) }, field.name);
+  const send = () =>
+    change({ example: "", ...Object.fromEntries(fields.map(({ name, value }) => [name, [value]])) }, field.name);
   field.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(send, 60);
   });
 }
 
-fill(byId("mode"), segments("mode", "Weights", [["", "Counts"], ["tfidf", "TF-IDF"]]));
-fill(byId("examples"), "Examples", [...examples].map(([name, { label }]) => h("a", { "data-name": name }, label)));
+fill(
+  byId("mode"),
+  segments("mode", "Weights", [
+    ["", "Counts"],
+    ["tfidf", "TF-IDF"],
+  ]),
+);
+fill(
+  byId("examples"),
+  "Examples",
+  [...examples].map(([name, { label }]) => h("a", { "data-name": name }, label)),
+);
 watch(update);
 update("link");

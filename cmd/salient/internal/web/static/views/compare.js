@@ -21,7 +21,8 @@ export const compare = {
         field("target-matching", "Those that match", "a query"),
         field("doc", "One document", "its name"),
         field("against", "Against", "the rest", conditions),
-        select("n", "Terms", ["10", ["", "30"], "60", "120"])),
+        select("n", "Terms", ["10", ["", "30"], "60", "120"]),
+      ),
     ];
   },
 
@@ -44,12 +45,19 @@ export const compare = {
 };
 
 function invitation(corpus, documents) {
-  const ideas = usefulFields(corpus).slice(0, 4).map((one) => {
-    const [first, second] = one.values;
-    if (!isOrdered(one)) return [`${first} against ${second}`, { target: `${one.name}=${first}`, against: `${one.name}=${second}` }];
-    const middle = one.values.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }))[one.values.length >> 1];
-    return [`${one.name} from ${middle} against earlier`, { target: `${one.name}>=${middle}` }];
-  });
+  const ideas = usefulFields(corpus)
+    .slice(0, 4)
+    .map((one) => {
+      const [first, second] = one.values;
+      if (!isOrdered(one))
+        return [`${first} against ${second}`, { target: `${one.name}=${first}`, against: `${one.name}=${second}` }];
+      const middle = one.values.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }))[one.values.length >> 1];
+      return [`${one.name} from ${middle} against earlier`, { target: `${one.name}>=${middle}` }];
+    });
   ideas.push(...documents.map(({ id, title }) => [`${title || id} against the rest`, { doc: id }]));
-  return empty("Choose what to compare", "Fill in a field above, or try one of these.", ...ideas.map(([text, params]) => h("a", { href: viewURL("compare", params) }, text)));
+  return empty(
+    "Choose what to compare",
+    "Fill in a field above, or try one of these.",
+    ...ideas.map(([text, params]) => h("a", { href: viewURL("compare", params) }, text)),
+  );
 }

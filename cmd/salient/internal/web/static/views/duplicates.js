@@ -12,7 +12,15 @@ export const duplicates = {
 
   controls: () => [
     heading("Duplicates", "Reprints, form letters and other documents that are nearly the same, largest group first."),
-    toolbar(select("threshold", "Least overlap", [["1", "100%"], ["0.9", "90%"], ["", "70%"], ["0.5", "50%"], ["0.3", "30%"]])),
+    toolbar(
+      select("threshold", "Least overlap", [
+        ["1", "100%"],
+        ["0.9", "90%"],
+        ["", "70%"],
+        ["0.5", "50%"],
+        ["0.3", "30%"],
+      ]),
+    ),
   ],
 
   async results(ask) {
@@ -25,7 +33,9 @@ export const duplicates = {
       groups[row.group - 1].push(row);
     }
     return [
-      groups.length ? h("ol.hits", {}, await Promise.all(groups.map((rows, i) => group(i < 60 && ask, rows)))) : empty("No two documents are so alike"),
+      groups.length
+        ? h("ol.hits", {}, await Promise.all(groups.map((rows, i) => group(i < 60 && ask, rows))))
+        : empty("No two documents are so alike"),
       notes(answer.notes),
       more(answer, n),
       sources({ question: "duplicates", command: answer.command, method: answer.caption, data: params }),
@@ -36,10 +46,22 @@ export const duplicates = {
 // With ask, a group is shown with the opening of its first member.
 async function group(ask, rows) {
   const opening = ask && (await ask.json("text", { doc: rows[0].doc, to: 300 }));
-  return h("li", {},
+  return h(
+    "li",
+    {},
     h("h2", {}, plural(rows.length, "document")),
-    opening && h("p.snippet", { dir: "auto" }, opening.pieces.map((piece) => piece.text), opening.end < opening.size && "…"),
-    h("p.facts", {},
+    opening &&
+      h(
+        "p.snippet",
+        { dir: "auto" },
+        opening.pieces.map((piece) => piece.text),
+        opening.end < opening.size && "…",
+      ),
+    h(
+      "p.facts",
+      {},
       rows.slice(0, mostListed).map((row) => h("span", {}, docLink(row.doc), ` ${Math.floor(100 * row.score)}%`)),
-      rows.length > mostListed && `and ${rows.length - mostListed} more`));
+      rows.length > mostListed && `and ${rows.length - mostListed} more`,
+    ),
+  );
 }

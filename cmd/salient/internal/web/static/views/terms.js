@@ -29,11 +29,20 @@ export const terms = {
     const pages = () => pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
     if (!documents.length) return [empty("There are no documents here"), pages()];
     const params = pick("n");
-    const [answer, command] = await Promise.all([ask.table("terms", { ...params, ...chosen }), ask.command("terms", params)]);
+    const [answer, command] = await Promise.all([
+      ask.table("terms", { ...params, ...chosen }),
+      ask.command("terms", params),
+    ]);
     const card = ({ id, title }) => {
       const rows = answer.rows.filter((row) => row.doc === id);
-      return h("section", {}, h("h2", {}, docLink(id, title)),
-        rows.length ? table({ ...answer, rows }, { corpus, only: ["term", "score"], bare: true }) : h("p.method", {}, "No term sets it apart."));
+      return h(
+        "section",
+        {},
+        h("h2", {}, docLink(id, title)),
+        rows.length
+          ? table({ ...answer, rows }, { corpus, only: ["term", "score"], bare: true })
+          : h("p.method", {}, "No term sets it apart."),
+      );
     };
     return [
       notes(answer.notes),
@@ -55,7 +64,10 @@ export const cloud = {
   async results(ask) {
     const params = { doc: get("doc"), overall: true, n: getNumber("n", 100) };
     const chart = { ...params, chart: "cloud" };
-    const [svg, command] = await Promise.all([ask.chart("terms", chart), ask.command("terms", { ...chart, format: "svg" })]);
+    const [svg, command] = await Promise.all([
+      ask.chart("terms", chart),
+      ask.command("terms", { ...chart, format: "svg" }),
+    ]);
     return [figure(svg), sources({ question: "terms", command, data: params, chart })];
   },
 };

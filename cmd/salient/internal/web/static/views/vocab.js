@@ -10,7 +10,15 @@ export const vocab = {
 
   controls: () => [
     heading("Vocabulary", "Every term of the corpus. The × beside a word excludes it from every view."),
-    toolbar(segments("sort", "Order", [["", "Count"], ["df", "Documents"], ["idf", "idf"], ["mean", "Mean weight"]]), checkbox("reverse", "Lowest first")),
+    toolbar(
+      segments("sort", "Order", [
+        ["", "Count"],
+        ["df", "Documents"],
+        ["idf", "idf"],
+        ["mean", "Mean weight"],
+      ]),
+      checkbox("reverse", "Lowest first"),
+    ),
   ],
 
   async results(ask, corpus) {
@@ -21,7 +29,13 @@ export const vocab = {
       answer.rows.length ? table(answer, { corpus }) : empty("There are no terms"),
       notes(answer.notes),
       more(answer, n),
-      sources({ question: "vocab", command: answer.command, method: answer.caption, data: params, label: "Download every term" }),
+      sources({
+        question: "vocab",
+        command: answer.command,
+        method: answer.caption,
+        data: params,
+        label: "Download every term",
+      }),
     ];
   },
 };

@@ -13,7 +13,11 @@ function wordView(name, purpose, controls, results) {
   return {
     title: titles[name],
     under: "kwic",
-    controls: (corpus) => [h("h1.unseen", {}, titles[name]), queryBox("A word or a phrase"), toolbar(controls(corpus), checkbox("all-forms", "All its forms"))],
+    controls: (corpus) => [
+      h("h1.unseen", {}, titles[name]),
+      queryBox("A word or a phrase"),
+      toolbar(controls(corpus), checkbox("all-forms", "All its forms")),
+    ],
     async results(ask, corpus) {
       const word = pick("q", "all-forms");
       const tab = ([id, title]) => h("a", { href: viewURL(id, word), "aria-current": id === name && "page" }, title);
@@ -25,13 +29,26 @@ function wordView(name, purpose, controls, results) {
   };
 }
 
-const absent = (answer) => [empty(`“${get("q")}” does not occur`, "Words match as they are written. Tick “All its forms”, or end a word with * for any ending."), notes(answer.notes)];
+const absent = (answer) => [
+  empty(
+    `“${get("q")}” does not occur`,
+    "Words match as they are written. Tick “All its forms”, or end a word with * for any ending.",
+  ),
+  notes(answer.notes),
+];
 
 const pageLines = 100;
 
 export const kwic = {
-  ...wordView("kwic", "A concordance shows each place where it occurs, with the words on either side.",
-    () => select("sort", "Order", [["", "As in the texts"], ["left", "By the words before"], ["right", "By the words after"]]),
+  ...wordView(
+    "kwic",
+    "A concordance shows each place where it occurs, with the words on either side.",
+    () =>
+      select("sort", "Order", [
+        ["", "As in the texts"],
+        ["left", "By the words before"],
+        ["right", "By the words after"],
+      ]),
     async (ask, corpus, word) => {
       const label = !grouping(corpus) && briefFields(corpus)[0]?.name;
       const params = { ...word, ...pick("sort"), width: 70, fields: label };
@@ -41,11 +58,16 @@ export const kwic = {
       return [
         tally(answer.caption),
         notes(answer.notes),
-        h("ol.concordance", {}, answer.rows.map((row) => line(row, row[label]))),
+        h(
+          "ol.concordance",
+          {},
+          answer.rows.map((row) => line(row, row[label])),
+        ),
         pager(pageLines, total, "Lines"),
         sources({ question: "kwic", command: answer.command, data: params, label: "Download every line" }),
       ];
-    }),
+    },
+  ),
   tab: "Concordance",
 };
 
@@ -53,27 +75,56 @@ export const kwic = {
 function line({ doc, left, match, right, start, end }, label) {
   const href = docURL(doc, start === null ? {} : { start: [start], end });
   const close = /^[.,;:!?)’”]/.test(right);
-  return h("li", {}, h("a", { href, title: doc },
-    h("span.where", {}, (/:\d+$/.test(doc) && label) || shortName(doc)),
-    h("span.context", { dir: "auto" }, h("span.before", {}, h("span", {}, left)), " ", h("mark", {}, match), !close && " ", h(close ? "span.after.close" : "span.after", {}, right))));
+  return h(
+    "li",
+    {},
+    h(
+      "a",
+      { href, title: doc },
+      h("span.where", {}, (/:\d+$/.test(doc) && label) || shortName(doc)),
+      h(
+        "span.context",
+        { dir: "auto" },
+        h("span.before", {}, h("span", {}, left)),
+        " ",
+        h("mark", {}, match),
+        !close && " ",
+        h(close ? "span.after.close" : "span.after", {}, right),
+      ),
+    ),
+  );
 }
 
-export const collocates = wordView("collocates", "Its collocates are the words that keep company with it.",
+export const collocates = wordView(
+  "collocates",
+  "Its collocates are the words that keep company with it.",
   () => [
-    select("sort", "Order", [["", "logDice"], ["mi", "Mutual information"], ["together", "Times together"]]),
-    select("window", "Window", [["1", "1 word"], ["2", "2 words"], ["", "5 words"], ["10", "10 words"], ["25", "25 words"]]),
+    select("sort", "Order", [
+      ["", "logDice"],
+      ["mi", "Mutual information"],
+      ["together", "Times together"],
+    ]),
+    select("window", "Window", [
+      ["1", "1 word"],
+      ["2", "2 words"],
+      ["", "5 words"],
+      ["10", "10 words"],
+      ["25", "25 words"],
+    ]),
   ],
   async (ask, corpus, word) => {
     const params = { ...word, ...pick("sort", "window"), n: getNumber("n", 25) };
     const answer = await ask.table("collocates", params);
-    if (!answer.rows.length) return [empty("No word keeps company with it", "Try a wider window, or all its forms."), notes(answer.notes)];
+    if (!answer.rows.length)
+      return [empty("No word keeps company with it", "Try a wider window, or all its forms."), notes(answer.notes)];
     return [
       notes(answer.notes),
       table(answer, { corpus, names: { count: "In all" } }),
       more(answer, params.n),
       sources({ question: "collocates", command: answer.command, method: answer.caption, data: params, chart: params }),
     ];
-  });
+  },
+);
 
 // The fields to follow a word along, dates and numbers first.
 function axes(corpus) {
@@ -83,9 +134,15 @@ function axes(corpus) {
 
 const pageSlices = 250;
 
-export const trend = wordView("trend", "Its trend is how often it occurs from year to year, or along any other field.",
+export const trend = wordView(
+  "trend",
+  "Its trend is how often it occurs from year to year, or along any other field.",
   (corpus) => [
-    select("by", "Along", axes(corpus).map((name, i) => [i ? name : "", name === "doc" ? "document" : name])),
+    select(
+      "by",
+      "Along",
+      axes(corpus).map((name, i) => [i ? name : "", name === "doc" ? "document" : name]),
+    ),
     select("step", "Step", [["", "Automatic"], "day", "month", "year", "decade", "25", "50", "100"]),
     field("query", "Beside", "another word"),
   ],
@@ -99,7 +156,9 @@ export const trend = wordView("trend", "Its trend is how often it occurs from ye
       figure(svg, () => null),
       figures(
         table({ ...answer, rows: answer.rows.slice(skip, skip + pageSlices) }, { names: { value: params.by } }),
-        pager(pageSlices, answer.rows.length, "Rows")),
+        pager(pageSlices, answer.rows.length, "Rows"),
+      ),
       sources({ question: "trend", command: answer.command, data: params, chart: params }),
     ];
-  });
+  },
+);
