@@ -1,5 +1,6 @@
 GOLANGCI_LINT ?= golangci-lint
 BIOME ?= npx --yes @biomejs/biome@2.6.12
+GORELEASER ?= $(or $(shell command -v goreleaser),go run github.com/goreleaser/goreleaser/v2@v2.11.2)
 DEMO = bin/salient -i bin/demo.db
 
 .PHONY: build demo dist test test-cluster lint bench
@@ -16,9 +17,12 @@ demo: build
 	@echo
 	$(DEMO) terms --doc '*curie' --doc '*darwin' -n 5
 
-# Builds the release in dist/. .ci/dist explains VERSION and TARGETS.
+# Builds the release in dist/, as .goreleaser.yaml says. VERSION is by default the newest in CHANGELOG.md.
+dist: VERSION ?= $(shell awk '/^## [0-9]/ { print $$2; exit }' CHANGELOG.md)
+dist: TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 dist:
-	VERSION='$(VERSION)' TARGETS='$(TARGETS)' .ci/dist
+	VERSION='$(VERSION:v%=%)' TARGETS='$(TARGETS)' SOURCE_DATE_EPOCH=$$(git log -1 --format=%ct || date +%s) \
+		COMMIT_DATE=$$(git log -1 --format=%cI) CGO_ENABLED=0 $(GORELEASER) release --snapshot --clean
 
 # SALIENT_CORPORA=folder adds the tests on real corpora.
 test:
@@ -35,6 +39,7 @@ lint:
 	$(GOLANGCI_LINT) run ./...
 	cd bench && $(GOLANGCI_LINT) run ./...
 	go vet ./...
+	go vet -tags manual ./cmd/salient
 	cd bench && go vet ./...
 	cd cmd/salient/internal/web && $(BIOME) check --error-on-warnings
 

@@ -113,6 +113,7 @@ func render(f *os.File, a *ask.Answer, format table.Format) error {
 	if err != nil {
 		return err
 	}
+	defer w.Discard()
 	if err := a.Rows(w.Row); err != nil {
 		return err
 	}

@@ -26,8 +26,8 @@ const (
 	// the columns named query (1 if there is none), doc, rank and score, and
 	// percent-encodes white space in ids.
 	TREC Format = "trec"
-	// XLSX is a workbook of one sheet. A table past a sheet's limits fails
-	// part way, so write it to a temporary file and rename that.
+	// XLSX is a workbook, with the rows on its first sheet. A table past a
+	// sheet's limits fails, with nothing written.
 	XLSX Format = "xlsx"
 	// JSON is one document, for the web page:
 	//

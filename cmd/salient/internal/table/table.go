@@ -10,11 +10,12 @@
 //		{Name: "score", Kind: table.FloatColumn, Bar: true},
 //	}, table.Options{Caption: "score = share × idf"})
 //	...
+//	defer w.Discard()
 //	err = w.Row(table.Text(id), table.Text(term), table.Float(score))
 //	...
 //	err = w.Close("Showing 10 terms of each document; -n 0 shows all.")
 //
-// Memory does not grow with the number of rows, and no cell is allocated.
+// Memory does not grow with the number of rows.
 // Text is always treated as data: it cannot drive a terminal or run as a
 // formula. The JSON formats keep it exactly; the others show control
 // characters as [Safe] does.
@@ -70,6 +71,9 @@ type Options struct {
 	// Color allows escape codes in a readable table. Without it, highlights
 	// stand between « and ».
 	Color bool
+	// About records the question, as pairs of a label and a text. A workbook
+	// puts it on a second sheet, above the notes. Other formats leave it out.
+	About [][2]string
 }
 
 // An encoder appends one format's bytes to a buffer. It may hold rows back.
@@ -86,12 +90,11 @@ const flushSize = 32 << 10
 // closed. After an error it writes nothing more, and every call returns that
 // error. It is not safe for concurrent use.
 type Writer struct {
-	out    io.Writer
-	finish func() error // completes the container that out writes into, if any
-	enc    encoder
-	cells  []Cell
-	buf    []byte
-	err    error
+	out   io.Writer
+	enc   encoder
+	cells []Cell
+	buf   []byte
+	err   error
 }
 
 // New starts a table on out. It fails, with nothing written, if the format
@@ -113,9 +116,7 @@ func New(out io.Writer, format Format, columns []Column, opts Options) (*Writer,
 	case TREC:
 		w.enc, err = newTREC(columns)
 	case XLSX:
-		if w.enc, err = newSheet(columns); err == nil {
-			w.out, w.finish, err = openWorkbook(out)
-		}
+		w.enc, err = newWorkbook(columns, opts.About)
 	default:
 		err = fmt.Errorf("format %q does not hold a table; use %s", format, either(Streams()))
 	}
@@ -147,17 +148,28 @@ func (w *Writer) Row(cells ...Cell) error {
 
 // Close ends the table, and leaves the underlying writer open. The notes, such
 // as that the list was cut, go under a readable table and into JSON; the other
-// formats hold rows alone. A readable table with no rows is only its notes.
+// formats hold rows alone, but for [Options.About]. A readable table with no
+// rows is only its notes.
 func (w *Writer) Close(notes ...string) error {
+	defer w.Discard()
 	if w.err != nil {
 		return w.err
 	}
 	w.buf = w.enc.end(w.buf, notes)
-	w.flush()
-	if w.err == nil && w.finish != nil {
-		w.err = w.finish()
+	if book, ok := w.enc.(*workbook); ok {
+		w.err = book.save(w.out)
+	} else {
+		w.flush()
 	}
 	return w.err
+}
+
+// Discard removes the temporary file, if any, of a table that will not be
+// finished. After Close it does nothing, so it can be deferred.
+func (w *Writer) Discard() {
+	if book, ok := w.enc.(*workbook); ok {
+		_ = book.file.Close() // a file that will not go is no reason to fail the answer
+	}
 }
 
 func (w *Writer) flush() {

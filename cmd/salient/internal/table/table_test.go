@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func must(t testing.TB, err error) {
@@ -185,7 +187,37 @@ func TestSheet(t *testing.T) {
 	rows := slices.Repeat([][]Cell{{Int(7), Text("=A1 _x0041_"), Float(-0.5), {}}}, batchRows+5)
 	cells := readSheet(t, render(t, XLSX, hitColumns, Options{}, rows))
 	same(t, fmt.Sprint(len(cells), cells[len(cells)-3:]), "3019 [{A1006 7  []} {B1006  =A1 _x005F_x0041_ []} {C1006 -0.5  []}]")
-	same(t, string(appendColumnLetters(appendColumnLetters(nil, 26), maxSheetColumns-1)), "AAXFD")
+}
+
+func TestAboutSheet(t *testing.T) {
+	var out bytes.Buffer
+	w, err := New(&out, XLSX, []Column{{Name: "term"}}, Options{About: [][2]string{{"Question", "=terms \x1b"}}})
+	must(t, err)
+	must(t, errors.Join(w.Row(Text("tea")), w.Close("Showing 1 term.")))
+	book, err := excelize.OpenReader(&out)
+	must(t, err)
+	same(t, fmt.Sprint(book.GetSheetList()), "[salient About]")
+	same(t, fmt.Sprint(book.GetRows(rowsSheet)), "[[term] [tea]] <nil>")
+	same(t, fmt.Sprint(book.GetRows(aboutSheet)), "[[Question =terms ␛] [Note Showing 1 term.]] <nil>")
+}
+
+func TestDiscardLeavesNoTemporaryFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	t.Setenv("TMP", dir)
+	files := func() string {
+		entries, err := os.ReadDir(dir)
+		must(t, err)
+		return strconv.Itoa(len(entries))
+	}
+	w, err := New(io.Discard, XLSX, []Column{{Name: "text"}}, Options{})
+	must(t, err)
+	for range 1 + excelize.StreamChunkSize/maxCellLength {
+		must(t, w.Row(Text(strings.Repeat("a", maxCellLength))))
+	}
+	same(t, files(), "1")
+	w.Discard()
+	same(t, files(), "0")
 }
 
 func TestRefusals(t *testing.T) {
@@ -196,7 +228,7 @@ func TestRefusals(t *testing.T) {
 	add := func(earlier int, cells ...Cell) error {
 		w, err := New(io.Discard, XLSX, []Column{{Name: "text"}}, Options{})
 		must(t, err)
-		w.enc.(*sheet).rows += earlier
+		w.enc.(*workbook).rows += earlier
 		if err = w.Row(cells...); !errors.Is(w.Close(), err) {
 			t.Errorf("Close forgot %v", err)
 		}
@@ -286,7 +318,7 @@ var everyFormat = []Format{Readable, CSV, TSV, JSONL, JSON, TREC, XLSX}
 
 func TestRowsDoNotAllocate(t *testing.T) {
 	const rows = 10_000
-	for _, format := range everyFormat {
+	for _, format := range everyFormat[:slices.Index(everyFormat, XLSX)] { // excelize allocates for each cell
 		if n := testing.AllocsPerRun(1, func() { writeTerms(t, format, rows) }); n > rows/20 {
 			t.Errorf("%s: %g allocations for %d rows", format, n, rows)
 		}

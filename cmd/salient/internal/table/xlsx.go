@@ -3,131 +3,108 @@ package table
 import (
 	"archive/zip"
 	"compress/flate"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
-)
-
-// The limits of a sheet in Excel.
-const (
-	maxSheetRows    = 1 << 20
-	maxSheetColumns = 1 << 14
-	maxCellLength   = 1<<15 - 1 // in UTF-16 units
+	"github.com/xuri/excelize/v2"
 )
 
 const (
-	xmlHeader   = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
-	schemas     = "http://schemas.openxmlformats.org/"
-	sheetSchema = schemas + "spreadsheetml/2006/main"
-	relations   = schemas + "officeDocument/2006/relationships"
-	sheetType   = "application/vnd.openxmlformats-officedocument.spreadsheetml."
-	openRels    = `<Relationships xmlns="` + schemas + `package/2006/relationships">`
+	rowsSheet  = "salient"
+	aboutSheet = "About"
+
+	maxSheetRows    = excelize.TotalRows
+	maxSheetColumns = excelize.MaxColumns
+	maxCellLength   = excelize.TotalCellChars // in UTF-16 units
 )
 
-// Attributes that pick one of the cellXfs in styles.xml.
-const (
-	headerStyle      = ` s="1"`
-	rightHeaderStyle = ` s="2"`
-	beforeStyle      = ` s="3"`
-)
-
-// openWorkbook starts the zip archive with all its fixed parts. It returns the
-// writer for the sheet's XML, and the function that completes the archive.
-func openWorkbook(out io.Writer) (part io.Writer, finish func() error, err error) {
-	archive := zip.NewWriter(out)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.BestSpeed)
-	})
-	for _, p := range []struct{ name, xml string }{
-		{"[Content_Types].xml", `<Types xmlns="` + schemas + `package/2006/content-types">` +
-			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
-			`<Default Extension="xml" ContentType="application/xml"/>` +
-			`<Override PartName="/xl/workbook.xml" ContentType="` + sheetType + `sheet.main+xml"/>` +
-			`<Override PartName="/xl/styles.xml" ContentType="` + sheetType + `styles+xml"/>` +
-			`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + sheetType + `worksheet+xml"/></Types>`},
-		{"_rels/.rels", openRels +
-			`<Relationship Id="rId1" Type="` + relations + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
-		{"xl/workbook.xml", `<workbook xmlns="` + sheetSchema + `" xmlns:r="` + relations + `">` +
-			`<bookViews><workbookView/></bookViews><sheets><sheet name="salient" sheetId="1" r:id="rId1"/></sheets></workbook>`},
-		{"xl/_rels/workbook.xml.rels", openRels +
-			`<Relationship Id="rId1" Type="` + relations + `/worksheet" Target="worksheets/sheet1.xml"/>` +
-			`<Relationship Id="rId2" Type="` + relations + `/styles" Target="styles.xml"/></Relationships>`},
-		{"xl/styles.xml", `<styleSheet xmlns="` + sheetSchema + `"><fonts count="2">` +
-			`<font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
-			`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
-			`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>` +
-			`<cellXfs count="4"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>` +
-			`<xf xfId="0" fontId="1" applyFont="1" applyAlignment="1"><alignment horizontal="right"/></xf>` +
-			`<xf xfId="0" applyAlignment="1"><alignment horizontal="right"/></xf></cellXfs>` +
-			`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`},
-		{"xl/worksheets/sheet1.xml", `<worksheet xmlns="` + sheetSchema + `"><sheetViews><sheetView workbookViewId="0">` +
-			`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`},
-	} {
-		// A fixed date, so that the same table is the same file.
-		date := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
-		if part, err = archive.CreateHeader(&zip.FileHeader{Name: p.name, Method: zip.Deflate, Modified: date}); err != nil {
-			return nil, nil, err
-		}
-		if _, err = io.WriteString(part, xmlHeader+p.xml); err != nil {
-			return nil, nil, err
-		}
-	}
-	return part, archive.Close, nil
-}
-
-// sheet encodes the rest of a worksheet. Its strings are inline, so that none
-// is remembered, and they are never formulas.
-type sheet struct {
+// A workbook encodes XLSX. A zip archive cannot be added to row by row, so it
+// appends nothing to the Writer's buffer: excelize gathers the rows, in a
+// temporary file if they are many, and save writes them all.
+type workbook struct {
+	file    *excelize.File
+	stream  *excelize.StreamWriter
 	columns []Column
-	rows    int
+	about   [][2]string
+	styles  struct{ header, rightHeader, right, label, wrapped int }
+	rows    int // with the header
+
 	// The widths precede the rows in the file, so the first rows are held
-	// until they have been measured. Both are nil after that.
-	widths []int
-	held   []byte
+	// until they have been measured. Both slices are nil after that.
+	widths    []int
+	held      [][]any
+	heldBytes int
 }
 
-func newSheet(columns []Column) (*sheet, error) {
+func newWorkbook(columns []Column, about [][2]string) (*workbook, error) {
 	if len(columns) > maxSheetColumns {
 		return nil, fmt.Errorf("the table has %d columns, and an xlsx sheet holds %d; ask for fewer, or write .csv",
 			len(columns), maxSheetColumns)
 	}
-	s := &sheet{columns: columns, widths: make([]int, len(columns))}
-	_, err := s.row(nil, names(columns))
-	return s, err
+	b := &workbook{file: excelize.NewFile(), columns: columns, about: about, widths: make([]int, len(columns))}
+	err := errors.Join(b.file.SetSheetName("Sheet1", rowsSheet), b.addStyles())
+	if err != nil {
+		return nil, err
+	}
+	if b.stream, err = b.file.NewStreamWriter(rowsSheet); err != nil {
+		return nil, err
+	}
+	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	if err := b.stream.SetPanes(frozenHeader); err != nil {
+		return nil, err
+	}
+	_, err = b.row(nil, names(columns))
+	return b, err
 }
 
-func (*sheet) begin(buf []byte) []byte { return buf }
+func boldFont() *excelize.Font { return &excelize.Font{Bold: true, Family: "Calibri", Size: 11} }
 
-func (s *sheet) row(buf []byte, cells []Cell) ([]byte, error) {
-	if s.rows++; s.rows > maxSheetRows {
+func (b *workbook) addStyles() (err error) {
+	add := func(font *excelize.Font, alignment excelize.Alignment) int {
+		id, failure := b.file.NewStyle(&excelize.Style{Font: font, Alignment: &alignment})
+		err = errors.Join(err, failure)
+		return id
+	}
+	b.styles.header = add(boldFont(), excelize.Alignment{})
+	b.styles.rightHeader = add(boldFont(), excelize.Alignment{Horizontal: "right"})
+	b.styles.right = add(nil, excelize.Alignment{Horizontal: "right"})
+	b.styles.label = add(boldFont(), excelize.Alignment{Vertical: "top"})
+	b.styles.wrapped = add(nil, excelize.Alignment{Vertical: "top", WrapText: true})
+	return err
+}
+
+func (*workbook) begin(buf []byte) []byte { return buf }
+
+func (b *workbook) row(buf []byte, cells []Cell) ([]byte, error) {
+	b.rows++
+	if b.rows > maxSheetRows {
 		return buf, fmt.Errorf("the table has more than the %d rows that an xlsx sheet holds; ask for fewer, or write .csv",
 			maxSheetRows-1)
 	}
+	values := make([]any, len(cells))
 	for i := range cells {
-		if text := cells[i].text; len(text) > maxCellLength && utf16Length(text) > maxCellLength {
-			return buf, fmt.Errorf("%.40q in row %d has more than the %d characters that an xlsx cell holds; leave that column out, or write .csv",
-				s.columns[i].Name, s.rows, maxCellLength)
+		c := &cells[i]
+		// excelize would cut such a text short in silence.
+		if len(c.text) > maxCellLength && utf16Length(c.text) > maxCellLength {
+			return buf, fmt.Errorf("%.40q in row %d has more than the %d characters that an xlsx cell holds; "+
+				"leave that column out, or write .csv", b.columns[i].Name, b.rows, maxCellLength)
+		}
+		values[i] = sheetValue(c)
+		if style := b.style(i); style != 0 {
+			values[i] = excelize.Cell{StyleID: style, Value: values[i]}
 		}
 	}
-	if s.widths == nil {
-		return s.appendRow(buf, cells), nil
+	if b.widths == nil {
+		return buf, b.setRow(b.rows, values)
 	}
-	for i := range cells {
-		width := displaywidth.String(cells[i].text)
-		if cells[i].typ == floatCell {
-			width = 11 // as many digits as a spreadsheet shows
-		}
-		s.widths[i] = max(s.widths[i], width)
-	}
-	s.held = s.appendRow(s.held, cells)
-	if s.rows >= batchRows || s.rows > 1 && len(s.held) >= batchBytes {
-		buf = s.release(buf)
+	b.hold(cells, values)
+	if b.rows >= batchRows || b.rows > 1 && b.heldBytes >= batchBytes {
+		return buf, b.release()
 	}
 	return buf, nil
 }
@@ -139,101 +116,126 @@ func utf16Length(s string) (n int) {
 	return n
 }
 
-// release appends the columns' widths and the rows that were held for them.
-func (s *sheet) release(buf []byte) []byte {
-	buf = append(buf, "<cols>"...)
-	for i, width := range s.widths {
-		buf = fmt.Appendf(buf, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, min(max(width+2, 10), 80))
-	}
-	buf = append(append(buf, "</cols><sheetData>"...), s.held...)
-	s.widths, s.held = nil, nil
-	return buf
-}
-
-func (s *sheet) end(buf []byte, _ []string) []byte {
-	if s.widths != nil {
-		buf = s.release(buf)
-	}
-	return append(buf, "</sheetData></worksheet>"...)
-}
-
-func (s *sheet) appendRow(buf []byte, cells []Cell) []byte {
-	var digits [8]byte
-	number := strconv.AppendInt(digits[:0], int64(s.rows), 10)
-	buf = append(append(append(buf, `<row r="`...), number...), `">`...)
-	for i := range cells {
-		c := &cells[i]
-		if c.typ == missing {
-			continue
-		}
-		buf = appendColumnLetters(append(buf, `<c r="`...), i)
-		buf = append(append(append(buf, number...), '"'), s.style(i)...)
-		if c.typ == textCell {
-			buf = append(appendRichText(append(buf, ` t="inlineStr"><is>`...), c), "</is></c>"...)
-		} else {
-			buf = append(c.appendNumber(append(buf, "><v>"...)), "</v></c>"...)
-		}
-	}
-	return append(buf, "</row>"...)
-}
-
-func (s *sheet) style(column int) string {
-	switch kind := s.columns[column].Kind; {
-	case s.rows == 1 && (kind.numeric() || kind == BeforeColumn):
-		return rightHeaderStyle
-	case s.rows == 1:
-		return headerStyle
+func (b *workbook) style(column int) int {
+	switch kind := b.columns[column].Kind; {
+	case b.rows == 1 && (kind.numeric() || kind == BeforeColumn):
+		return b.styles.rightHeader
+	case b.rows == 1:
+		return b.styles.header
 	case kind == BeforeColumn:
-		return beforeStyle
+		return b.styles.right
 	}
-	return ""
+	return 0
 }
 
-// appendColumnLetters appends A for column 0, Z for 25 and AA for 26.
-func appendColumnLetters(buf []byte, column int) []byte {
-	if column >= 26 {
-		buf = appendColumnLetters(buf, column/26-1)
-	}
-	return append(buf, 'A'+byte(column%26))
+func (b *workbook) setRow(number int, values []any) error {
+	return b.stream.SetRow("A"+strconv.Itoa(number), values)
 }
 
-// appendRichText appends the cell's text, with its highlights in bold.
-func appendRichText(buf []byte, c *Cell) []byte {
-	if len(c.marks) == 0 {
-		return appendSheetText(buf, c.text)
-	}
-	for piece, marked := range c.pieces() {
-		buf = append(buf, "<r>"...)
-		if marked {
-			buf = append(buf, `<rPr><b/><sz val="11"/><rFont val="Calibri"/></rPr>`...)
+// hold keeps a row back, and widens the columns to fit it.
+func (b *workbook) hold(cells []Cell, values []any) {
+	for i := range cells {
+		width := displaywidth.String(cells[i].text)
+		if cells[i].typ == floatCell {
+			width = 11 // as many digits as a spreadsheet shows
 		}
-		buf = append(appendSheetText(buf, piece), "</r>"...)
+		b.widths[i] = max(b.widths[i], width)
+		b.heldBytes += len(cells[i].text) + 8
+	}
+	b.held = append(b.held, values)
+}
+
+// release writes the columns' widths and the rows that were held for them.
+func (b *workbook) release() error {
+	// Each call costs time for every column set before it, so a table of thousands keeps the default after these.
+	const measured = 256
+	for i, width := range b.widths[:min(len(b.widths), measured)] {
+		if err := b.stream.SetColWidth(i+1, i+1, float64(min(max(width+2, 10), 80))); err != nil {
+			return err
+		}
+	}
+	for i, values := range b.held {
+		if err := b.setRow(i+1, values); err != nil {
+			return err
+		}
+	}
+	b.widths, b.held = nil, nil
+	return nil
+}
+
+func (b *workbook) end(buf []byte, notes []string) []byte {
+	if len(b.about) > 0 {
+		for _, note := range notes {
+			b.about = append(b.about, [2]string{"Note", note})
+		}
 	}
 	return buf
 }
 
-func appendSheetText(buf []byte, s string) []byte {
-	buf = append(buf, `<t xml:space="preserve">`...)
-	for i, r := range s {
-		switch {
-		case r == '<':
-			buf = append(buf, "&lt;"...)
-		case r == '>':
-			buf = append(buf, "&gt;"...)
-		case r == '&':
-			buf = append(buf, "&amp;"...)
-		case r == '\t' || r == '\n' || r == '\r':
-			buf = append(buf, byte(r))
-		case r == '_' && sheetEscape(s[i:]):
-			buf = append(buf, "_x005F_"...)
-		default:
-			buf = utf8.AppendRune(buf, inline(r))
-		}
+// save writes the finished workbook.
+func (b *workbook) save(out io.Writer) error {
+	if err := errors.Join(b.release(), b.stream.Flush(), b.addAbout()); err != nil {
+		return err
 	}
-	return append(buf, "</t>"...)
+	// Left to itself, excelize builds the whole archive in memory, at a slower level of compression.
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
+		archive := zip.NewWriter(out)
+		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+			return flate.NewWriter(w, flate.BestSpeed)
+		})
+		return archive
+	})
+	return b.file.Write(io.Discard)
 }
 
-// sheetEscape reports whether s starts like _x0041_, which a sheet reads as A.
-func sheetEscape(s string) bool {
-	return len(s) >= 7 && s[1] == 'x' && s[6] == '_' && strings.Trim(s[2:6], hexDigits+"abcdef") == ""
+// addAbout adds the sheet that records the question, if there is a record.
+func (b *workbook) addAbout() error {
+	if len(b.about) == 0 {
+		return nil
+	}
+	f := b.file
+	_, err := f.NewSheet(aboutSheet)
+	err = errors.Join(err,
+		f.SetColWidth(aboutSheet, "A", "A", 16), f.SetColStyle(aboutSheet, "A", b.styles.label),
+		f.SetColWidth(aboutSheet, "B", "B", 100), f.SetColStyle(aboutSheet, "B", b.styles.wrapped))
+	for i, entry := range b.about {
+		values := []string{sheetText(entry[0]), sheetText(entry[1])}
+		err = errors.Join(err, f.SetSheetRow(aboutSheet, "A"+strconv.Itoa(i+1), &values))
+	}
+	return err
+}
+
+// sheetValue returns a cell as excelize takes it, with highlights in bold.
+// A string is stored as text, so it never runs as a formula.
+func sheetValue(c *Cell) any {
+	switch {
+	case c.typ == missing:
+		return nil
+	case c.typ == intCell:
+		return int64(c.bits)
+	case c.typ == floatCell:
+		return c.value()
+	case len(c.marks) == 0:
+		return sheetText(c.text)
+	}
+	var runs []excelize.RichTextRun
+	for piece, marked := range c.pieces() {
+		run := excelize.RichTextRun{Text: sheetText(piece)}
+		if marked {
+			run.Font = boldFont()
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// sheetText returns a copy of s, whose memory the caller may reuse, with no
+// control characters but tabs and line ends.
+func sheetText(s string) string {
+	return strings.Clone(strings.Map(func(r rune) rune {
+		if r == '\t' || r == '\n' || r == '\r' {
+			return r
+		}
+		return inline(r)
+	}, s))
 }

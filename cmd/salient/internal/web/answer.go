@@ -77,6 +77,7 @@ func writeTable(
 	if err != nil {
 		return err
 	}
+	defer w.Discard()
 	if err := a.Rows(func(cells ...table.Cell) error { return cmp.Or(ctx.Err(), w.Row(cells...)) }); err != nil {
 		return err
 	}
