@@ -20,7 +20,10 @@ import (
 // access returns the way to a cluster's index. Credentials have no flags, as
 // other users can see a command line.
 func access(address string) cluster.Access {
-	return cluster.Access{Address: address, User: os.Getenv("SALIENT_USER"), Password: os.Getenv("SALIENT_PASSWORD"), CA: os.Getenv("SALIENT_CA")}
+	return cluster.Access{
+		Address: address, User: os.Getenv("SALIENT_USER"), Password: os.Getenv("SALIENT_PASSWORD"),
+		CA: os.Getenv("SALIENT_CA"),
+	}
 }
 
 // checkAddress refuses the name of an index if it is an address that is not fit to show.
@@ -95,7 +98,8 @@ type clusterFlags struct {
 }
 
 func (x *clusterFlags) bindCluster(f *ask.Flags) {
-	f.IntVar(&x.shards, "shards", 0, fmt.Sprintf("give a new index in a cluster `N` shards (default %d)", cluster.DefaultShards))
+	f.IntVar(&x.shards, "shards", 0,
+		fmt.Sprintf("give a new index in a cluster `N` shards (default %d)", cluster.DefaultShards))
 	f.IntVar(&x.replicas, "replicas", 0, "give it `N` replicas (default 1, once there are two nodes)")
 	f.BoolVar(&x.noNorms, "no-norms", false, "leave a cluster's norms for cosines to a later salient index")
 	f.StringArrayVar(&x.where, "where", nil, "from a cluster's URL, copy the documents that meet `COND`; repeatable")
@@ -108,13 +112,17 @@ func (x *indexer) runCluster(ctx context.Context, paths []string) (handled bool,
 	given := x.reading.flags.Changed
 	switch {
 	case from && (into || len(paths) > 1 || x.sample || x.forget != nil || x.reading.changed() != nil):
-		return true, ask.Usagef("a cluster's documents are copied by themselves, as they are, into a file; run salient index URL --matching QUERY --where COND -i slice.db")
+		return true, ask.Usagef("a cluster's documents are copied by themselves, as they are, into a file; " +
+			"run salient index URL --matching QUERY --where COND -i slice.db")
 	case !from && (given("where") || given("matching")):
-		return true, ask.Usagef("--where and --matching choose what to copy from a cluster; for files, give them to the question instead")
+		return true, ask.Usagef("--where and --matching choose what to copy from a cluster; " +
+			"for files, give them to the question instead")
 	case !into && (given("shards") || given("replicas") || given("no-norms")):
-		return true, ask.Usagef("--shards, --replicas and --no-norms are for loading a cluster; leave them out, or add -i https://host:9200/name")
+		return true, ask.Usagef("--shards, --replicas and --no-norms are for loading a cluster; " +
+			"leave them out, or add -i https://host:9200/name")
 	case given("shards") && x.shards < 1 || x.replicas < 0:
-		return true, ask.Usagef("an index needs at least one shard, and no fewer than 0 replicas; change --shards or --replicas")
+		return true, ask.Usagef("an index needs at least one shard, and no fewer than 0 replicas; " +
+			"change --shards or --replicas")
 	case !into && !from:
 		return false, nil
 	}
@@ -144,7 +152,10 @@ func (x *indexer) load(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	change := cluster.Change{Sources: local.Sources, Forget: local.Forget, Machine: machine(), Analysis: *local.Analysis, Weights: *local.Weights, Shards: x.shards}
+	change := cluster.Change{
+		Sources: local.Sources, Forget: local.Forget, Machine: machine(), Analysis: *local.Analysis,
+		Weights: *local.Weights, Shards: x.shards,
+	}
 	if x.reading.flags.Changed("replicas") {
 		change.Replicas = &x.replicas
 	}
@@ -157,10 +168,12 @@ func (x *indexer) load(ctx context.Context, paths []string) error {
 	change.Progress, done = progressBar("loading")
 	report, err := cluster.Load(ctx, access(*x.indexPath), change)
 	done()
-	if sayOmissions(report); err != nil {
+	sayOmissions(report)
+	if err != nil {
 		return err
 	}
-	if say("", x.account(report, time.Since(start))); len(report.Failed) > 0 {
+	say("", x.account(report, time.Since(start)))
+	if len(report.Failed) > 0 {
 		return errReported
 	}
 	return nil
@@ -176,7 +189,8 @@ func (x *indexer) slice(ctx context.Context, address string) error {
 		return err
 	}
 	defer c.Close()
-	if sayNotes(c.Notes()); c.Len() == 0 {
+	sayNotes(c.Notes())
+	if c.Len() == 0 {
 		return fmt.Errorf("there is no document to copy, so %s was not written; widen --matching or --where", *x.indexPath)
 	}
 	defaults := c.Settings()
@@ -191,23 +205,30 @@ func (x *indexer) slice(ctx context.Context, address string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	progress, done := progressBar("copying")
-	report, err := index.Update(ctx, *x.indexPath, index.Change{Analysis: &settings.Analysis, Weights: &settings.Weights, Put: func(yield func(corpus.Document) bool) {
+	documents := func(yield func(corpus.Document) bool) {
 		var docs, bytes int64
 		for d, err := range c.All(ctx) {
 			if err != nil {
 				cancel(err) // a part of a slice is not written
-			}
-			if err != nil || !yield(d) {
 				return
 			}
-			if docs, bytes = docs+1, bytes+int64(len(d.Text)); progress != nil && docs%1000 == 0 {
+			if !yield(d) {
+				return
+			}
+			docs++
+			bytes += int64(len(d.Text))
+			if progress != nil && docs%1000 == 0 {
 				progress(bytes, bytes/docs*int64(c.Len()))
 			}
 		}
-	}})
-	if done(); err != nil {
+	}
+	change := index.Change{Put: documents, Analysis: &settings.Analysis, Weights: &settings.Weights}
+	report, err := index.Update(ctx, *x.indexPath, change)
+	done()
+	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	say("", fmt.Sprintf("%s copied; %s holds %s", wording.Plural(report.Put, "document"), *x.indexPath, wording.Plural(report.Documents, "document")))
+	say("", fmt.Sprintf("%s copied; %s holds %s", wording.Plural(report.Put, "document"), *x.indexPath,
+		wording.Plural(report.Documents, "document")))
 	return nil
 }

@@ -46,9 +46,8 @@ func completeValues(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		var placeholder string
 		placeholder, flag.Usage = pflag.UnquoteUsage(flag) // the shell shows the usage as it is
-		// The only errors are an unknown flag, and one registered twice.
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			values := slices.DeleteFunc(valuesOf(cmd.Name(), flag), func(v string) bool { return !strings.HasPrefix(v, typed) })
+		complete := func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			values := startingWith(typed, valuesOf(cmd.Name(), flag))
 			switch {
 			case placeholder == "DIR":
 				return nil, cobra.ShellCompDirectiveFilterDirs
@@ -56,8 +55,15 @@ func completeValues(cmd *cobra.Command) {
 				return values, cobra.ShellCompDirectiveDefault
 			}
 			return values, cobra.ShellCompDirectiveNoFileComp
-		})
+		}
+		// The only errors are an unknown flag, and one registered twice.
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete)
 	})
+}
+
+// startingWith keeps the words that could complete what has been typed.
+func startingWith(typed string, words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) })
 }
 
 // valuesOf returns the words that a command's flag knows.

@@ -41,19 +41,22 @@ func (s *fileSet) create(path string) (f *os.File, err error) {
 			return nil, err
 		}
 		// A rename would replace a pipe or device, and a read-only file.
-		if f, err = os.OpenFile(path, os.O_WRONLY, 0); err != nil {
+		f, err = os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
 			return nil, cannotWrite(path, err)
 		} else if !old.Mode().IsRegular() {
 			return f, nil
 		}
 		_ = f.Close()
-		if target, err = filepath.EvalSymlinks(path); err != nil {
+		target, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return nil, cannotWrite(path, err)
 		}
 		mode = old.Mode().Perm()
 	}
 	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".salient-%016x.tmp", rand.Uint64()))
-	if f, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	f, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
 		return nil, cannotWrite(path, err)
 	}
 	if old != nil {

@@ -56,8 +56,10 @@ func (g *guard) allow(path string, info fs.FileInfo) error {
 		return ask.Usagef("%s is an index, and the results would replace it; write them to another file", path)
 	}
 	stdin, err := os.Stdin.Stat()
-	if err == nil && os.SameFile(stdin, info) || slices.ContainsFunc(g.inputs()[info.Size()], func(input string) bool { return isFile(input, info) }) {
-		return ask.Usagef("%s is one of the files that are read, and the results would replace it; write them to another file", path)
+	if err == nil && os.SameFile(stdin, info) ||
+		slices.ContainsFunc(g.inputs()[info.Size()], func(input string) bool { return isFile(input, info) }) {
+		return ask.Usagef("%s is one of the files that are read, and the results would replace it; "+
+			"write them to another file", path)
 	}
 	return nil
 }

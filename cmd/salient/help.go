@@ -36,18 +36,23 @@ func topics() []topic {
 	return []topic{
 		{"reading", readingFlags, "These flags say how files become documents. An index remembers them.",
 			"salient index reviews.csv --text review --id ref\nsalient terms emma.txt --split '^CHAPTER'"},
-		{"words", ask.WordFlags, "These flags say how text becomes terms. They work on an existing index, and\ngiven to salient index they become its defaults.",
+		{"words", ask.WordFlags, "These flags say how text becomes terms. They work on an existing index, and\n" +
+			"given to salient index they become its defaults.",
 			"salient terms --stem none --ngram 1-2 --exclude mr,mrs"},
-		{"weights", ask.WeightFlags, "These flags choose the formulas. They work on an existing index, and given to\nsalient index they become its defaults.",
+		{"weights", ask.WeightFlags, "These flags choose the formulas. They work on an existing index, and given to\n" +
+			"salient index they become its defaults.",
 			"salient terms --tf log --idf smooth --norm l2"},
-		{"documents", ask.DocumentFlags, "These flags choose and group documents. In search and kwic they only filter the\nhits. Elsewhere the documents that are kept are the corpus.",
+		{"documents", ask.DocumentFlags,
+			"These flags choose and group documents. In search and kwic they only filter the\n" +
+				"hits. Elsewhere the documents that are kept are the corpus.",
 			"salient terms --where 'year>=1950' --group-by party"},
 	}
 }
 
 func helpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "help [COMMAND|TOPIC]", Short: "Explain a command or a topic", Example: "salient help search\nsalient help words",
+		Use: "help [COMMAND|TOPIC]", Short: "Explain a command or a topic",
+		Example: "salient help search\nsalient help words",
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 			for _, sub := range cmd.Root().Commands() {
 				if sub.IsAvailableCommand() {
@@ -57,7 +62,7 @@ func helpCommand() *cobra.Command {
 			for _, t := range topics() {
 				names = append(names, t.name)
 			}
-			return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveNoFileComp
+			return startingWith(typed, names), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, t := range topics() {
@@ -65,7 +70,8 @@ func helpCommand() *cobra.Command {
 					flags := ask.NewFlags(pflag.NewFlagSet(t.name, pflag.ContinueOnError))
 					bindReading(flags)
 					ask.BindSettings(flags)
-					_, err := fmt.Printf("%s\n\n%s:\n%s\nExamples:\n%s\n", t.help, t.group, flagsOf(flags.FlagSet, t.group).FlagUsagesWrapped(helpWidth), indent(t.example))
+					usage := flagsOf(flags.FlagSet, t.group).FlagUsagesWrapped(helpWidth)
+					_, err := fmt.Printf("%s\n\n%s:\n%s\nExamples:\n%s\n", t.help, t.group, usage, indent(t.example))
 					return err
 				}
 			}

@@ -70,11 +70,18 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 func nearFlags(flags *pflag.FlagSet, name string) []string {
 	names := &cobra.Command{SuggestionsMinimumDistance: min(2, len(name)/3)}
 	elsewhere := map[string][]string{ // what other tools call them
-		"limit": {"top", "count", "num"}, "stop": {"stopwords", "stop-words"}, "lang": {"language"}, "output": {"out", "save"},
-		"max-terms": {"max-features"}, "ngram": {"bigrams", "ngram-range"}, "text": {"column"}, "where": {"filter"},
+		"limit":     {"top", "count", "num"},
+		"stop":      {"stopwords", "stop-words"},
+		"lang":      {"language"},
+		"output":    {"out", "save"},
+		"max-terms": {"max-features"},
+		"ngram":     {"bigrams", "ngram-range"},
+		"text":      {"column"},
+		"where":     {"filter"},
 	}
 	flags.VisitAll(func(flag *pflag.Flag) {
-		names.AddCommand(&cobra.Command{Use: flag.Name, SuggestFor: elsewhere[flag.Name], Run: func(*cobra.Command, []string) {}})
+		names.AddCommand(&cobra.Command{Use: flag.Name, SuggestFor: elsewhere[flag.Name],
+			Run: func(*cobra.Command, []string) {}})
 	})
 	return names.SuggestionsFor(name)
 }
@@ -89,7 +96,8 @@ func dashHint(cmd *cobra.Command) string {
 // short flag and its value. It returns nil if the flag was not given so.
 func dashedWord(cmd *cobra.Command, flag *pflag.Flag, value string) error {
 	word := "-" + flag.Shorthand + value
-	if !takesQuery(cmd) || flag.Shorthand == "" || strings.ContainsAny(value, "0123456789./") || !slices.Contains(os.Args, word) {
+	if !takesQuery(cmd) || flag.Shorthand == "" || strings.ContainsAny(value, "0123456789./") ||
+		!slices.Contains(os.Args, word) {
 		return nil
 	}
 	return ask.Usagef("%q was read as the flag -%s; %s", word, flag.Shorthand, dashHint(cmd))
@@ -134,9 +142,11 @@ func strayWords(q *ask.Question, flags *ask.Flags, argument string, paths []stri
 		at := slices.Index(os.Args, path)
 		switch {
 		case strings.TrimLeft(path, "–—") != path:
-			return ask.Usagef("%s starts with a dash, as word processors write it; type a flag with plain hyphens, as in -n or --format", path)
+			return ask.Usagef("%s starts with a dash, as word processors write it; "+
+				"type a flag with plain hyphens, as in -n or --format", path)
 		case at > 0 && strings.HasSuffix(os.Args[at-1], ","):
-			return ask.Usagef("%s: no such file or folder; if it is part of a list, leave out the space after the comma", path)
+			return ask.Usagef("%s: no such file or folder; "+
+				"if it is part of a list, leave out the space after the comma", path)
 		case strings.ContainsAny(path, `/\`):
 		case argument != "" && !strings.Contains(strings.TrimRight(path, "."), "."):
 			words := append([]string{argument}, paths[:i]...)
@@ -146,9 +156,11 @@ func strayWords(q *ask.Question, flags *ask.Flags, argument string, paths []stri
 				}
 				words = append(words, word)
 			}
-			return ask.Usagef("%s: no such file or folder; if it is part of the query, quote the whole: salient %s %s", path, q.Name, ask.Quote(strings.Join(words, " ")))
+			return ask.Usagef("%s: no such file or folder; if it is part of the query, quote the whole: salient %s %s",
+				path, q.Name, ask.Quote(strings.Join(words, " ")))
 		case flags.Lookup("doc") != nil && exists(flags.Lookup("index").Value.String()):
-			return fmt.Errorf("%s: no such file or folder; for a document of the index, give --doc %s", path, ask.Quote(path))
+			return fmt.Errorf("%s: no such file or folder; for a document of the index, give --doc %s", path,
+				ask.Quote(path))
 		}
 	}
 	return nil
@@ -168,7 +180,8 @@ func aloneButIndexed(indexPath, path string) []string {
 	defer ix.Close()
 	for _, s := range sourcesOf(ix) {
 		if name := nameIn(s, info); name != "" && ix.Len() > 1 {
-			return []string{fmt.Sprintf("%s is the whole corpus here; to set it against the %s of %s, give --doc %s in place of the path",
+			return []string{fmt.Sprintf("%s is the whole corpus here; "+
+				"to set it against the %s of %s, give --doc %s in place of the path",
 				path, wording.Plural(ix.Len(), "document"), indexPath, ask.Quote(name))}
 		}
 	}

@@ -47,7 +47,8 @@ func run(args []string) int {
 		say("salient: ", "interrupted")
 		return 130
 	}
-	if say("salient: ", err.Error()); errors.Is(err, query.ErrUsage) {
+	say("salient: ", err.Error())
+	if errors.Is(err, query.ErrUsage) {
 		return 2
 	}
 	return 1

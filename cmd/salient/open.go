@@ -20,7 +20,8 @@ const defaultIndex = "salient.db"
 
 // bindIndex declares -i.
 func bindIndex(f *ask.Flags) *string {
-	path := f.StringP("index", "i", "", "the index `FILE`, or a cluster's URL (default $SALIENT_INDEX, or "+defaultIndex+")")
+	path := f.StringP("index", "i", "",
+		"the index `FILE`, or a cluster's URL (default $SALIENT_INDEX, or "+defaultIndex+")")
 	*path = cmp.Or(os.Getenv("SALIENT_INDEX"), defaultIndex)
 	return path
 }
@@ -35,9 +36,11 @@ func openIndex(path string) (*index.Index, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return ix, err
 	case path == defaultIndex:
-		return nil, fmt.Errorf("there is no index %s in this folder; make one with salient index PATH, name another with -i FILE, or give the files to read", path)
+		return nil, fmt.Errorf("there is no index %s in this folder; "+
+			"make one with salient index PATH, name another with -i FILE, or give the files to read", path)
 	}
-	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path, ask.Quote(path))
+	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path,
+		ask.Quote(path))
 }
 
 // An input holds the flags that say where a corpus is, and how to see it.
@@ -80,7 +83,8 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 // unused refuses reading flags, when there are no files to read.
 func (r *reading) unused() error {
 	if given := slices.DeleteFunc(r.changed(), func(name string) bool { return name == "encoding" }); len(given) > 0 {
-		return ask.Usagef("--%s says how to read files, but none are given; add their PATH, or give the flag to salient index", given[0])
+		return ask.Usagef("--%s says how to read files, but none are given; "+
+			"add their PATH, or give the flag to salient index", given[0])
 	}
 	return nil
 }
@@ -91,7 +95,8 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 		if err := checkAddress(*in.indexPath); err != nil {
 			return nil, err
 		}
-		return nil, ask.Usagef("both -i %s and the path %s name a corpus; give one, or add the path to the index with salient index", *in.indexPath, paths[0])
+		return nil, ask.Usagef("both -i %s and the path %s name a corpus; "+
+			"give one, or add the path to the index with salient index", *in.indexPath, paths[0])
 	}
 	settings, err := in.settings.Over(query.Settings{})
 	if err != nil {
@@ -108,9 +113,12 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 		o.sources = append(o.sources, s)
 	}
 	progress, done := progressBar("reading")
-	ix, report, err := index.Build(ctx, index.Change{Sources: o.sources, Analysis: &settings.Analysis, Weights: &settings.Weights, Progress: progress})
+	ix, report, err := index.Build(ctx, index.Change{
+		Sources: o.sources, Analysis: &settings.Analysis, Weights: &settings.Weights, Progress: progress,
+	})
 	done()
-	if sayOmissions(report); err != nil {
+	sayOmissions(report)
+	if err != nil {
 		return nil, err
 	}
 	o.built, o.failed = ix, len(report.Failed) > 0

@@ -52,7 +52,8 @@ func (used fileNames) of(id string) string {
 	}
 	for distinct := name; ; {
 		key := strings.ToLower(strings.ToUpper(distinct))
-		if used[key]++; used[key] == 1 {
+		used[key]++
+		if used[key] == 1 {
 			return distinct
 		}
 		distinct = fmt.Sprintf("%s~%d", name, used[key])
@@ -62,5 +63,6 @@ func (used fileNames) of(id string) string {
 // isDevice reports whether Windows keeps a file name for a device.
 func isDevice(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	return slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt"}, strings.TrimRightFunc(stem, unicode.IsNumber))
+	return slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt"},
+		strings.TrimRightFunc(stem, unicode.IsNumber))
 }

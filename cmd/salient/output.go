@@ -55,7 +55,8 @@ func (o *output) request() (r ask.Request, err error) {
 	case err != nil:
 		err = ask.Usagef("%w", err)
 	case byName != "" && byName != r.Format:
-		err = ask.Usagef("%s would not hold %s, as its name says, but %s; leave out --format, or change the name", o.path, byName, r.Format)
+		err = ask.Usagef("%s would not hold %s, as its name says, but %s; leave out --format, or change the name",
+			o.path, byName, r.Format)
 	case o.dir != "" && o.path != "":
 		err = ask.Usagef("-o writes one file and --out-dir many; give one of them")
 	case o.dir != "" && r.Format == table.SVG:
@@ -81,7 +82,8 @@ func (o *output) write(ctx context.Context, a *ask.Answer, format table.Format, 
 	default:
 		err = files.write(o.path, func(f *os.File) error { return render(f, a, format) })
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return err
 	}
 	if err := files.commit(); err != nil {
@@ -149,7 +151,8 @@ func writeMatrix(files *fileSet, path string, a *ask.Answer) error {
 	var docs, terms []string
 	err := files.write(path, func(f *os.File) (err error) {
 		m := table.NewMatrix(f, a.Caption)
-		if docs, terms, err = a.Matrix(m); err != nil {
+		docs, terms, err = a.Matrix(m)
+		if err != nil {
 			return err
 		}
 		return m.Close(len(docs), len(terms))

@@ -68,7 +68,8 @@ func (q *question) run(ctx context.Context, args []string) error {
 	if len(paths) == 1 && c.Len() == 1 && q.flags.Lookup("doc") != nil && q.Name != "show" {
 		notes = append(notes, aloneButIndexed(*q.indexPath, paths[0])...)
 	}
-	if sayNotes(notes); c.failed {
+	sayNotes(notes)
+	if c.failed {
 		return errReported
 	}
 	return nil
@@ -76,7 +77,8 @@ func (q *question) run(ctx context.Context, args []string) error {
 
 // split parts the question's own argument from the paths.
 func (q *question) split(args []string) (argument string, paths []string, err error) {
-	if paths = args; q.Argument != "" && !q.flags.Changed(q.Instead) {
+	paths = args
+	if q.Argument != "" && !q.flags.Changed(q.Instead) {
 		if len(args) == 0 {
 			example, _, _ := strings.Cut(q.Example, "\n")
 			return "", nil, ask.Usagef("%s needs a %s; give one, as in %s", q.Name, strings.ToLower(q.Argument), example)

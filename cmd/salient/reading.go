@@ -35,23 +35,35 @@ func bindReading(f *ask.Flags) *reading {
 	many := func(name, usage string, field func(*corpus.Options) *[]string) {
 		f.StringArrayVar(field(&r.given), name, nil, usage+"; repeatable")
 		r.edits[name] = func(o *corpus.Options) {
-			if *field(o) = *field(&r.given); len(*field(o)) == 1 && (*field(o))[0] == "" {
+			*field(o) = *field(&r.given)
+			if len(*field(o)) == 1 && (*field(o))[0] == "" {
 				*field(o) = nil
 			}
 		}
 	}
 	f.Group(readingFlags, func() {
-		many("text", "the column `COL` holds a table's text", func(o *corpus.Options) *[]string { return &o.Text })
-		one("id", "the column `COL` holds each row's id", func(o *corpus.Options) *string { return &o.ID })
-		one("title", "take titles from a column or field `COL`, or from the first-line", func(o *corpus.Options) *string { return &o.Title })
-		one("sheet", "read a workbook's sheet of this `NAME` or number", func(o *corpus.Options) *string { return &o.Sheet })
-		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, or a regular expression for headings", func(o *corpus.Options) *string { return &o.Split })
-		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'", func(o *corpus.Options) *string { return &o.NamePattern })
-		one("meta", "take fields from a table in `FILE`, with a row for each file", func(o *corpus.Options) *string { return &o.Meta })
-		many("include", "read only the files that fit a `GLOB`", func(o *corpus.Options) *[]string { return &o.Include })
-		many("ignore", "leave out the files that fit a `GLOB`", func(o *corpus.Options) *[]string { return &o.Ignore })
-		one("encoding", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252", func(o *corpus.Options) *string { return &o.Encoding })
-		one("type", "read every file as if it ended in `EXT`, such as csv", func(o *corpus.Options) *string { return &o.Type })
+		many("text", "the column `COL` holds a table's text",
+			func(o *corpus.Options) *[]string { return &o.Text })
+		one("id", "the column `COL` holds each row's id",
+			func(o *corpus.Options) *string { return &o.ID })
+		one("title", "take titles from a column or field `COL`, or from the first-line",
+			func(o *corpus.Options) *string { return &o.Title })
+		one("sheet", "read a workbook's sheet of this `NAME` or number",
+			func(o *corpus.Options) *string { return &o.Sheet })
+		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, or a regular expression for headings",
+			func(o *corpus.Options) *string { return &o.Split })
+		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'",
+			func(o *corpus.Options) *string { return &o.NamePattern })
+		one("meta", "take fields from a table in `FILE`, with a row for each file",
+			func(o *corpus.Options) *string { return &o.Meta })
+		many("include", "read only the files that fit a `GLOB`",
+			func(o *corpus.Options) *[]string { return &o.Include })
+		many("ignore", "leave out the files that fit a `GLOB`",
+			func(o *corpus.Options) *[]string { return &o.Ignore })
+		one("encoding", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252",
+			func(o *corpus.Options) *string { return &o.Encoding })
+		one("type", "read every file as if it ended in `EXT`, such as csv",
+			func(o *corpus.Options) *string { return &o.Type })
 	})
 	return r
 }
@@ -74,7 +86,8 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 	if err := base.Validate(); err != nil {
 		return corpus.Source{}, ask.Usagef("%w", err)
 	}
-	if r.pipedCorpus = r.pipedCorpus || path == "-"; r.pipedCorpus && r.pipedList {
+	r.pipedCorpus = r.pipedCorpus || path == "-"
+	if r.pipedCorpus && r.pipedList {
 		return corpus.Source{}, errPipedTwice()
 	}
 	if base.Ignore == nil {
@@ -86,7 +99,8 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 // readList reads a file that a flag names, or standard input for "-".
 func (r *reading) readList(path string) (string, error) {
 	if path == "-" {
-		if r.pipedList = true; r.pipedCorpus {
+		r.pipedList = true
+		if r.pipedCorpus {
 			return "", errPipedTwice()
 		}
 		text, err := io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
@@ -97,5 +111,6 @@ func (r *reading) readList(path string) (string, error) {
 }
 
 func errPipedTwice() error {
-	return ask.Usagef("both a path and a flag name -, and standard input can be read only once; put one of the two in a file")
+	return ask.Usagef("both a path and a flag name -, and standard input can be read only once; " +
+		"put one of the two in a file")
 }

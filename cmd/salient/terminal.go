@@ -82,7 +82,8 @@ func sayFailures(failed []error) {
 		}
 		say("salient: ", wording.Plural(len(list), "file")+" not read"+strings.Replace(remedy, "; ", "; for each, ", 1))
 		if len(list) > screenful && isTerminal(os.Stderr) {
-			list = append(list[:screenful], fmt.Sprintf("and %d more; add 2>errors.txt to list them all", len(list)-screenful))
+			list = append(list[:screenful],
+				fmt.Sprintf("and %d more; add 2>errors.txt to list them all", len(list)-screenful))
 		}
 		for _, cause := range list {
 			say("  ", cause)
@@ -123,7 +124,8 @@ func progressBar(label string) (progress func(done, total int64), finish func())
 			total = -1 // a pipe's size is unknown
 		}
 		if bar == nil {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr),
+				progressbar.OptionSetDescription(label),
 				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(pause), progressbar.OptionSetWidth(24),
 				progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 		}

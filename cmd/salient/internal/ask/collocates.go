@@ -23,13 +23,17 @@ salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
 		Bind: func(f *Flags) Asker {
 			allForms, limit := f.allForms(), f.limit(10, "terms")
 			window := f.number("window", "", query.DefaultWindow, "look `N` words to each side")
-			least := f.number("min-count", "", 0, "leave out terms found near it under `N` times (default 3, or less for a rare query)")
-			sort := f.choice("sort", "log_dice", "sort by this `COLUMN`, highest first: log_dice, mi or together", "log_dice", "mi", "together")
+			least := f.number("min-count", "", 0,
+				"leave out terms found near it under `N` times (default 3, or less for a rare query)")
+			sort := f.choice("sort", "log_dice", "sort by this `COLUMN`, highest first: log_dice, mi or together",
+				"log_dice", "mi", "together")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				if err := cmp.Or(window.positive("window"), least.positive("min-count")); err != nil {
 					return nil, err
 				}
-				return askCollocates(ctx, c, r.Argument, query.CollocatesOptions{AllForms: *allForms, Window: window.n, MinCount: least.n, Sort: *sort, Limit: limit.n})
+				return askCollocates(ctx, c, r.Argument, query.CollocatesOptions{
+					AllForms: *allForms, Window: window.n, MinCount: least.n, Sort: *sort, Limit: limit.n,
+				})
 			}
 		},
 	}
@@ -50,7 +54,9 @@ func askCollocates(ctx context.Context, c *query.Corpus, text string, o query.Co
 		},
 		Rows: func(emit Emit) error {
 			for _, t := range ranking.Rows {
-				if err := emit(table.Text(t.Term), table.Int(t.Together), table.Int(t.Count), table.Float(t.LogDice), table.Float(t.MI)); err != nil {
+				err := emit(table.Text(t.Term), table.Int(t.Together), table.Int(t.Count), table.Float(t.LogDice),
+					table.Float(t.MI))
+				if err != nil {
 					return err
 				}
 			}
@@ -61,7 +67,10 @@ func askCollocates(ctx context.Context, c *query.Corpus, text string, o query.Co
 			for i, t := range ranking.Rows {
 				terms[i] = chart.Term{Text: t.Term, Score: t.Score}
 			}
-			return chart.Bars(chart.Caption{Title: "Words that keep company with " + text, Measure: o.Sort, Method: ranking.Formula}, terms), nil
+			caption := chart.Caption{
+				Title: "Words that keep company with " + text, Measure: o.Sort, Method: ranking.Formula,
+			}
+			return chart.Bars(caption, terms), nil
 		},
 		Caption: ranking.Formula, Notes: ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
 	}, nil

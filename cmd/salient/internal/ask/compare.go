@@ -25,14 +25,20 @@ salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 		Light:   true,
 		Bind: func(f *Flags) Asker {
 			var o query.CompareOptions
-			f.StringArrayVar(&o.Target, "target", nil, "the target is the documents that meet `COND`, such as party=d; repeatable")
+			f.StringArrayVar(&o.Target, "target", nil,
+				"the target is the documents that meet `COND`, such as party=d; repeatable")
 			f.StringVar(&o.TargetMatching, "target-matching", "", "the target is the documents that `QUERY` finds")
-			f.StringArrayVar(&o.Docs, "doc", nil, "the target is the document with this id, file `NAME` or glob; repeatable")
-			f.StringArrayVar(&o.Against, "against", nil, "compare with the documents that meet `COND` (default the rest); repeatable")
+			f.StringArrayVar(&o.Docs, "doc", nil,
+				"the target is the document with this id, file `NAME` or glob; repeatable")
+			f.StringArrayVar(&o.Against, "against", nil,
+				"compare with the documents that meet `COND` (default the rest); repeatable")
 			limit := f.limit(10, "terms, half from each side")
-			explain := f.Bool("explain", false, "add the column mostly_in, which names the one document that a term mostly comes from")
+			explain := f.Bool("explain", false,
+				"add the column mostly_in, which names the one document that a term mostly comes from")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-				if o.Limit, o.DropStopWords = limit.n, f.Changed("stop") || f.Changed("like"); r.Format == table.SVG {
+				o.DropStopWords = f.Changed("stop") || f.Changed("like")
+				o.Limit = limit.n
+				if r.Format == table.SVG {
 					o.Limit = limit.or(chartedKeyTerms)
 				}
 				result, err := c.Compare(ctx, o)
@@ -78,7 +84,8 @@ func comparison(result *query.Comparison, r Request, unit string, explain bool) 
 	}
 	a.Rows = func(emit Emit) error {
 		for _, t := range result.Rows {
-			row := [...]table.Cell{table.Text(t.Term), table.Int(t.Count), table.Int(t.OtherCount), table.Int(t.Docs), table.Int(t.OtherDocs), table.Float(t.G2), table.Float(t.LogRatio), table.Text(t.Mostly)}
+			row := [...]table.Cell{table.Text(t.Term), table.Int(t.Count), table.Int(t.OtherCount), table.Int(t.Docs),
+				table.Int(t.OtherDocs), table.Float(t.G2), table.Float(t.LogRatio), table.Text(t.Mostly)}
 			if err := emit(row[:len(a.Columns)]...); err != nil {
 				return err
 			}
@@ -86,10 +93,14 @@ func comparison(result *query.Comparison, r Request, unit string, explain bool) 
 		return nil
 	}
 	a.Chart = func() ([]byte, error) {
-		caption := chart.Caption{Title: "Key terms of " + result.Target.Name + " against " + result.Other.Name, Measure: "G²", Method: "Dunning's G² for " + sides + "."}
+		caption := chart.Caption{
+			Title: "Key terms of " + result.Target.Name + " against " + result.Other.Name, Measure: "G²",
+			Method: "Dunning's G² for " + sides + ".",
+		}
 		terms := make([]chart.Term, len(result.Rows))
 		for i, t := range result.Rows {
-			if terms[i] = (chart.Term{Text: t.Term, Score: t.G2}); t.Mostly != "" {
+			terms[i] = chart.Term{Text: t.Term, Score: t.G2}
+			if t.Mostly != "" {
 				terms[i].Mark = "*"
 			}
 		}

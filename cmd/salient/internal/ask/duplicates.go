@@ -41,7 +41,8 @@ func (d *duplicateLister) ask(ctx context.Context, c *query.Corpus, r Request) (
 	if err := d.fields.addTo(a, c, r); err != nil {
 		return nil, err
 	}
-	groups, err := c.Duplicates(ctx, query.DuplicatesOptions{Docs: *d.docs, Threshold: float64(d.threshold), Limit: d.limit.n})
+	groups, err := c.Duplicates(ctx,
+		query.DuplicatesOptions{Docs: *d.docs, Threshold: float64(d.threshold), Limit: d.limit.n})
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,8 @@ func (d *duplicateLister) ask(ctx context.Context, c *query.Corpus, r Request) (
 	a.Rows = func(emit Emit) error {
 		for i, group := range groups.Rows {
 			for _, doc := range group {
-				if err := d.fields.emit(emit, doc.Ref, table.Int(i+1), table.Text(doc.ID), table.Float(doc.Score)); err != nil {
+				err := d.fields.emit(emit, doc.Ref, table.Int(i+1), table.Text(doc.ID), table.Float(doc.Score))
+				if err != nil {
 					return err
 				}
 			}

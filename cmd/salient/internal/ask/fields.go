@@ -61,7 +61,8 @@ func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 		} else {
 			a.Columns = append(a.Columns, table.Column{Name: name, Kind: x.kind(name)})
 		}
-		if x.added = append(x.added, name); !x.isPlace(name) {
+		x.added = append(x.added, name)
+		if !x.isPlace(name) {
 			stored = append(stored, name)
 		}
 	}
@@ -93,7 +94,8 @@ func (x *fields) emit(emit Emit, ref query.Ref, cells ...table.Cell) error {
 // emitAt is emit for a row that has a place.
 func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...table.Cell) (err error) {
 	if x.stored != nil && ref != x.ref {
-		if x.values, err = x.stored(ref); err != nil {
+		x.values, err = x.stored(ref)
+		if err != nil {
 			return err
 		}
 		x.ref = ref
@@ -129,13 +131,17 @@ func valueCell(value string, typed bool) table.Cell {
 	const exactDigits = 15
 	if value == "" {
 		return table.Cell{}
-	} else if typed && len(value) <= exactDigits {
-		if n, err := strconv.ParseInt(value, 10, 64); err == nil && strconv.FormatInt(n, 10) == value {
-			return table.Int(n)
-		}
-		if n, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") && strconv.FormatFloat(n, 'f', -1, 64) == value {
-			return table.Float(n)
-		}
+	}
+	if !typed || len(value) > exactDigits {
+		return table.Text(value)
+	}
+	whole, err := strconv.ParseInt(value, 10, 64)
+	if err == nil && strconv.FormatInt(whole, 10) == value {
+		return table.Int(whole)
+	}
+	x, err := strconv.ParseFloat(value, 64)
+	if err == nil && strings.Contains(value, ".") && strconv.FormatFloat(x, 'f', -1, 64) == value {
+		return table.Float(x)
 	}
 	return table.Text(value)
 }

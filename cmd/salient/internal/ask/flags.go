@@ -34,7 +34,8 @@ func (f *Flags) Group(heading string, declare func()) {
 	declare()
 	annotations := map[string][]string{"group": {heading}}
 	f.VisitAll(func(flag *pflag.Flag) {
-		if before--; before < 0 {
+		before--
+		if before < 0 {
 			flag.Annotations = annotations
 		}
 	})
@@ -122,7 +123,8 @@ func (v *number) String() string { return strconv.Itoa(v.n) }
 func (*number) Type() string     { return "number" }
 
 func setCount(n *int, s string) (err error) {
-	if *n, err = strconv.Atoi(s); err != nil || *n < 0 {
+	*n, err = strconv.Atoi(s)
+	if err != nil || *n < 0 {
 		return errors.New("give a whole number, 0 or more")
 	}
 	return nil
@@ -160,7 +162,8 @@ func (f *Flags) choice(name, standard, usage string, choices ...string) *string 
 }
 
 func (v *choice) Set(s string) error {
-	if v.value = strings.ToLower(s); !slices.Contains(v.choices, v.value) {
+	v.value = strings.ToLower(s)
+	if !slices.Contains(v.choices, v.value) {
 		return fmt.Errorf("use one of %s", strings.Join(v.choices, ", "))
 	}
 	return nil

@@ -54,7 +54,9 @@ func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 		return nil, err
 	}
 	var f facts
-	a := &Answer{Columns: []table.Column{{Name: "section", Group: true}, {Name: "name"}, {Name: "value", Kind: table.ProseColumn}}}
+	a := &Answer{
+		Columns: []table.Column{{Name: "section", Group: true}, {Name: "name"}, {Name: "value", Kind: table.ProseColumn}},
+	}
 	f.count("corpus", "documents", int64(c.Len()), wording.Thousands(c.Len()))
 	f.count("corpus", "words", o.Words, wording.Thousands(o.Words))
 	f.count("corpus", "kept", o.Length, wording.Thousands(o.Length)+" counted as terms")
@@ -89,16 +91,10 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range []struct {
-		name string
-		n    int
-	}{{"added", changes.Added}, {"changed", changes.Changed}, {"removed", changes.Removed}, {"unreadable", len(changes.Failed)}} {
-		shown := ""
-		if change.n > 0 {
-			shown = wording.Plural(change.n, "file") + " since it was indexed"
-		}
-		f.count("changes", change.name, int64(change.n), shown)
-	}
+	f.addChange("added", changes.Added)
+	f.addChange("changed", changes.Changed)
+	f.addChange("removed", changes.Removed)
+	f.addChange("unreadable", len(changes.Failed))
 	if changes.Added+changes.Changed+changes.Removed > 0 {
 		notes = append(notes, "the index is out of date; salient index refreshes it")
 	}
@@ -108,12 +104,25 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	return notes, nil
 }
 
+func (f *facts) addChange(name string, files int) {
+	shown := ""
+	if files > 0 {
+		shown = wording.Plural(files, "file") + " since it was indexed"
+	}
+	f.count("changes", name, int64(files), shown)
+}
+
 func (f *facts) addSource(s index.Source) {
 	about := wording.Plural(s.Documents, "document") + " in " + wording.Plural(s.Files, "file") + " from "
-	if s.Kind == index.Disk {
+	switch s.Kind {
+	case index.Disk:
 		about += s.Path
-	} else {
-		about += map[index.Kind]string{index.Stream: "a pipe", index.FS: "a program's own files", index.Program: "a program"}[s.Kind]
+	case index.Stream:
+		about += "a pipe"
+	case index.FS:
+		about += "a program's own files"
+	case index.Program:
+		about += "a program"
 	}
 	lines := []string{about}
 	for _, flag := range flagsFor(s.Options) {
@@ -135,20 +144,29 @@ func (f *facts) addFields(c Corpus) error {
 		} else if err != nil {
 			return err
 		}
-		var commonest []string
-		for room := 40; len(commonest) < len(values); {
-			value := abridged(values[len(commonest)].Value)
-			if room -= utf8.RuneCountInString(value) + 2; room < 0 {
-				break
-			}
-			commonest = append(commonest, value)
+		shown := wording.Plural(len(values), "value")
+		if len(values) > 0 {
+			shown += ": " + commonest(values)
 		}
-		if len(values) > len(commonest) {
-			commonest = append(commonest, "…")
-		}
-		f.count("fields", name, int64(len(values)), strings.TrimSuffix(wording.Plural(len(values), "value")+": "+strings.Join(commonest, ", "), ": "))
+		f.count("fields", name, int64(len(values)), shown)
 	}
 	return nil
+}
+
+// commonest lists the first of a field's values, as many as fit on a line.
+func commonest(values []query.Value) string {
+	var listed []string
+	room := 40
+	for _, v := range values {
+		value := abridged(v.Value)
+		room -= utf8.RuneCountInString(value) + len(", ")
+		if room < 0 {
+			listed = append(listed, "…")
+			break
+		}
+		listed = append(listed, value)
+	}
+	return strings.Join(listed, ", ")
 }
 
 // flagsFor returns the name and value of each flag that would give these
@@ -161,8 +179,13 @@ func flagsFor(options any) (flags [][2]string) {
 	_ = decoder.Decode(&values)
 	if o, ok := options.(analysis.Options); ok {
 		for name, value := range map[string]string{
-			"ngram": o.Ngram.String(), "min_df": o.MinDF.String(), "max_df": o.MaxDF.String(), "exclude": strings.Join(o.Exclude, ","),
-			"stop_words": wording.Plural(len(o.StopWords), "word"), "lemmas": wording.Plural(len(o.Lemmas), "form"), "phrases": wording.Plural(len(o.Phrases), "phrase"),
+			"ngram":      o.Ngram.String(),
+			"min_df":     o.MinDF.String(),
+			"max_df":     o.MaxDF.String(),
+			"exclude":    strings.Join(o.Exclude, ","),
+			"stop_words": wording.Plural(len(o.StopWords), "word"),
+			"lemmas":     wording.Plural(len(o.Lemmas), "form"),
+			"phrases":    wording.Plural(len(o.Phrases), "phrase"),
 		} {
 			if values[name] != nil {
 				values[name] = value

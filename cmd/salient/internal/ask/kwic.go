@@ -71,20 +71,24 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 			{Name: "match", Kind: table.MatchColumn},
 			{Name: "right", Kind: table.AfterColumn},
 		},
-		Rows:    func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
-		Caption: fmt.Sprintf("%s of %s in %s", wording.Plural(lines.Total, "occurrence"), r.Argument, wording.Plural(lines.Docs, unitName(c))),
-		Notes:   lines.Notes,
+		Rows: func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
+		Caption: fmt.Sprintf("%s of %s in %s", wording.Plural(lines.Total, "occurrence"), r.Argument,
+			wording.Plural(lines.Docs, unitName(c))),
+		Notes: lines.Notes,
 	}
 	drawn := lines.Total
 	if k.sample.given && k.sample.n < drawn {
 		drawn = k.sample.n
 		a.Caption = fmt.Sprintf("A sample of %s, with seed %d, from %s", wording.Thousands(drawn), k.seed.n, a.Caption)
 	}
-	if a.Cut = cut(lines.Listed, drawn, "occurrence"); k.skip.n > 0 && drawn > 0 {
-		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", wording.Thousands(lines.Listed), wording.Plural(drawn, "occurrence"), wording.Thousands(min(k.skip.n, drawn)))
+	a.Cut = cut(lines.Listed, drawn, "occurrence")
+	if k.skip.n > 0 && drawn > 0 {
+		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", wording.Thousands(lines.Listed),
+			wording.Plural(drawn, "occurrence"), wording.Thousands(min(k.skip.n, drawn)))
 	}
 	if r.Format == table.JSON { // the page opens the text at these bytes
-		a.Columns = append(a.Columns, table.Column{Name: "start", Kind: table.IntColumn, Quiet: true}, table.Column{Name: "end", Kind: table.IntColumn, Quiet: true})
+		a.Columns = append(a.Columns, table.Column{Name: "start", Kind: table.IntColumn, Quiet: true},
+			table.Column{Name: "end", Kind: table.IntColumn, Quiet: true})
 	}
 	return a, k.fields.addTo(a, c, r)
 }
@@ -102,7 +106,8 @@ func (k *concordance) emit(emit Emit, lines *query.Concordance, withBytes bool) 
 		if !o.InTitle && !o.Neighbour {
 			start, end = table.Int(o.Span.Start), table.Int(o.Span.End)
 		}
-		row := append(cells[:0], table.Text(o.ID), placeCell(o.Place, "line"), offset, table.Text(o.Left), table.Text(o.Match), table.Text(o.Right))
+		row := append(cells[:0], table.Text(o.ID), placeCell(o.Place, "line"), offset, table.Text(o.Left),
+			table.Text(o.Match), table.Text(o.Right))
 		if withBytes {
 			row = append(row, start, end)
 		}

@@ -52,13 +52,16 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 	case m.wide && m.long:
 		return nil, Usagef("a matrix cannot be both wide and long; give --wide or --long")
 	case r.Format == table.MTX && (m.wide || m.long || m.fields.names != nil):
-		return nil, Usagef("a Matrix Market file holds only weights; leave out --wide, --long and --fields, or write a .csv file")
+		return nil, Usagef("a Matrix Market file holds only weights; " +
+			"leave out --wide, --long and --fields, or write a .csv file")
 	}
 	x, err := c.Matrix(ctx, *m.docs)
 	if err != nil {
 		return nil, err
 	}
-	a := &Answer{Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}}}
+	a := &Answer{
+		Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}},
+	}
 	a.Matrix = func(file *table.Matrix) ([]string, []string, error) { return sparse(x, file) }
 	if m.wide || !m.long && (r.Format == table.Readable || r.Format == table.CSV || r.Format == table.XLSX) {
 		if err := m.fields.addTo(a, c, r); err != nil {
@@ -67,12 +70,14 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 		return a, m.widen(a, x, r)
 	}
 	a.Columns[0].Group = true
-	a.Columns = append(a.Columns, table.Column{Name: "term"}, table.Column{Name: "count", Kind: table.IntColumn}, table.Column{Name: "weight", Kind: table.FloatColumn})
+	a.Columns = append(a.Columns, table.Column{Name: "term"}, table.Column{Name: "count", Kind: table.IntColumn},
+		table.Column{Name: "weight", Kind: table.FloatColumn})
 	a.Rows = func(emit Emit) error {
 		for row, err := range x.All {
 			for i := 0; i < len(row.Cells) && err == nil; i++ {
 				cell := row.Cells[i]
-				err = m.fields.emit(emit, row.Ref, table.Text(row.ID), table.Text(x.Columns[cell.Column].Term), table.Int(cell.Count), table.Float(cell.Weight))
+				err = m.fields.emit(emit, row.Ref, table.Text(row.ID), table.Text(x.Columns[cell.Column].Term),
+					table.Int(cell.Count), table.Float(cell.Weight))
 			}
 			if err != nil {
 				return err
@@ -90,8 +95,10 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 		most = screenColumns
 	}
 	if lead+len(x.Columns) > most || x.Len*len(x.Columns) > wideCells {
-		return Usagef("a wide table of %s by %s is too large to use; write the sparse form with -o FILE.mtx, or rows with --long, or keep fewer terms with --max-terms %d",
-			wording.Plural(x.Len, "document"), wording.Plural(len(x.Columns), "term"), max(1, min(most-lead, wideCells/max(x.Len, 1))))
+		fit := max(1, min(most-lead, wideCells/max(x.Len, 1)))
+		return Usagef("a wide table of %s by %s is too large to use; "+
+			"write the sparse form with -o FILE.mtx, or rows with --long, or keep fewer terms with --max-terms %d",
+			wording.Plural(x.Len, "document"), wording.Plural(len(x.Columns), "term"), fit)
 	}
 	for _, column := range x.Columns {
 		name := column.Term

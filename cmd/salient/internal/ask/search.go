@@ -30,9 +30,10 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 		Formats: []table.Format{table.TREC},
 		BindAnywhere: func(f *Flags) AnywhereAsker {
 			s := &searcher{
-				docs:   f.docs(),
-				limit:  f.limit(10, "hits for each query"),
-				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", string(weight.BM25), string(weight.Cosine), string(weight.Match)),
+				docs:  f.docs(),
+				limit: f.limit(10, "hits for each query"),
+				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", string(weight.BM25),
+					string(weight.Cosine), string(weight.Match)),
 			}
 			f.BoolVar(&s.count, "count", false, "only count the documents that match")
 			f.BoolVar(&s.options.Explain, "explain", false, "show what each word adds to each score")
@@ -60,7 +61,8 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if _, err := c.local("search --doc"); err != nil && len(*s.docs) > 0 {
 		return nil, err
 	}
-	if s.options.Brief = r.Format == table.TREC; s.options.Brief && (s.count || s.options.Explain) {
+	s.options.Brief = r.Format == table.TREC
+	if s.options.Brief && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
 	s.options.NoPlace = !slices.ContainsFunc(s.fields.names, s.fields.isPlace)
@@ -88,7 +90,8 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 // askCount counts by searching for one hit, since a bare count has no notes.
 func (s *searcher) askCount(ctx context.Context, c Corpus, text string) (*Answer, error) {
 	o := s.options
-	if o.Limit, o.Explain = 1, false; !o.Expand {
+	o.Limit, o.Explain = 1, false
+	if !o.Expand {
 		o.Ranker = weight.BM25 // it needs no norms
 	}
 	results, err := c.Search(ctx, text, o)
@@ -131,7 +134,8 @@ func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...tabl
 	for i := range hits {
 		h := &hits[i]
 		title := query.Snippet{Text: h.Title, Highlights: h.TitleHighlights}
-		row = append(append(row[:0], lead...), table.Int(i+1), table.Text(h.ID), table.Float(h.Score), excerpt(title, r), excerpt(h.Snippet, r))
+		row = append(row[:0], lead...)
+		row = append(row, table.Int(i+1), table.Text(h.ID), table.Float(h.Score), excerpt(title, r), excerpt(h.Snippet, r))
 		if len(h.Parts) == 0 {
 			if s.options.Explain {
 				row = append(row, make([]table.Cell, 5)...)
@@ -145,7 +149,8 @@ func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...tabl
 			if p.Clause != p.Term {
 				term += " in " + p.Clause
 			}
-			explained := append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF), table.Float(p.Score))
+			explained := append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF),
+				table.Float(p.Score))
 			if err := s.fields.emitAt(emit, h.Ref, h.Place, explained...); err != nil {
 				return err
 			}

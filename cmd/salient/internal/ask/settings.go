@@ -124,7 +124,8 @@ func (s *Settings) bindWords() {
 	s.add("stem", "STEMMER", "snowball (the default), porter, lemma or none",
 		func(q *query.Settings, v string) error { return q.Analysis.Stem.Set(v) })
 	s.addFile("lemmas", "a table of forms and their lemmas", func(q *query.Settings, text string) (err error) {
-		if q.Analysis.Lemmas = nil; text != "" {
+		q.Analysis.Lemmas = nil
+		if text != "" {
 			q.Analysis.Lemmas, err = analysis.ParseLemmas(text)
 		}
 		return err
@@ -189,7 +190,8 @@ func (s *Settings) bindWeights() {
 
 // setReal parses a number, or none for the default.
 func setReal(dst **float64, s string) error {
-	if *dst = nil; s == analysis.None {
+	*dst = nil
+	if s == analysis.None {
 		return nil
 	}
 	x, err := strconv.ParseFloat(s, 64)
@@ -202,7 +204,8 @@ func setReal(dst **float64, s string) error {
 
 // setText refuses "", which would be taken for no setting at all.
 func setText(dst *string, s string) error {
-	if *dst = s; s == "" {
+	*dst = s
+	if s == "" {
 		return errors.New("the value is empty; give one, or leave out the flag")
 	}
 	return nil

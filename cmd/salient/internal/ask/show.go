@@ -29,7 +29,8 @@ salient show --where party=d --fields year -o texts.jsonl`,
 			return func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 				s := c.Settings()
 				if len(*docs) == 0 && c.stored() && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
-					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s", wording.Thousands(c.Len()))
+					return nil, Usagef("show needs a document; give --doc NAME, or --doc '*' for all %s",
+						wording.Thousands(c.Len()))
 				}
 				if *marked {
 					a, err = showMarked(ctx, c, *docs, fields)
@@ -54,8 +55,9 @@ func showText(ctx context.Context, c Corpus, names []string, fields *fields) (*A
 		return nil, err
 	}
 	return &Answer{
-		Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}, {Name: "title"}, {Name: "text", Kind: table.ProseColumn}},
-		Notes:   docs.Notes,
+		Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}, {Name: "title"},
+			{Name: "text", Kind: table.ProseColumn}},
+		Notes: docs.Notes,
 		Rows: func(emit Emit) error {
 			return each(docs.All, func(d query.Document) error {
 				return fields.emit(emit, d.Ref, table.Text(d.ID), table.Text(d.Title), table.Text(d.Text))
@@ -127,7 +129,8 @@ func writeMarked(write func(Style, string), text string, words []query.Word) {
 		case query.Pruned:
 			write(Faint, "{"+word+"}")
 		default:
-			if write(Plain, word); !strings.EqualFold(word, w.Stem) {
+			write(Plain, word)
+			if !strings.EqualFold(word, w.Stem) {
 				write(Faint, "→"+w.Stem)
 			}
 		}
@@ -144,14 +147,16 @@ func headed[T any](docs *query.Rows[T], write func(Style, string), of func(T) (i
 		write(Plain, gap)
 		write(Strong, "==> "+table.Safe(id)+" <==")
 		write(Plain, "\n")
-		if body(d); text == "" || strings.HasSuffix(text, "\n") {
+		body(d)
+		if text == "" || strings.HasSuffix(text, "\n") {
 			gap = "\n"
 		} else {
 			gap = "\n\n"
 		}
 	}
 	err := each(docs.All, func(d T) error {
-		if n++; n == 1 {
+		n++
+		if n == 1 {
 			first = d
 			return nil
 		} else if n == 2 {

@@ -171,12 +171,14 @@ func (n *neighbourLister) emitSum(emit Emit, other *query.Neighbour, lead []tabl
 	rest := other.Score
 	for _, s := range other.Shared {
 		rest -= s.Score
-		if err := n.fields.emit(emit, other.Ref, append(lead, table.Text(s.Term), table.Float(s.Weight), table.Float(s.OtherWeight), table.Float(s.Score))...); err != nil {
+		row := append(lead, table.Text(s.Term), table.Float(s.Weight), table.Float(s.OtherWeight), table.Float(s.Score))
+		if err := n.fields.emit(emit, other.Ref, row...); err != nil {
 			return err
 		}
 	}
 	if more := other.Common - len(other.Shared); more > 0 {
-		return n.fields.emit(emit, other.Ref, append(lead, table.Text("("+wording.Plural(more, "other term")+")"), table.Cell{}, table.Cell{}, table.Float(rest))...)
+		label := table.Text("(" + wording.Plural(more, "other term") + ")")
+		return n.fields.emit(emit, other.Ref, append(lead, label, table.Cell{}, table.Cell{}, table.Float(rest))...)
 	}
 	return nil
 }

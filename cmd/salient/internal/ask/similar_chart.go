@@ -18,10 +18,12 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte
 	}
 	var cosines *query.Cosines
 	if !n.to.given() {
-		if cosines, err = file.Cosines(ctx, *n.docs); err != nil {
+		cosines, err = file.Cosines(ctx, *n.docs)
+		if err != nil {
 			return nil, err
 		}
-		if caption.Method = cosines.Formula; len(cosines.Docs) != 1 {
+		caption.Method = cosines.Formula
+		if len(cosines.Docs) != 1 {
 			ids := make([]string, len(cosines.Docs))
 			for i, ref := range cosines.Docs {
 				ids[i] = ref.ID
@@ -38,7 +40,8 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte
 		return nil, err
 	}
 	d := found[0]
-	if caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula; len(d.Neighbours) == 0 {
+	caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula
+	if len(d.Neighbours) == 0 {
 		a.Notes = append(a.Notes, d.Why())
 	}
 	ids := []string{d.ID}
@@ -49,7 +52,8 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte
 	if n.to.given() {
 		return chart.Bars(caption, bars), nil
 	}
-	if cosines, err = file.Cosines(ctx, ids); err != nil {
+	cosines, err = file.Cosines(ctx, ids)
+	if err != nil {
 		return nil, err
 	}
 	return heatMap(caption, cosines, ids), nil
@@ -61,5 +65,6 @@ func heatMap(caption chart.Caption, cosines *query.Cosines, ids []string) []byte
 	for i, id := range ids {
 		places[i] = slices.IndexFunc(cosines.Docs, func(ref query.Ref) bool { return ref.ID == id })
 	}
-	return chart.HeatMap(caption, ids, ids, func(row, column int) float64 { return cosines.Scores[places[row]][places[column]] })
+	return chart.HeatMap(caption, ids, ids,
+		func(row, column int) float64 { return cosines.Scores[places[row]][places[column]] })
 }

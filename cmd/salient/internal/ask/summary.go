@@ -52,7 +52,8 @@ func (s *summarizer) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 				return err
 			}
 			for _, sentence := range d.Sentences {
-				row := []table.Cell{table.Text(d.ID), placeCell(sentence.Place, "line"), table.Float(sentence.Score), excerpt(query.Snippet{Text: sentence.Text}, r)}
+				row := []table.Cell{table.Text(d.ID), placeCell(sentence.Place, "line"), table.Float(sentence.Score),
+					excerpt(query.Snippet{Text: sentence.Text}, r)}
 				if grouped {
 					row = append(row, table.Text(sentence.Source))
 				}

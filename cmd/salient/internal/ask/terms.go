@@ -24,7 +24,8 @@ salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
 			t := &termLister{docs: f.docs(), limit: f.limit(10, "terms for each document")}
 			f.BoolVar(&t.overall, "overall", false, "rank the terms of all documents in one list")
 			f.BoolVar(&t.explain, "explain", false, "show the arithmetic of each weight")
-			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud", "bars", "cloud")
+			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud",
+				"bars", "cloud")
 			t.fields = f.fields()
 			return t.ask
 		},
@@ -60,13 +61,13 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 		return nil, err
 	}
 	a.Rows = func(emit Emit) error {
-		before := -1
+		ranked := 0 // in one list of all documents' terms
 		return each(lists, func(d query.DocTerms) error {
-			if !t.overall {
-				return t.emit(emit, &d, 0)
+			err := t.emit(emit, &d, ranked)
+			if t.overall {
+				ranked++
 			}
-			before++
-			return t.emit(emit, &d, before)
+			return err
 		})
 	}
 	a.EachDocument = func(write func(string, Rows) error) error {
@@ -80,8 +81,11 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 	return a, t.fields.addTo(a, c, r)
 }
 
+// termLists yields a list of terms for each document.
+type termLists = iter.Seq2[query.DocTerms, error]
+
 // lists returns the lists of terms, and fills in what a says about them.
-func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, a *Answer) (iter.Seq2[query.DocTerms, error], error) {
+func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, a *Answer) (termLists, error) {
 	if t.overall {
 		file, err := c.local("terms --overall")
 		if err != nil {
@@ -112,7 +116,8 @@ func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, 
 			if !yield(d, err) {
 				return
 			}
-			if docs++; len(d.Terms) == 0 {
+			docs++
+			if len(d.Terms) == 0 {
 				empty.add(d.ID, d.Why)
 			} else if !wasCut && d.Distinct > len(d.Terms) {
 				a.Cut, wasCut = cut(len(d.Terms), d.Distinct, "term"), true
@@ -149,7 +154,8 @@ func (t *termLister) columns() []table.Column {
 func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
 	var cells [10]table.Cell
 	for i, term := range d.Terms {
-		row := append(cells[:0], table.Text(d.ID), table.Int(before+i+1), table.Text(term.Term), table.Float(term.Score), table.Int(term.Count), table.Int(term.DF))
+		row := append(cells[:0], table.Text(d.ID), table.Int(before+i+1), table.Text(term.Term),
+			table.Float(term.Score), table.Int(term.Count), table.Int(term.DF))
 		if t.explain {
 			row = append(row, table.Int(d.Length), table.Float(term.TF), table.Float(term.IDF), table.Float(d.Norm))
 		}
@@ -160,7 +166,7 @@ func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
 	return nil
 }
 
-func (t *termLister) draw(lists iter.Seq2[query.DocTerms, error], r Request, method string) ([]byte, error) {
+func (t *termLister) draw(lists termLists, r Request, method string) ([]byte, error) {
 	var terms []chart.Term
 	several := false
 	for d, err := range lists {

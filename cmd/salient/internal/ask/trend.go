@@ -27,8 +27,10 @@ salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
 		Bind: func(f *Flags) Asker {
 			var o query.TrendOptions
 			f.StringVar(&o.By, "by", "", "slice by this `FIELD` of numbers, dates or categories")
-			f.StringVar(&o.Step, "step", "", fmt.Sprintf("the `WIDTH` of a slice: day, month, year, decade or a number (default the finest that gives up to %d)", query.MaxPoints))
-			more, allForms := f.StringArray("query", nil, "count this `QUERY` too, as another line; repeatable"), f.allForms()
+			f.StringVar(&o.Step, "step", "", fmt.Sprintf("the `WIDTH` of a slice: day, month, year, "+
+				"decade or a number (default the finest that gives up to %d)", query.MaxPoints))
+			more := f.StringArray("query", nil, "count this `QUERY` too, as another line; repeatable")
+			allForms := f.allForms()
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				o.AllForms = *allForms
 				return askTrend(ctx, c, append([]string{r.Argument}, *more...), o, r)
@@ -63,7 +65,9 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 	}
 	a.Rows = func(emit Emit) error {
 		for _, p := range t.Points {
-			if err := emit(valueCell(p.Value, r.forSheets()), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words), table.Float(p.PerMillion), table.Int(p.Docs)); err != nil {
+			err := emit(valueCell(p.Value, r.forSheets()), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words),
+				table.Float(p.PerMillion), table.Int(p.Docs))
+			if err != nil {
 				return err
 			}
 		}
@@ -95,7 +99,8 @@ func drawTrend(t *query.Trend) []byte {
 		return chart.Bars(caption, bars)
 	}
 	if t.Categories && len(steps) > query.MaxPoints {
-		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints, wording.Plural(len(steps), "value"))
+		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints,
+			wording.Plural(len(steps), "value"))
 		slices.SortStableFunc(steps, func(a, b []query.Point) int { return cmp.Compare(b[0].Words, a[0].Words) })
 		steps = steps[:query.MaxPoints]
 		slices.SortFunc(steps, func(a, b []query.Point) int { return corpus.Compare(a[0].Value, b[0].Value) })

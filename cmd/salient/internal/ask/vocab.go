@@ -18,7 +18,8 @@ salient vocab --stop none --stem none -o words.csv`,
 		Light: true,
 		Bind: func(f *Flags) Asker {
 			limit := f.limit(10, "terms")
-			sort := f.choice("sort", "count", "sort by this `COLUMN`, highest first: count, df, idf or mean", "count", "df", "idf", "mean")
+			sort := f.choice("sort", "count", "sort by this `COLUMN`, highest first: count, df, idf or mean", "count",
+				"df", "idf", "mean")
 			reverse := f.Bool("reverse", false, "put the lowest first")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				o := query.VocabOptions{Sort: *sort, Reverse: *reverse, Limit: limit.n}
@@ -47,7 +48,9 @@ func askVocab(ctx context.Context, c *query.Corpus, o query.VocabOptions) (*Answ
 		Rows: func(emit Emit) error {
 			row := make([]table.Cell, 0, 5)
 			for _, t := range ranking.Rows {
-				if err := emit(append(row, table.Text(t.Term), table.Int(t.Count), table.Int(t.DF), table.Float(t.IDF), table.Float(t.Mean))...); err != nil {
+				err := emit(append(row, table.Text(t.Term), table.Int(t.Count), table.Int(t.DF), table.Float(t.IDF),
+					table.Float(t.Mean))...)
+				if err != nil {
 					return err
 				}
 			}

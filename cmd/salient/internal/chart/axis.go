@@ -124,7 +124,8 @@ func dateAxis(low, high, parts float64) axis {
 	default:
 		stride = max(1, int(math.Ceil(days)))
 	}
-	for t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC); float64(t.Unix()) <= high; t = t.AddDate(years, months, stride) {
+	origin := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	for t := origin; float64(t.Unix()) <= high; t = t.AddDate(years, months, stride) {
 		if x := float64(t.Unix()); x >= low {
 			a.ticks = append(a.ticks, tick{x, t.Format(layout)})
 		}

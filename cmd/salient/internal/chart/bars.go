@@ -24,11 +24,20 @@ func newBarList(terms []Term, x, width, pitch float64) barList {
 	b := barList{terms: terms, x: x, width: width, pitch: pitch}
 	for parts := 8.0; parts > 1; parts-- {
 		b.axis = linearAxis(low, high, parts)
-		if len(b.axis.ticks) < 2 || b.at(b.axis.ticks[1].value)-b.at(b.axis.ticks[0].value) > smallFont.widest(b.axis.labels(), width)+12 {
+		if b.ticksFit() {
 			break
 		}
 	}
 	return b
+}
+
+// ticksFit reports whether each tick has room for its label.
+func (b barList) ticksFit() bool {
+	if len(b.axis.ticks) < 2 {
+		return true
+	}
+	gap := b.at(b.axis.ticks[1].value) - b.at(b.axis.ticks[0].value)
+	return gap > smallFont.widest(b.axis.labels(), b.width)+12
 }
 
 func (b barList) at(score float64) float64 { return b.x + b.width*b.axis.share(score) }
@@ -84,13 +93,16 @@ func bySign(t Term) int {
 // documents than colours, each bar is also labelled with its own.
 func Bars(caption Caption, terms []Term) []byte {
 	var n notes
-	if terms = first(&n, scored(terms), MaxBars, "terms"); len(terms) == 0 {
+	terms = first(&n, scored(terms), MaxBars, "terms")
+	if len(terms) == 0 {
 		return empty(caption, n)
 	}
 	c := newCanvas(caption, pageWidth)
 	k := newKey(terms)
 	k.draw(c)
-	termRoom, scoreRoom, docRoom := labelRoom(terms, labelFont, 220, termText), labelRoom(terms, smallFont, 100, scoreText), 0.0
+	termRoom := labelRoom(terms, labelFont, 220, termText)
+	scoreRoom := labelRoom(terms, smallFont, 100, scoreText)
+	docRoom := 0.0
 	if len(k.docs) > other+1 {
 		docRoom = smallFont.widest(k.names, 170) + 12
 	}
@@ -118,7 +130,8 @@ func Panels(caption Caption, terms []Term) []byte {
 	for _, t := range terms {
 		panels[k.index[t.Doc]] = append(panels[k.index[t.Doc]], t)
 	}
-	if panels = first(&n, panels, MaxPanels, "documents"); len(panels) == 0 {
+	panels = first(&n, panels, MaxPanels, "documents")
+	if len(panels) == 0 {
 		return empty(caption, n)
 	}
 	if longest := slices.MaxFunc(panels, func(a, b []Term) int { return len(a) - len(b) }); len(longest) > MaxBars {
@@ -172,7 +185,8 @@ func Panels(caption Caption, terms []Term) []byte {
 // They are drawn from the highest score to the lowest.
 func TwoSided(caption Caption, left, right string, terms []Term) []byte {
 	var n notes
-	if terms = first(&n, scored(terms), MaxBars, "terms"); len(terms) == 0 {
+	terms = first(&n, scored(terms), MaxBars, "terms")
+	if len(terms) == 0 {
 		return empty(caption, n)
 	}
 	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.Score, a.Score) })

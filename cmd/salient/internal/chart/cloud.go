@@ -20,6 +20,10 @@ type box struct{ left, top, right, bottom float64 }
 
 func (b box) moved(x, y float64) box { return box{b.left + x, b.top + y, b.right + x, b.bottom + y} }
 
+func (b box) union(o box) box {
+	return box{min(b.left, o.left), min(b.top, o.top), max(b.right, o.right), max(b.bottom, o.bottom)}
+}
+
 func (b box) overlaps(o box) bool {
 	return b.left < o.right && o.left < b.right && b.top < o.bottom && o.top < b.bottom
 }
@@ -42,7 +46,8 @@ func Cloud(caption Caption, terms []Term, byDoc bool) []byte {
 		n = append(n, fmt.Sprintf("Terms with no positive score are left out (%d).", all-len(terms)))
 	}
 	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.Score, a.Score) })
-	if terms = first(&n, terms, MaxWords, "terms"); len(terms) == 0 {
+	terms = first(&n, terms, MaxWords, "terms")
+	if len(terms) == 0 {
 		return empty(caption, n)
 	}
 	words := sizeWords(terms)
@@ -133,7 +138,8 @@ func arrange(words []word) (bounds box) {
 		for try := 0; ; try++ {
 			if try == len(spiral) {
 				radius := step * angle / (2 * math.Pi)
-				spiral = append(spiral, point{x: math.Round(stretch * radius * math.Cos(angle)), y: math.Round(radius * math.Sin(angle))})
+				x, y := stretch*radius*math.Cos(angle), radius*math.Sin(angle)
+				spiral = append(spiral, point{x: math.Round(x), y: math.Round(y)})
 				angle += step / max(radius, step)
 			}
 			p := &spiral[try]
@@ -146,8 +152,9 @@ func arrange(words []word) (bounds box) {
 				p.blocker = hit
 				continue
 			}
-			words[i].x, words[i].y, placed = x, y, append(placed, b)
-			bounds = box{min(bounds.left, b.left), min(bounds.top, b.top), max(bounds.right, b.right), max(bounds.bottom, b.bottom)}
+			words[i].x, words[i].y = x, y
+			placed = append(placed, b)
+			bounds = bounds.union(b)
 			break
 		}
 	}

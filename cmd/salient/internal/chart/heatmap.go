@@ -133,7 +133,8 @@ func (c *canvas) shadeKey(x float64, scale axis) {
 	for i := range strips {
 		// Each strip runs under the next, to leave no seam.
 		from := shadeKeyWidth * float64(i) / strips
-		c.rect(x+from, c.y, min(2*shadeKeyWidth/strips, shadeKeyWidth-from), height, `fill="`+shade((float64(i)+0.5)/strips)+`"`)
+		c.rect(x+from, c.y, min(2*shadeKeyWidth/strips, shadeKeyWidth-from), height,
+			`fill="`+shade((float64(i)+0.5)/strips)+`"`)
 	}
 	c.ticks(scale, x, shadeKeyWidth, c.y+height)
 	c.y += height + tickRow

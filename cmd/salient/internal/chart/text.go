@@ -85,7 +85,8 @@ func (f font) widest(labels []string, limit float64) (width float64) {
 func (f font) prefix(s string, width float64) string {
 	n := 0
 	for g := displaywidth.StringGraphemes(s); g.Next(); n += len(g.Value()) {
-		if width -= f.measure(g.Value()); width < 0 {
+		width -= f.measure(g.Value())
+		if width < 0 {
 			break
 		}
 	}
@@ -135,7 +136,8 @@ func shortNames(docs []string) []string {
 	}
 	folder := docs[0]
 	for _, doc := range docs {
-		for folder != "" && (len(doc) <= len(folder) || !strings.HasPrefix(doc, folder) || !strings.HasSuffix(folder, "/")) {
+		for folder != "" && (len(doc) <= len(folder) || !strings.HasPrefix(doc, folder) ||
+			!strings.HasSuffix(folder, "/")) {
 			folder = folder[:len(folder)-1]
 		}
 	}

@@ -37,7 +37,8 @@ func Trend(caption Caption, field string, steps []string, lines []Line) []byte {
 		names[i] = l.Name
 		for j, step := range steps {
 			if y := l.at(j); known(y) {
-				if low = min(low, y); y > high {
+				low = min(low, y)
+				if y > high {
 					high, peak = y, l.tooltip(step, y)
 				}
 			}
@@ -63,7 +64,8 @@ func Trend(caption Caption, field string, steps []string, lines []Line) []byte {
 		c.text(p.left-8, p.yAt(t.value), t.label, smallFont, end)
 	}
 	c.turnedText(margin+6, p.top+height/2, labelFont.fit(caption.Measure, height), labelFont, middle, -90)
-	if c.y = p.top + height; categories {
+	c.y = p.top + height
+	if categories {
 		p.drawCategories(c, steps)
 	} else {
 		c.ticks(p.x, p.left, p.width, c.y)
@@ -73,7 +75,8 @@ func Trend(caption Caption, field string, steps []string, lines []Line) []byte {
 	for i, l := range lines {
 		p.drawLine(c, i, l, steps)
 	}
-	return c.finish(fmt.Sprintf("Line chart by %s of %s. The highest point is %s.", field, strings.Join(names, ", "), peak), n)
+	return c.finish(fmt.Sprintf("Line chart by %s of %s. The highest point is %s.", field,
+		strings.Join(names, ", "), peak), n)
 }
 
 func (l Line) at(step int) float64 {
@@ -110,7 +113,8 @@ func parseAll(steps []string, parse func(string) (float64, error)) ([]float64, b
 	xs := make([]float64, len(steps))
 	for i, step := range steps {
 		var err error
-		if xs[i], err = parse(step); err != nil || !known(xs[i]) {
+		xs[i], err = parse(step)
+		if err != nil || !known(xs[i]) {
 			return nil, false
 		}
 	}
@@ -186,7 +190,8 @@ func (p plot) drawLine(c *canvas, i int, l Line, steps []string) {
 			opacity = 1
 		}
 		c.mark(data("term", l.Name)+data("value", steps[j]), l.tooltip(steps[j], l.at(j)), func() {
-			c.printf(`<circle cx="%.1f" cy="%.1f" r="3" fill-opacity="%d" %s/>`, p.xAt(j), p.yAt(l.at(j)), opacity, seriesFill(i%len(palette)))
+			c.printf(`<circle cx="%.1f" cy="%.1f" r="3" fill-opacity="%d" %s/>`, p.xAt(j), p.yAt(l.at(j)), opacity,
+				seriesFill(i%len(palette)))
 		})
 	}
 }
