@@ -26,7 +26,8 @@ func (ix *Index) Check(ctx context.Context) error {
 		return ix.eachMerged(ctx, func(seg int, m merged) error {
 			ix.segs[seg].Verify(stems)
 			ix.checkStats(seg, m)
-			for s, doc := ix.passing(seg), 0; doc < s.Docs(); doc++ {
+			s := ix.uncached(seg)
+			for doc := range s.Docs() {
 				s.Document(doc) // which reports any damage
 			}
 			return nil
@@ -41,7 +42,8 @@ func (ix *Index) checkCatalog() {
 		for _, f := range s.files {
 			docs += int(f.record.docs)
 		}
-		if listed += docs; docs != s.Documents {
+		listed += docs
+		if docs != s.Documents {
 			store.Damaged("its files do not add up to the documents of %s", s.Name)
 		}
 	}
@@ -56,9 +58,10 @@ func (ix *Index) checkStats(seg int, m merged) {
 		store.Damaged("its terms are wrongly numbered")
 	}
 	var fresh stats
-	fresh.setNorms(ix.segs[seg], ix.defaultScale(weight.Cosine), m.df)
+	fresh.setNorms(ix.segs[seg], ix.defaultScorer(weight.Cosine), m.df)
 	// Processors differ in the last bit of a logarithm.
-	if !slices.EqualFunc(stored.norms.All(), fresh.norms.All(), func(a, b float64) bool { return math.Abs(a-b) <= b*1e-14 }) {
+	agree := func(a, b float64) bool { return math.Abs(a-b) <= b*1e-14 }
+	if !slices.EqualFunc(stored.norms.All(), fresh.norms.All(), agree) {
 		store.Damaged("its norms do not agree with its postings")
 	}
 	fresh.norms = stored.norms

@@ -69,7 +69,9 @@ func allocated() uint64 {
 
 // examine opens, questions and checks an index that may be damaged. It fails the
 // test on any other error, and on a huge allocation.
-func examine(t *testing.T, path, fault string) (answers []string, sound bool) {
+// A forged index has wrong bytes under right checksums, which cannot be told
+// from a bug in what wrote them.
+func examine(t *testing.T, path, fault string, forged bool) (answers []string, sound bool) {
 	t.Helper()
 	before := allocated()
 	ix, err := index.Open(path)
@@ -84,6 +86,9 @@ func examine(t *testing.T, path, fault string) (answers []string, sound bool) {
 		}
 	}
 	for _, err := range errs {
+		if forged && errors.Is(err, store.ErrBug) {
+			continue
+		}
 		if err != nil && (!errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), "salient index")) {
 			t.Fatalf("%s: %v", fault, err)
 		}
@@ -107,7 +112,7 @@ func TestDamage(t *testing.T) {
 	for i := range 400 * *scale {
 		spoilt, fault := spoil(r, data)
 		write(db, string(spoilt))
-		got, sound := examine(t, db, fault)
+		got, sound := examine(t, db, fault, false)
 		if len(got) > len(want) || !slices.Equal(got, want[:len(got)]) || sound && len(got) < len(want) {
 			t.Fatalf("%s gave a wrong answer", fault)
 		}
@@ -190,7 +195,7 @@ func TestCheckFindsWrongNumbers(t *testing.T) {
 	path := sample(t)
 	f := takeApart(path)
 	f.write(path)
-	if _, sound := examine(t, path, "no fault"); !sound {
+	if _, sound := examine(t, path, "no fault", false); !sound {
 		t.Fatal("a true copy is damaged")
 	}
 	found := ""
@@ -246,7 +251,7 @@ func FuzzArrays(f *testing.F) {
 			copy(data[start:], patch)
 		}
 		whole.with(blob, array, data).write(path)
-		examine(t, path, "the patch")
+		examine(t, path, "the patch", true)
 	})
 }
 
@@ -260,6 +265,6 @@ func FuzzManifest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, manifest []byte) {
 		whole.manifest = manifest
 		whole.write(path)
-		examine(t, path, "the manifest")
+		examine(t, path, "the manifest", true)
 	})
 }

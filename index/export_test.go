@@ -1,8 +1,10 @@
 package index
 
-import "github.com/salient-search/salient/store"
+import (
+	"testing"
 
-import "testing"
+	"github.com/salient-search/salient/store"
+)
 
 // ManyPasses makes a small corpus take the several passes that a huge one
 // does, until the test ends.

@@ -3,15 +3,15 @@
 //
 // Update writes an index to a file, and Open reads one. Build makes one in
 // memory. Package query asks questions of either.
+//
+// Some names are exported only so that package query can use them. Each says
+// that it is plumbing. Those may change in any release, as may the packages below
+// this one, apart from the options in package weight.
 package index
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"iter"
-	"slices"
-	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -36,13 +36,14 @@ type Index struct {
 	blobs []*store.Blob // in a file: each segment's, then all others
 	files *catalog
 
-	// A file stores these; in memory they are made on first use.
+	// stored says that postings, ids and stats come from a file. Otherwise they
+	// are made on first use.
 	stored bool
 	ids    func() []store.Array[uint32]
 	stats  func() []stats
 
 	inverted sync.Once
-	searches atomic.Int64
+	searches atomic.Int64 // so far, unless it is stored
 
 	vocabulary func() *Vocabulary
 	stems      stemTable
@@ -70,7 +71,11 @@ func Open(path string) (*Index, error) {
 		return nil, err
 	}
 	var ix *Index
-	if err := file.Guard(func() error { ix = load(file); return nil }); err != nil {
+	err = file.Guard(func() error {
+		ix = load(file)
+		return nil
+	})
+	if err != nil {
 		_ = file.Close()
 		return nil, err
 	}
@@ -81,7 +86,7 @@ func Open(path string) (*Index, error) {
 func load(file *store.File) *Index {
 	m := decodeManifest(string(file.Manifest()))
 	a, err := analysis.New(m.Analysis)
-	if err = cmp.Or(err, m.Weights.Validate()); err != nil {
+	if err := cmp.Or(err, m.Weights.Validate()); err != nil {
 		store.Damaged("its settings: %v", err)
 	}
 	n := len(m.Segments)
@@ -95,8 +100,10 @@ func load(file *store.File) *Index {
 		ids[i] = all[i].ids
 	}
 	ix := newIndex(m, a, segs)
-	ix.file, ix.blobs, ix.stored = file, blobs, true
-	ix.ids, ix.stats = func() []store.Array[uint32] { return ids }, func() []stats { return all }
+	ix.file, ix.blobs = file, blobs
+	ix.stored = true
+	ix.ids = func() []store.Array[uint32] { return ids }
+	ix.stats = func() []stats { return all }
 	blobs[2*n] = file.Blob(m.Files)
 	blobs[2*n].Load(ix.files.bind)
 	return ix
@@ -109,10 +116,6 @@ func (ix *Index) Close() error {
 	}
 	return ix.file.Close()
 }
-
-// Guard runs fn, which may use Segments, Scorer and Vocabulary, and returns
-// any damage that it meets as an error.
-func (ix *Index) Guard(fn func() error) error { return ix.file.Guard(fn) }
 
 // Len returns the number of documents.
 func (ix *Index) Len() int { return ix.bases[len(ix.segs)] }
@@ -141,17 +144,17 @@ type Totals struct {
 func (ix *Index) Totals() Totals {
 	var t Totals
 	for _, s := range ix.segs {
-		t = Totals{t.Words + int64(s.Words), t.Length + int64(s.Length), t.Empty + int(s.Empty)}
+		t.Words += int64(s.Words)
+		t.Length += int64(s.Length)
+		t.Empty += int(s.Empty)
 	}
 	return t
 }
 
-// Segments returns the segments in order. Use them inside Guard.
-func (ix *Index) Segments() []*segment.Segment { return ix.segs }
-
-// passing returns a segment whose documents are to be read once. A segment keeps
-// the fields that it decodes, and over a whole corpus that has no bound.
-func (ix *Index) passing(seg int) *segment.Segment {
+// uncached returns a segment whose documents are to be read only once. A segment
+// keeps the fields that it decodes, which over a whole corpus would take too much
+// memory. So this loads a copy that can be thrown away.
+func (ix *Index) uncached(seg int) *segment.Segment {
 	if ix.blobs == nil {
 		return ix.segs[seg]
 	}
@@ -161,18 +164,9 @@ func (ix *Index) passing(seg int) *segment.Segment {
 // invert makes the postings of an index in memory, on all cores, where each
 // segment would otherwise make its own when it needs them.
 func (ix *Index) invert() {
-	if !ix.stored {
-		ix.inverted.Do(func() { parallel.For(parallel.Workers(), len(ix.segs), func(_, i int) { ix.segs[i].Invert() }) })
-	}
-}
-
-// Base returns the number of a segment's first document.
-func (ix *Index) Base(seg int) int { return ix.bases[seg] }
-
-// Locate returns a document's segment, and its number there.
-func (ix *Index) Locate(doc int) (seg, local int) {
-	seg = sort.SearchInts(ix.bases, doc+1) - 1
-	return seg, doc - ix.bases[seg]
+	ix.inverted.Do(func() {
+		parallel.For(parallel.Workers(), len(ix.segs), func(_, i int) { ix.segs[i].Invert() })
+	})
 }
 
 // Document returns a document as it was indexed.
@@ -188,20 +182,6 @@ func (ix *Index) Document(doc int) (d corpus.Document, err error) {
 	return d, err
 }
 
-// IDs yields each document's number and id, in a buffer that the next
-// overwrites. Use it inside Guard.
-func (ix *Index) IDs() iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		for i, s := range ix.segs {
-			for doc, id := range s.IDs(0) {
-				if !yield(ix.bases[i]+doc, id) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // Fields returns the names of the fields that any document has.
 func (ix *Index) Fields() (names []string, err error) {
 	seen := map[string]bool{}
@@ -209,68 +189,12 @@ func (ix *Index) Fields() (names []string, err error) {
 		for _, s := range ix.segs {
 			for _, name := range s.FieldNames() {
 				if !seen[name] {
-					names, seen[name] = append(names, name), true
+					seen[name] = true
+					names = append(names, name)
 				}
 			}
 		}
 		return nil
 	})
 	return names, err
-}
-
-// Under returns the same documents under another analysis, as a fresh index
-// would have them. It needs no source files, and no Close of its own.
-func (ix *Index) Under(ctx context.Context, a *analysis.Analyzer) (*Index, error) {
-	if a.SameTerms(ix.analyzer) {
-		return ix, nil
-	}
-	return ix.others.get(func(other *Index) bool { return a.SameTerms(other.analyzer) }, func() (other *Index, err error) {
-		err = ix.Guard(func() error {
-			segs, err := ix.reanalyse(ctx, a)
-			other = newIndex(ix.manifest, a, segs)
-			other.path, other.file, other.blobs, other.files = ix.path, ix.file, ix.blobs, ix.files
-			return err
-		})
-		return other, err
-	})
-}
-
-func (ix *Index) reanalyse(ctx context.Context, a *analysis.Analyzer) ([]*segment.Segment, error) {
-	stems := segment.NewStems(a)
-	segs := parallel.Map(len(ix.segs), func(i int) *segment.Segment {
-		s := ix.segs[i]
-		switch {
-		case ctx.Err() != nil:
-			return s
-		case a.SameSplit(ix.analyzer):
-			return s.Under(stems)
-		}
-		b := segment.NewBuilder(stems)
-		b.Grow(6 * s.Positions())
-		for doc := range s.Docs() {
-			b.Add(new(s.Document(doc)))
-		}
-		return b.Finish(false)
-	})
-	return segs, ctx.Err()
-}
-
-// recent keeps the last few values that were made, for a server whose users
-// go back and forth between settings.
-type recent[T any] struct {
-	mu     sync.Mutex
-	values []T
-}
-
-func (r *recent[T]) get(match func(T) bool, create func() (T, error)) (T, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if i := slices.IndexFunc(r.values, match); i >= 0 {
-		return r.values[i], nil
-	}
-	v, err := create()
-	if err == nil {
-		r.values = append([]T{v}, r.values[:min(len(r.values), 3)]...)
-	}
-	return v, err
 }

@@ -34,19 +34,22 @@ type segmentRecord struct {
 }
 
 func (m *manifest) encode() ([]byte, error) {
-	out := fmt.Appendf(nil, "%d %d %d", m.Files.Key, m.Files.Blocks, m.Files.Seed)
+	ref := func(r store.Ref) string { return fmt.Sprint(r.Key, r.Blocks, r.Seed) }
+	out := []byte(ref(m.Files))
 	for _, s := range m.Segments {
-		out = fmt.Appendf(out, " %d %d %d %d %d %d %d %t", s.Text.Key, s.Text.Blocks, s.Text.Seed, s.Stats.Key, s.Stats.Blocks, s.Stats.Seed, s.Bytes, s.Small)
+		out = fmt.Appendf(out, " %s %s %d %t", ref(s.Text), ref(s.Stats), s.Bytes, s.Small)
 	}
-	rest, sources := m.Analysis, slices.Clone(m.Sources)
+	rest := m.Analysis
 	rest.Lang = ""
+	sources := slices.Clone(m.Sources)
 	for i := range sources {
 		sources[i].recode(escape)
 	}
 	a, errAnalysis := json.Marshal(rest)
 	w, errWeights := json.Marshal(m.Weights)
 	s, errSources := json.Marshal(sources)
-	return fmt.Appendf(out, "\n%q\n%s\n%s\n%s", m.Analysis.Lang, a, w, s), cmp.Or(errAnalysis, errWeights, errSources)
+	out = fmt.Appendf(out, "\n%q\n%s\n%s\n%s", m.Analysis.Lang, a, w, s)
+	return out, cmp.Or(errAnalysis, errWeights, errSources)
 }
 
 func decodeManifest(text string) (m manifest) {
@@ -61,10 +64,18 @@ func decodeManifest(text string) (m manifest) {
 		return store.Ref{Key: uint32(number(f[0])), Blocks: number(f[1]), Seed: uint32(number(f[2]))}
 	}
 	for f := range slices.Chunk(fields[refFields:], segmentFields) {
-		m.Segments = append(m.Segments, segmentRecord{ref(f), ref(f[refFields:]), number(f[6]), decoded(strconv.ParseBool(f[7]))})
+		m.Segments = append(m.Segments, segmentRecord{
+			Text:  ref(f),
+			Stats: ref(f[refFields:]),
+			Bytes: number(f[6]),
+			Small: decoded(strconv.ParseBool(f[7])),
+		})
 	}
-	m.Analysis, m.Weights = fromJSON[analysis.Options](lines[2]), fromJSON[weight.Options](lines[3])
-	m.Files, m.Analysis.Lang, m.undecoded = ref(fields), decoded(strconv.Unquote(lines[1])), lines[4]
+	m.Files = ref(fields)
+	m.Analysis = fromJSON[analysis.Options](lines[2])
+	m.Analysis.Lang = decoded(strconv.Unquote(lines[1]))
+	m.Weights = fromJSON[weight.Options](lines[3])
+	m.undecoded = lines[4]
 	return m
 }
 

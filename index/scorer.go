@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,6 +14,8 @@ import (
 
 // A Scorer is a weighting scheme applied to a corpus: it has all that a score
 // depends on besides a term's df and count. Use it inside Guard.
+//
+// It is plumbing, not for users.
 type Scorer struct {
 	weight.Scheme
 	// N is the number of documents, and MeanLength their mean length.
@@ -23,7 +24,7 @@ type Scorer struct {
 
 	segs   []func() *SegmentScorer
 	table  atomic.Pointer[[]float32]
-	ranker int // its place in rankers, or -1 if the index keeps no best hits for it
+	ranker int // its index in rankers, or -1 if the index keeps no best hits for it
 }
 
 // rankers lists those whose default schemes have their statistics stored.
@@ -35,41 +36,60 @@ func (ix *Index) newScorer(scheme weight.Scheme, n int) *Scorer {
 }
 
 // Scorer returns the index's scorer for a ranker.
+//
+// It is plumbing, not for users.
 func (ix *Index) Scorer(o weight.Options, ranker weight.Ranker) *Scorer {
 	ranker = cmp.Or(ranker, weight.BM25)
-	scheme, n := o.Scheme(ranker), o.N(ix.Len(), ix.Totals().Empty)
-	// In memory, postings repay their making after a few searches, and best hits
-	// after a thousand.
-	ranked, searches := -1, int64(math.MaxInt64)
-	if !ix.stored {
-		if searches = ix.searches.Add(1); searches > 2 {
-			ix.invert()
-		}
+	scheme := o.Scheme(ranker)
+	n := o.N(ix.Len(), ix.Totals().Empty)
+	hasStats := ix.countSearch()
+	stored := -1
+	if hasStats && n == ix.Len() && scheme == (weight.Options{}).Scheme(ranker) {
+		stored = slices.Index(rankers[:], ranker)
 	}
-	if n == ix.Len() && searches > 1000 {
-		ranked = slices.IndexFunc(rankers[:], func(r weight.Ranker) bool { return r == ranker && weight.Options{}.Scheme(r) == scheme })
-	}
-	sc, _ := ix.scorers.get(func(sc *Scorer) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == ranked }, func() (*Scorer, error) {
+	suits := func(sc *Scorer) bool { return sc.Scheme == scheme && sc.N == n && sc.ranker == stored }
+	sc, _ := ix.scorers.get(suits, func() (*Scorer, error) {
 		sc := ix.newScorer(scheme, n)
-		sc.ranker = ranked
-		for i, s := range ix.segs {
-			sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScorer {
-				if sc.ranker >= 0 {
-					return sc.forSegment(s, &ix.stats()[i])
-				}
-				var st stats
-				if sc.Norm != weight.NoNorm {
-					st.setNorms(s, sc, ix.corpusDF(i))
-				}
-				return sc.forSegment(s, &st)
-			}))
-		}
-		if ranked < 0 && sc.Norm != weight.NoNorm {
-			parallel.For(parallel.Workers(), len(sc.segs), func(_, i int) { sc.Segment(i) })
-		}
+		sc.ranker = stored
+		ix.addSegments(sc)
 		return sc, nil
 	})
 	return sc
+}
+
+// countSearch reports whether a search should use best hits. An index in memory
+// starts with neither those nor postings, since one question is answered sooner
+// without them. It makes each once enough searches have come to repay the work.
+func (ix *Index) countSearch() bool {
+	const beforePostings, beforeBestHits = 2, 1000
+	if ix.stored {
+		return true
+	}
+	searches := ix.searches.Add(1)
+	if searches > beforePostings {
+		ix.invert()
+	}
+	return searches > beforeBestHits
+}
+
+// addSegments gives a scorer its part for each segment, to be made on first use.
+func (ix *Index) addSegments(sc *Scorer) {
+	needsNorms := sc.ranker < 0 && sc.Norm != weight.NoNorm
+	for i, s := range ix.segs {
+		sc.segs = append(sc.segs, sync.OnceValue(func() *SegmentScorer {
+			if sc.ranker >= 0 {
+				return sc.forSegment(s, &ix.stats()[i])
+			}
+			var st stats
+			if needsNorms {
+				st.setNorms(s, sc, ix.corpusDF(i))
+			}
+			return sc.forSegment(s, &st)
+		}))
+	}
+	if needsNorms { // they take a pass over the corpus, so use all cores
+		parallel.For(parallel.Workers(), len(sc.segs), func(_, i int) { sc.Segment(i) })
+	}
 }
 
 // corpusDF returns the df in the whole corpus of each of a segment's entries.
@@ -84,6 +104,8 @@ func (ix *Index) corpusDF(seg int) []uint32 {
 
 // Tolerance bounds how far, as a share, a sum of Curves can be from the exact
 // score: the rounding of sizes, and of float32 for a few thousand terms.
+//
+// It is plumbing, not for users.
 const Tolerance = kernel.SizeError + 1.0/4096
 
 // Curve returns an estimate of w × Impact, for counts up to most.
@@ -91,7 +113,9 @@ func (sc *Scorer) Curve(w float64, most uint32) kernel.Curve {
 	c := kernel.Curve{Weight: float32(w), Slope: 1}
 	switch {
 	case sc.BM25:
-		c.Soft, c.Base, c.Slope = 1, float32(sc.K1*(1-sc.B)), float32(sc.K1*sc.B/sc.MeanLength)
+		c.Soft = 1
+		c.Base = float32(sc.K1 * (1 - sc.B))
+		c.Slope = float32(sc.K1 * sc.B / sc.MeanLength)
 	case sc.Norm == weight.NoNorm && sc.TFKind != weight.Share:
 		c.Base, c.Slope = 1, 0
 	}
@@ -103,8 +127,9 @@ func (sc *Scorer) Curve(w float64, most uint32) kernel.Curve {
 
 // frequencies returns the tf of every count up to most, and perhaps more.
 func (sc *Scorer) frequencies(most int) []float32 {
-	if table := sc.table.Load(); table != nil && len(*table) > most {
-		return *table
+	known := sc.table.Load()
+	if known != nil && len(*known) > most {
+		return *known
 	}
 	table := make([]float32, max(256, 2*most))
 	for count := range table {
@@ -115,6 +140,8 @@ func (sc *Scorer) frequencies(most int) []float32 {
 }
 
 // A SegmentScorer is a Scorer for the documents of one segment.
+//
+// It is plumbing, not for users.
 type SegmentScorer struct {
 	// Sizes has each document's size, for a Curve.
 	Sizes []kernel.Size
@@ -134,7 +161,8 @@ func (sc *Scorer) forSegment(s *segment.Segment, st *stats) *SegmentScorer {
 		ss.Sizes = s.Sizes()
 		return ss
 	}
-	ss.norms, ss.Sizes = st.norms.All(), make([]kernel.Size, s.Docs())
+	ss.norms = st.norms.All()
+	ss.Sizes = make([]kernel.Size, s.Docs())
 	for doc, norm := range ss.norms {
 		if sc.TFKind == weight.Share {
 			norm *= float64(s.DocLength(doc))
@@ -146,13 +174,18 @@ func (sc *Scorer) forSegment(s *segment.Segment, st *stats) *SegmentScorer {
 
 // Impact returns a document's part of the weight of a term with that count.
 func (ss *SegmentScorer) Impact(doc, count uint32) float64 {
-	length, norm := 0, 1.0 // each read waits for memory, so only what counts is read
-	if ss.norms != nil {
-		if norm = ss.norms[doc]; ss.scorer.TFKind == weight.Share {
+	// Each read of an array waits for memory, so this reads only what the scheme uses.
+	length, norm := 0, 1.0
+	if ss.norms == nil {
+		length = int(ss.Sizes[doc].Float())
+		if length >= kernel.ExactSizes {
 			length = ss.seg.DocLength(int(doc))
 		}
-	} else if length = int(ss.Sizes[doc].Float()); length >= kernel.ExactSizes {
-		length = ss.seg.DocLength(int(doc))
+	} else {
+		norm = ss.norms[doc]
+		if ss.scorer.TFKind == weight.Share {
+			length = ss.seg.DocLength(int(doc))
+		}
 	}
 	return ss.scorer.Impact(int(count), length, ss.scorer.MeanLength, norm)
 }

@@ -50,10 +50,11 @@ func (ix *Index) Sources() (sources []Source) {
 		sources = ix.manifest.sources()
 		home, first := homeOf(ix.path), 0
 		for i := range sources {
-			if s := &sources[i]; s.Kind == Disk && s.Home != home {
+			s := &sources[i]
+			if s.Kind == Disk && s.Home != home {
 				s.follow(home, ix.files.each(first, s.Files))
 			}
-			first += sources[i].Files
+			first += s.Files
 		}
 		return nil
 	})
@@ -77,7 +78,8 @@ func (s *Source) follow(home string, files iter.Seq2[string, fileRecord]) {
 		}
 		return path
 	}
-	// Any index has a folder around it, so there a name alone proves too little.
+	// If the source is a folder that holds the index, then some folder is always
+	// there, and may have a file of the same name by chance. So the size must match too.
 	path := beside(s.Path)
 	_, around := inside(path, home)
 	for name, record := range files {
@@ -103,8 +105,10 @@ func inside(dir, name string) (string, bool) {
 func (s *Source) except(names []string) (paths []string) {
 	for _, name := range names {
 		name, _ = filepath.Abs(name) // if that fails, it is not inside
-		if rel, ok := inside(s.Path, name); ok && s.Kind == Disk && !slices.Contains(s.Except, filepath.ToSlash(rel)) {
-			s.Except = append(slices.Clip(s.Except), filepath.ToSlash(rel))
+		rel, ok := inside(s.Path, name)
+		rel = filepath.ToSlash(rel)
+		if ok && s.Kind == Disk && !slices.Contains(s.Except, rel) {
+			s.Except = append(slices.Clip(s.Except), rel)
 		}
 	}
 	for _, rel := range s.Except {
@@ -115,7 +119,9 @@ func (s *Source) except(names []string) (paths []string) {
 
 // recode applies escape or unescape to the source's paths.
 func (s *Source) recode(code func(string) string) {
-	s.Path, s.Home, s.Options.Meta = code(s.Path), code(s.Home), code(s.Options.Meta)
+	s.Path = code(s.Path)
+	s.Home = code(s.Home)
+	s.Options.Meta = code(s.Options.Meta)
 }
 
 // escape quotes a path that is not UTF-8, which JSON would garble.
@@ -143,12 +149,14 @@ func describe(s corpus.Source) (d Source, err error) {
 		d.Kind = FS
 		return d, nil
 	}
-	if info, err := os.Stat(s.Path); s.Path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	info, err := os.Stat(s.Path)
+	if s.Path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		d.Kind = Stream
 		return d, nil
 	}
 	if s.Options.Meta != "" {
-		if d.Options.Meta, err = filepath.Abs(s.Options.Meta); err != nil {
+		d.Options.Meta, err = filepath.Abs(s.Options.Meta)
+		if err != nil {
 			return d, err
 		}
 	}
@@ -183,39 +191,4 @@ func unknownSource(name string, sources []Source) error {
 		names = append(names, s.Name)
 	}
 	return fmt.Errorf("%w %q to forget; it has: %s", ErrNoSource, name, strings.Join(names, ", "))
-}
-
-// The catalog lists every file that was read, source by source, in the order
-// of their documents. A program's documents count as one file.
-type catalog struct {
-	records store.Array[fileRecord]
-	paths   store.Array[byte] // end to end
-}
-
-type fileRecord struct {
-	size, modified, changed int64
-	sum                     uint64 // of its bytes
-	settings                uint64 // that it was read with; 0 if it must be read again
-	docs, pathLen           uint32
-	// recent is 1 if it was read so soon after a change that another change
-	// might have left its times the same.
-	recent uint64
-}
-
-// each yields the path and record of n files, from the given one on.
-func (c *catalog) each(first, n int) iter.Seq2[string, fileRecord] {
-	return func(yield func(string, fileRecord) bool) {
-		paths := c.paths.All()
-		for i, r := range c.records.Slice(0, first+n) {
-			if i >= first && !yield(string(paths[:r.pathLen]), r) {
-				return
-			}
-			paths = paths[r.pathLen:]
-		}
-	}
-}
-
-func (c *catalog) bind(l *store.Layout) {
-	store.Bind(l, &c.records)
-	store.Bind(l, &c.paths)
 }

@@ -1,5 +1,16 @@
 package index
 
+// An update makes a new index from the old one and a Change, in these steps:
+//
+//   - update_plan.go compares the sources with the catalog, to find what to read.
+//   - update_feeder.go gives out the new index's documents in order, from files or
+//     from the old index. update_edits.go applies a program's Put and Delete, and
+//     update_salvage.go keeps the members of an archive that can no longer be read.
+//   - update_packer.go builds segments of them on all cores, while update_copier.go
+//     copies untouched segments whole.
+//   - update_assemble.go writes the catalog and the statistics, and update_ids.go
+//     checks that no id is repeated.
+
 import (
 	"bytes"
 	"cmp"
@@ -9,7 +20,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"slices"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -53,9 +63,15 @@ type Change struct {
 // Build makes an index in memory. Files that cannot be read are left out, and
 // listed in the report.
 func Build(ctx context.Context, change Change) (*Index, *Report, error) {
-	for broken := (brokenFiles{}); ; {
-		u := update{Change: change, old: emptyIndex(), broken: broken}
-		if ix, err := u.run(ctx); !errors.Is(err, errStartAgain) {
+	broken := brokenFiles{}
+	for {
+		u := newUpdate(change, broken)
+		var ix *Index
+		err := u.old.Guard(func() (err error) {
+			ix, err = u.run(ctx)
+			return err
+		})
+		if !errors.Is(err, errStartAgain) {
 			return ix, u.report, err
 		}
 	}
@@ -66,15 +82,14 @@ func Build(ctx context.Context, change Change) (*Index, *Report, error) {
 // that is no index is never touched. If another writer is at work, the error
 // wraps store.ErrLocked. The report is never nil.
 func Update(ctx context.Context, path string, change Change) (*Report, error) {
-	for broken := (brokenFiles{}); ; {
-		u := update{Change: change, broken: broken}
+	broken := brokenFiles{}
+	for {
+		u := newUpdate(change, broken)
 		if err := u.write(ctx, path); !errors.Is(err, errStartAgain) {
 			return u.report, err
 		}
 	}
 }
-
-func emptyIndex() *Index { return newIndex(manifest{}, nil, nil) }
 
 // An update is one try at making a new index from an old one and a Change.
 type update struct {
@@ -85,34 +100,37 @@ type update struct {
 	writer *store.Writer // nil in memory
 	copier *copier
 	broken brokenFiles
-	given  []corpus.Document // by Put, if old has any that they could replace
 	next   manifest
 }
 
+func newUpdate(change Change, broken brokenFiles) *update {
+	return &update{Change: change, plan: &plan{report: new(Report)}, old: newIndex(manifest{}, nil, nil), broken: broken}
+}
+
 func (u *update) write(ctx context.Context, path string) (err error) {
-	u.plan, u.path = &plan{report: new(Report)}, path
-	if u.writer, err = store.Create(path); err != nil {
+	u.path = path
+	u.writer, err = store.Create(path)
+	if err != nil {
 		return err
 	}
 	defer u.writer.Close()
-	u.old = emptyIndex()
-	// An empty file, such as mktemp makes, has nothing to lose.
-	if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) && (err != nil || !info.Mode().IsRegular() || info.Size() > 0) {
-		if u.old, err = Open(path); err != nil {
+	if !vacant(path) {
+		u.old, err = Open(path)
+		if err != nil {
 			return err
 		}
 	}
 	defer u.old.Close() // in case the caller's code panics
-	// Inside Guard, a fault in the caller's iterator would pass for damage.
-	if u.Put != nil && u.old.Len() > 0 {
-		u.given = slices.Collect(u.Put)
-	}
-	err = u.old.Guard(func() error { _, err := u.run(ctx); return err })
-	if err = errors.Join(err, u.old.Close()); err != nil || !u.changed() {
+	err = u.old.Guard(func() error {
+		_, err := u.run(ctx)
+		return err
+	})
+	err = errors.Join(err, u.old.Close()) // Windows replaces no open file
+	if err != nil || !u.changed() {
 		return err
 	}
 	manifest, err := u.next.encode()
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
 	err = u.writer.Commit(manifest)
@@ -120,9 +138,19 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 	return err
 }
 
+// vacant reports whether path has no file, or an empty one such as mktemp makes.
+func vacant(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return info.Mode().IsRegular() && info.Size() == 0
+}
+
+// run makes the new index. Call it inside the old one's Guard.
 func (u *update) run(ctx context.Context) (*Index, error) {
 	u.plan = newPlan(u.old)
-	analyzer, err := u.settle()
+	analyzer, err := u.chooseDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +158,8 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	if err := u.prepare(ctx, &f); err != nil {
 		return nil, err
 	}
-	if u.report.Documents = u.old.Len(); len(f.reads) == 0 && f.added == nil && !u.changed() {
+	u.report.Documents = u.old.Len()
+	if len(f.reads) == 0 && f.added == nil && !u.changed() {
 		return u.old, nil
 	}
 
@@ -148,14 +177,16 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	if err != nil || !u.changed() {
 		return nil, err
 	}
-	if lang := analyzer.Suggest(string(f.sample)); lang != "" {
-		u.report.Notes = append(u.report.Notes, "the text does not look like "+analyzer.Options().Lang+"; try `Change.Analysis.Lang` "+lang)
+	lang := analyzer.Suggest(string(f.sample))
+	if lang != "" {
+		note := "the text does not look like " + analyzer.Options().Lang + "; try `Change.Analysis.Lang` " + lang
+		u.report.Notes = append(u.report.Notes, note)
 	}
 	return u.assemble(ctx, analyzer, parts)
 }
 
-// settle chooses the new index's defaults.
-func (u *update) settle() (*analysis.Analyzer, error) {
+// chooseDefaults sets the new index's analysis and weights.
+func (u *update) chooseDefaults() (*analysis.Analyzer, error) {
 	u.next = manifest{Analysis: u.old.manifest.Analysis, Weights: u.old.manifest.Weights}
 	if u.Analysis != nil {
 		u.next.Analysis = *u.Analysis
@@ -166,7 +197,8 @@ func (u *update) settle() (*analysis.Analyzer, error) {
 	if err := u.next.Weights.Validate(); err != nil {
 		return nil, err
 	}
-	u.stale = u.old.file == nil || !sameJSON(u.next.Analysis, u.old.manifest.Analysis) || !sameJSON(u.next.Weights, u.old.manifest.Weights)
+	was := &u.old.manifest
+	u.stale = u.old.file == nil || !sameJSON(u.next.Analysis, was.Analysis) || !sameJSON(u.next.Weights, was.Weights)
 	return analysis.New(u.next.Analysis)
 }
 
@@ -177,6 +209,7 @@ func sameJSON[T any](a, b T) bool {
 	return errX == nil && errY == nil && bytes.Equal(x, y)
 }
 
+// prepare finds what there is to read, put and delete.
 func (u *update) prepare(ctx context.Context, f *feeder) error {
 	if err := u.forget(u.Forget); err != nil {
 		return err

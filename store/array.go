@@ -68,7 +68,8 @@ func Bind[T any](l *Layout, a *Array[T]) {
 	if n >= size {
 		a.data = unsafe.Slice((*T)(unsafe.Pointer(&l.blob.value[l.off])), n/size)
 	}
-	l.sizes, l.off = l.sizes[1:], l.off+(n+7)&^7
+	l.sizes = l.sizes[1:]
+	l.off += (n + 7) / 8 * 8
 }
 
 // Load points the arrays that bind lists into the blob, and reads none of them.
@@ -89,7 +90,8 @@ func encode(buf []byte, bind func(*Layout)) []byte {
 	for _, part := range l.parts {
 		size += len(part) + 16
 	}
-	if size += size / 512; cap(buf) < size {
+	size += size / 512 // for the checksums
+	if cap(buf) < size {
 		buf = make([]byte, 0, size+size/8)
 	}
 	buf = binary.LittleEndian.AppendUint64(buf[:0], uint64(len(l.parts)))
@@ -97,7 +99,8 @@ func encode(buf []byte, bind func(*Layout)) []byte {
 		buf = binary.LittleEndian.AppendUint64(buf, uint64(len(part)))
 	}
 	for _, part := range l.parts {
-		buf = append(append(buf, part...), make([]byte, -len(part)&7)...)
+		buf = append(buf, part...)
+		buf = append(buf, padding(len(part), 8)...)
 	}
 	return buf
 }

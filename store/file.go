@@ -6,6 +6,9 @@
 // blob is checked here when it is first read. A Writer makes a new file and
 // renames it over the old one: readers never wait, and a crash leaves the old
 // file. docs/format.md gives the layout.
+//
+// Programs that use salient need only this package's errors. The rest is for
+// salient's own packages, and may change in any release.
 package store
 
 import (
@@ -33,8 +36,8 @@ const (
 	signatureAt = 80
 )
 
-// Names have 8 bytes, to keep buckets aligned. bbolt copies one that is not,
-// at whatever size a damaged page claims.
+// Names have 8 bytes, so that buckets are aligned in memory. bbolt copies a bucket
+// that is not aligned, and a damaged page could make that copy enormous.
 var (
 	manifestBucket = []byte("salient.")
 	manifestKey    = []byte("manifest")
@@ -68,7 +71,8 @@ func Open(path string) (*File, error) {
 	f.users.Store(1)
 	if err := f.Guard(f.open); err != nil {
 		_ = f.Close()
-		if (errors.Is(err, ErrDamaged) || errors.Is(err, bolterrors.ErrTimeout)) && !signed(path, info.Size()) {
+		unreadable := errors.Is(err, ErrDamaged) || errors.Is(err, bolterrors.ErrTimeout)
+		if unreadable && !signed(path, info.Size()) {
 			return nil, notIndex(path)
 		}
 		return nil, err
@@ -77,10 +81,12 @@ func Open(path string) (*File, error) {
 }
 
 func (f *File) open() (err error) {
+	defer boltPanicIsDamage()
 	var file *os.File
 	f.db, err = bolt.Open(f.path, 0, &bolt.Options{
-		ReadOnly: true, NoStatistics: true,
-		Timeout: time.Second, // only another program's database is ever locked
+		ReadOnly:     true,
+		NoStatistics: true,
+		Timeout:      time.Second, // only another program's database is ever locked
 		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 			file, err = os.OpenFile(name, flag, mode)
 			return file, err
@@ -101,7 +107,8 @@ func (f *File) open() (err error) {
 		return err
 	}
 	f.size = info.Size()
-	if f.tx, err = f.db.Begin(false); err != nil {
+	f.tx, err = f.db.Begin(false)
+	if err != nil {
 		return err
 	}
 	if f.size < f.tx.Size() {
@@ -135,8 +142,10 @@ func (f *File) readManifest() error {
 		binary.LittleEndian.Uint32(value) != crc32.ChecksumIEEE(value[4:]) {
 		Damaged("its manifest is missing or altered")
 	}
-	if v := binary.LittleEndian.Uint32(value[4:]); v != Version {
-		return fmt.Errorf("%s %w (format %d, and this one reads format %d); upgrade salient to open it", f.path, ErrNewer, v, Version)
+	version := binary.LittleEndian.Uint32(value[4:])
+	if version != Version {
+		return fmt.Errorf("%s %w (format %d, and this one reads format %d); upgrade salient to open it",
+			f.path, ErrNewer, version, Version)
 	}
 	f.manifest = bytes.Clone(value[8:])
 	return nil
@@ -151,6 +160,7 @@ func (f *File) Size() int64 { return f.size }
 // Blob returns the blob that ref names. Call it inside Guard, from one
 // goroutine at a time.
 func (f *File) Blob(ref Ref) *Blob {
+	defer boltPanicIsDamage()
 	bucket := f.tx.Bucket(blobsBucket)
 	for _, name := range ref.buckets() {
 		if bucket != nil {
@@ -172,6 +182,7 @@ func (f *File) Close() error {
 	return f.release()
 }
 
+// acquire counts one more user, unless the file is closed.
 func (f *File) acquire() bool {
 	for n := f.users.Load(); n > 0; n = f.users.Load() {
 		if f.users.CompareAndSwap(n, n+1) {
@@ -181,6 +192,7 @@ func (f *File) acquire() bool {
 	return false
 }
 
+// release counts one user less. The last one closes the file.
 func (f *File) release() error {
 	if f.users.Add(-1) > 0 {
 		return nil

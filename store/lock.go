@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -47,17 +48,23 @@ func (l lock) sign() {
 	}
 	defer file.Close()
 	host, _ := os.Hostname()
-	_, _ = file.WriteAt(fmt.Appendf(nil, "process %d on %s, since %s\n", os.Getpid(), host, time.Now().Format(time.DateTime)), 1)
+	line := fmt.Appendf(nil, "process %d on %s, since %s\n", os.Getpid(), host, time.Now().Format(time.DateTime))
+	_, _ = file.WriteAt(line, 1)
 }
 
+// holder returns what sign wrote.
 func holder(path string) string {
-	if file, err := os.Open(path); err == nil {
-		defer file.Close()
-		if line, err := bufio.NewReader(io.NewSectionReader(file, 1, 512)).ReadString('\n'); err == nil {
-			return line[:len(line)-1]
-		}
+	const unknown = "another process"
+	file, err := os.Open(path)
+	if err != nil {
+		return unknown
 	}
-	return "another process"
+	defer file.Close()
+	line, err := bufio.NewReader(io.NewSectionReader(file, 1, 512)).ReadString('\n')
+	if err != nil {
+		return unknown
+	}
+	return strings.TrimSuffix(line, "\n")
 }
 
 func (l lock) drop() {

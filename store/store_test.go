@@ -167,17 +167,28 @@ func TestCloseWaitsForGuard(t *testing.T) {
 	}
 }
 
-func TestGuardPassesOtherPanicsOn(t *testing.T) {
+func TestGuardTellsBugsFromDamage(t *testing.T) {
 	path := tempPath(t)
 	check(write(path, nil))
-	f := must(store.Open(path))
-	defer f.Close()
-	defer func() {
-		if r := recover(); r != "mine" {
-			t.Errorf("recovered %v", r)
+	onDisk := must(store.Open(path))
+	defer onDisk.Close()
+	var none []int
+	var nowhere *record
+	for _, f := range []*store.File{onDisk, nil} {
+		for name, fault := range map[string]func(){
+			"a panic":       func() { panic("mine") },
+			"a bad index":   func() { none[0]++ },
+			"a nil pointer": func() { *nowhere = record{} },
+		} {
+			err := f.Guard(func() error { fault(); return nil })
+			if !errors.Is(err, store.ErrBug) || errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), "store_test.go") {
+				t.Errorf("%s: %v", name, err)
+			}
 		}
-	}()
-	t.Error(f.Guard(func() error { panic("mine") }))
+		if err := f.Guard(func() error { store.Damaged("bad"); return nil }); !errors.Is(err, store.ErrDamaged) {
+			t.Errorf("damage: %v", err)
+		}
+	}
 }
 
 func TestSecondWriter(t *testing.T) {

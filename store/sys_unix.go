@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"unsafe"
 
@@ -25,8 +26,8 @@ func prefetch(data []byte) {
 	lead := int(uintptr(start)) & (os.Getpagesize() - 1)
 	data = unsafe.Slice((*byte)(unsafe.Add(start, -lead)), lead+len(data))
 	const most = 128 << 10 // Linux reads no more than its read-ahead at each call
-	for ; len(data) > 0; data = data[min(most, len(data)):] {
-		_ = unix.Madvise(data[:min(most, len(data))], unix.MADV_WILLNEED) // only advice
+	for part := range slices.Chunk(data, most) {
+		_ = unix.Madvise(part, unix.MADV_WILLNEED) // only advice
 	}
 }
 

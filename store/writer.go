@@ -48,9 +48,11 @@ func Create(path string) (*Writer, error) {
 	w := &Writer{path: path, temp: hidden + ".tmp"}
 	w.syncing.SetLimit(1)
 	var err error
-	if w.lock, err = takeLock(hidden+".lock", path); errors.Is(err, ErrLocked) {
+	w.lock, err = takeLock(hidden+".lock", path)
+	if errors.Is(err, ErrLocked) {
 		return nil, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w; name a place that you can write to with -i", path, cause(err))
 	}
 	if err := os.Remove(w.temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -85,7 +87,8 @@ func cause(err error) error {
 }
 
 func (w *Writer) failed(err error) error {
-	return fmt.Errorf("cannot write %s: %w; check the disk's free space and permissions, and run the command again", w.path, cause(err))
+	return fmt.Errorf("cannot write %s: %w; check the disk's free space and permissions, and run the command again",
+		w.path, cause(err))
 }
 
 // steps runs each step in turn, until one fails.
@@ -106,8 +109,12 @@ func (w *Writer) steps(steps ...func() error) error {
 func (w *Writer) open(room int64) error {
 	return w.steps(func() (err error) {
 		w.db, err = bolt.Open(w.temp, 0o600, &bolt.Options{
-			NoSync: true, NoGrowSync: true, NoStatistics: true, PageSize: blockSize, InitialMmapSize: int(room),
-			NoFreelistSync: true, // under a View the list only grows, and would outrun BlobOverhead
+			PageSize:        blockSize,
+			InitialMmapSize: int(room),
+			NoSync:          true, // Commit syncs once, at the end
+			NoGrowSync:      true,
+			NoStatistics:    true,
+			NoFreelistSync:  true, // under a View the list only grows, and would outrun BlobOverhead
 		})
 		return err
 	})
@@ -209,7 +216,9 @@ func (w *Writer) closeDB() error {
 // permissions. On Windows the old file must be closed first.
 func (w *Writer) Commit(manifest []byte) error {
 	w.closeView()
-	value := append(binary.LittleEndian.AppendUint32(make([]byte, 4), Version), manifest...)
+	value := make([]byte, 4) // for the checksum
+	value = binary.LittleEndian.AppendUint32(value, Version)
+	value = append(value, manifest...)
 	binary.LittleEndian.PutUint32(value, crc32.ChecksumIEEE(value[4:]))
 	err := w.update(func(tx *bolt.Tx) error {
 		bucket, err := tx.CreateBucket(manifestBucket)
@@ -222,8 +231,12 @@ func (w *Writer) Commit(manifest []byte) error {
 		return err
 	}
 	var size int64
+	measure := func(tx *bolt.Tx) error {
+		size = tx.Size()
+		return nil
+	}
 	return w.steps(
-		func() error { return w.db.View(func(tx *bolt.Tx) error { size = tx.Size(); return nil }) },
+		func() error { return w.db.View(measure) },
 		w.closeDB,
 		func() error { return w.finish(size) },
 		func() error { return replace(w.temp, w.path) },
@@ -240,7 +253,10 @@ func (w *Writer) finish(size int64) error {
 	if old, statErr := os.Stat(w.path); statErr == nil && old.Size() > 0 {
 		err = inherit(file, old)
 	}
-	sign := func(at int64) error { _, err := file.WriteAt([]byte(signature), at); return err }
+	sign := func(at int64) error {
+		_, err := file.WriteAt([]byte(signature), at)
+		return err
+	}
 	return cmp.Or(err, file.Truncate(size), sign(signatureAt), sign(size), file.Sync(), file.Close())
 }
 

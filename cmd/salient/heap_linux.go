@@ -2,20 +2,20 @@ package main
 
 import (
 	"runtime"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
 // useHugePages asks for the next 256 MB of heap to come in 2 MB pages, which
-// makes work on a whole corpus a sixth quicker where that is not the system's
+// makes reading a corpus a sixth quicker where that is not the system's
 // default. Go has no such setting, but the advice outlasts the slice that it is
 // given for, and memory that is never used is never taken.
-var useHugePages = sync.OnceFunc(func() {
+func useHugePages() {
 	var stats runtime.MemStats
-	if runtime.ReadMemStats(&stats); stats.NumGC > 0 {
+	runtime.ReadMemStats(&stats)
+	if stats.NumGC > 0 {
 		return // the slice might start in used memory, and then all of it would be cleared
 	}
 	_ = unix.Madvise(make([]byte, 256<<20), unix.MADV_HUGEPAGE) // only advice
 	runtime.GC()
-})
+}

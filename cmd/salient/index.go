@@ -59,7 +59,7 @@ type indexer struct {
 
 func (x *indexer) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(80) // its heap has few pointers, so reusing memory costs less than touching more
+		debug.SetGCPercent(80) // the heap has few pointers, so collecting costs less than new pages do
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(indexMemory)
@@ -84,13 +84,16 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 	done()
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
-	} else if errors.Is(err, index.ErrNoSource) {
+	}
+	if errors.Is(err, index.ErrNoSource) {
 		return ask.Usagef("%w", err)
 	}
-	if sayOmissions(report); err != nil {
+	sayOmissions(report)
+	if err != nil {
 		return err
 	}
-	if say("", x.account(report, time.Since(start))); len(report.Failed) > 0 {
+	say("", x.account(report, time.Since(start)))
+	if len(report.Failed) > 0 {
 		return errReported
 	}
 	return nil

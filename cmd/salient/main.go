@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,6 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 	}
-	time.AfterFunc(8*time.Millisecond, useHugePages) // a search is over by then
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -1,6 +1,8 @@
 // Package kernel holds the few loops that gain from vector instructions. Each
 // is written here in Go. On amd64 with AVX2, assembly does the bulk of the
 // slice first, and the Go loop finishes it.
+//
+// It is for salient's own packages, and may change in any release.
 package kernel
 
 import (
@@ -70,14 +72,15 @@ func AddSparse(scores []float32, sizes []Size, docs, counts []uint32, base uint3
 	sizes, counts = sizes[:len(scores)], counts[:len(docs)]
 	i := addSparse(scores, sizes, docs, counts, base, above, c)
 	for ; i < len(docs) && uint(docs[i]-base) < uint(len(scores)); i++ {
-		if at := docs[i] - base; scores[at] > above {
+		at := docs[i] - base
+		if scores[at] > above {
 			scores[at] += c.At(counts[i], sizes[at])
 		}
 	}
 	return i
 }
 
-// NextAbove returns the place of the first score above limit, or len(scores).
+// NextAbove returns the index of the first score above limit, or len(scores).
 func NextAbove(scores []float32, limit float32) int {
 	i := skipBelow(scores, limit)
 	for i < len(scores) && !(scores[i] > limit) {
@@ -110,21 +113,22 @@ func NextPair(first, second []uint16, a, b *Codes) int {
 // A Block has ascending numbers, each below 2³¹.
 type Block [128]uint32
 
-// Match goes through docs, starting at from, up to any that is above last, which
-// must not be above the block's own. It returns where it stopped, and how many
-// the block has. For each of those, it puts the index in docs into at, and the
-// place in the block into places.
-func Match(block *Block, docs []uint32, from int, last uint32, at, places []uint32) (i, n int) {
-	at, places = at[:len(docs)-from], places[:len(docs)-from]
-	for i, n = match(block, docs, last, at, places, from); i < len(docs) && docs[i] <= last; i++ {
+// Match finds which of docs, which ascend, are in block. It starts at docs[from],
+// and stops at the first that is above last, the block's last document. It
+// returns the index at which it stopped, and the number found. For each one
+// found, at gets its index in docs, and inBlock its index in the block.
+func Match(block *Block, docs []uint32, from int, last uint32, at, inBlock []uint32) (i, n int) {
+	at, inBlock = at[:len(docs)-from], inBlock[:len(docs)-from]
+	i, n = match(block, docs, last, at, inBlock, from)
+	for ; i < len(docs) && docs[i] <= last; i++ {
 		j := block.search(docs[i]) % uint(len(block))
-		at[n], places[n] = uint32(i), uint32(j)
+		at[n], inBlock[n] = uint32(i), uint32(j)
 		n += int(One(block[j] == docs[i]))
 	}
 	return i, n
 }
 
-// search returns the place of the first number that is not below x. It has no
+// search returns the index of the first number that is not below x. It has no
 // branches, so the processor runs several searches at once.
 func (b *Block) search(x uint32) uint {
 	var j uint
@@ -135,7 +139,8 @@ func (b *Block) search(x uint32) uint {
 	return j + 1&below(j)
 }
 
-// One returns 1 if b is true. It compiles to no branch.
+// One returns 1 if b is true, and compiles to no branch. It is for loops over
+// every word or posting, where the processor cannot predict b.
 func One(b bool) uint32 {
 	if b {
 		return 1
@@ -150,15 +155,18 @@ const Padding = 32
 // each. With running, it adds the numbers before it too. Unpack may write past
 // the end of out, as far as its capacity.
 func Unpack(out []uint32, packed []byte, width uint, base uint32, running bool) {
-	_ = packed[uint(len(out))*width/8+Padding-1]
-	if whole := (len(out) + 7) &^ 7; whole <= cap(out) && width <= 32 && unpack(out[:whole], packed, width, base, running) > 0 {
+	_ = packed[uint(len(out))*width/8+Padding-1] // the assembly checks no bounds
+	whole := (len(out) + 7) / 8 * 8              // and it writes eight numbers at a time
+	if whole <= cap(out) && width <= 32 && unpack(out[:whole], packed, width, base, running) > 0 {
 		return
 	}
-	if clear(out); width > 0 {
+	clear(out)
+	if width > 0 {
 		bitpack.Unpack(out, packed, width)
 	}
 	for i := range out {
-		if out[i] += base; running {
+		out[i] += base
+		if running {
 			base = out[i]
 		}
 	}

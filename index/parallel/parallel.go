@@ -1,5 +1,7 @@
-// Package parallel runs loops on all cores. Damage to an index is reported by
-// a panic, so these loops hand a worker's panic to their caller.
+// Package parallel runs loops on all cores. A worker's panic is raised again in
+// the caller, whose Guard turns it into an error.
+//
+// It is for salient's own packages, and may change in any release.
 package parallel
 
 import (
@@ -8,6 +10,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+
+	"github.com/salient-search/salient/store"
 )
 
 // Workers returns how many goroutines For uses at most.
@@ -25,9 +29,9 @@ func For(workers, n int, fn func(worker, i int)) {
 	work := func(worker int) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 		defer func() {
-			if r := recover(); r != nil {
-				next.Store(int64(n))
-				once.Do(func() { panicked = r })
+			if p := store.Classify(recover()); p != nil {
+				next.Store(int64(n)) // the other workers stop too
+				once.Do(func() { panicked = p })
 			}
 		}()
 		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {

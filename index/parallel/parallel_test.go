@@ -1,12 +1,15 @@
 package parallel_test
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/store"
 )
 
 func TestForCallsEachOnce(t *testing.T) {
@@ -18,13 +21,24 @@ func TestForCallsEachOnce(t *testing.T) {
 	}
 }
 
-func TestPanicReachesTheCaller(t *testing.T) {
-	defer func() {
-		if r := recover(); r != "damage" {
-			t.Errorf("recovered %v", r)
-		}
-	}()
-	parallel.For(4, 100, func(_, _ int) { panic("damage") })
+func brokenWorker(_, _ int) { panic("oops") }
+
+func TestPanicReachesGuardWithItsStack(t *testing.T) {
+	var memory *store.File
+	err := memory.Guard(func() error {
+		parallel.For(4, 100, brokenWorker)
+		return nil
+	})
+	if !errors.Is(err, store.ErrBug) || !strings.Contains(err.Error(), "brokenWorker") {
+		t.Error(err)
+	}
+	err = memory.Guard(func() error {
+		parallel.For(4, 100, func(_, _ int) { store.Damaged("bad") })
+		return nil
+	})
+	if !errors.Is(err, store.ErrDamaged) {
+		t.Error(err)
+	}
 }
 
 func TestDoReturnsTheFirstError(t *testing.T) {

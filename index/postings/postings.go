@@ -7,10 +7,13 @@
 // lists are cut into blocks of 128. A table gives each block's last document
 // and two bit widths, in 32 bits; then each block has its gaps between
 // documents, and its counts less one, packed at those widths.
+//
+// It is for salient's own packages, and may change in any release.
 package postings
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -47,36 +50,50 @@ type List struct {
 const DenseShare = 5
 
 // Append encodes a list of ascending documents, each below total, with their
-// counts. It is dense if it has one document in share.
+// counts. The list is stored dense if it has at least one document in share.
 func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 	if len(docs) == 0 {
 		return append(dst, 0)
 	}
 	most := slices.Max(counts)
 	dst = binary.AppendUvarint(dst, uint64(len(docs)))
-	if len(docs)*share >= total && most < 256 {
-		dst = append(binary.AppendUvarint(dst, 2*uint64(most)+1), make([]byte, total)...)
-		dense := dst[len(dst)-total:]
-		for i, doc := range docs {
-			dense[doc] = byte(counts[i])
-		}
-		return dst
+	if len(docs)*share >= total && most <= math.MaxUint8 {
+		dst = binary.AppendUvarint(dst, 2*uint64(most)+1)
+		return appendDense(dst, docs, counts, total)
 	}
 	dst = binary.AppendUvarint(dst, 2*uint64(most))
-	start := len(dst)
+	return appendBlocks(dst, docs, counts)
+}
+
+func appendDense(dst []byte, docs, counts []uint32, total int) []byte {
+	dst = append(dst, make([]byte, total)...)
+	dense := dst[len(dst)-total:]
+	for i, doc := range docs {
+		dense[doc] = byte(counts[i])
+	}
+	return dst
+}
+
+func appendBlocks(dst []byte, docs, counts []uint32) []byte {
+	table := len(dst)
 	dst = append(dst, make([]byte, tableSize(len(docs)))...)
-	var gaps, extras [BlockLen]uint32
+	var gaps, extras [BlockLen]uint32 // an extra is a count less one
 	var last uint32
 	for at := 0; at < len(docs); at += BlockLen {
 		n := min(BlockLen, len(docs)-at)
-		var anyGap, anyExtra uint32
+		var gapBits, extraBits uint32
 		for i, doc := range docs[at : at+n] {
-			gaps[i], extras[i], last = doc-last, counts[at+i]-1, doc
-			anyGap, anyExtra = anyGap|gaps[i], anyExtra|extras[i]
+			gaps[i] = doc - last
+			extras[i] = counts[at+i] - 1
+			gapBits |= gaps[i]
+			extraBits |= extras[i]
+			last = doc
 		}
-		gapWidth, countWidth := uint32(bits.Len32(anyGap)), uint32(bits.Len32(anyExtra))
-		binary.LittleEndian.PutUint32(dst[start+at/BlockLen*4:], last|gapWidth<<docBits|countWidth<<(docBits+widthBits))
-		dst = pack(pack(dst, gaps[:n], uint(gapWidth)), extras[:n], uint(countWidth))
+		gapWidth, countWidth := uint32(bits.Len32(gapBits)), uint32(bits.Len32(extraBits))
+		entry := last | gapWidth<<docBits | countWidth<<(docBits+widthBits)
+		binary.LittleEndian.PutUint32(dst[table+at/BlockLen*4:], entry)
+		dst = pack(dst, gaps[:n], uint(gapWidth))
+		dst = pack(dst, extras[:n], uint(countWidth))
 	}
 	return dst
 }
@@ -111,15 +128,18 @@ func Parse(data []byte, total int) List {
 
 // New encodes a list in memory.
 func New(docs, counts []uint32, total int) List {
-	return Parse(append(Append(make([]byte, 0, 2*len(docs)+2*Padding), docs, counts, total, DenseShare), make([]byte, Padding)...), total)
+	data := make([]byte, 0, 2*len(docs)+2*Padding)
+	data = Append(data, docs, counts, total, DenseShare)
+	data = append(data, make([]byte, Padding)...)
+	return Parse(data, total)
 }
 
-// A block is a place in a list's blocks.
+// A block is a cursor over the blocks of a list.
 type block struct {
 	table, data          []byte
-	left                 int // postings in this block and those after it
-	n                    int
-	base, last           uint32
+	left                 int    // postings in this block and those after it
+	n                    int    // postings in this block
+	base, last           uint32 // the last document of the block before, and of this one
 	gapWidth, countWidth uint
 }
 
@@ -127,17 +147,25 @@ func (l *List) blocks() block {
 	return block{table: l.data, data: l.data[tableSize(l.Len):], left: l.Len}
 }
 
+// next moves to the next block, and reports whether there is one.
 func (b *block) next() bool {
-	if b.left -= b.n; b.left == 0 {
+	b.left -= b.n
+	if b.left == 0 {
 		return false
 	}
 	b.data = b.data[b.n/8*int(b.gapWidth+b.countWidth):]
+	b.n = min(b.left, BlockLen)
 	entry := binary.LittleEndian.Uint32(b.table)
-	b.table, b.n = b.table[4:], min(b.left, BlockLen)
-	b.base, b.last = b.last, entry%MaxDocs
-	b.gapWidth, b.countWidth = min(uint(entry>>docBits%(1<<widthBits)), 32), min(uint(entry>>(docBits+widthBits)), 32)
+	b.table = b.table[4:]
+	b.base = b.last
+	b.last = entry % MaxDocs
+	b.gapWidth = min(uint(entry>>docBits%(1<<widthBits)), 32)
+	b.countWidth = min(uint(entry>>(docBits+widthBits)), 32)
 	return true
 }
+
+// present returns 1 if a dense list's count is above 0, with no branch.
+func present(count byte) int { return int(uint(count)+255) >> 8 }
 
 func (b *block) docs(out []uint32) {
 	kernel.Unpack(out[:b.n], b.data, b.gapWidth, b.base, true)
@@ -161,21 +189,23 @@ func (l *List) Mark(set []uint64, base uint32) {
 		var word uint64
 		n := min(len(counts), 64-int(base%64))
 		for i := n - 1; i >= 0; i-- {
-			word = word<<1 | uint64(uint(counts[i])+255)>>8
+			word = word<<1 | uint64(present(counts[i]))
 		}
 		set[base/64] |= word << (base % 64)
-		counts, base = counts[n:], base+uint32(n)
+		counts = counts[n:]
+		base += uint32(n)
 	}
 }
 
 // Decode returns the list's documents and their counts, in the buffers given.
 func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
-	docs, counts = slices.Grow(docs[:0], l.Len+Spare)[:l.Len+1], slices.Grow(counts[:0], l.Len+Spare)[:l.Len+1]
+	docs = slices.Grow(docs[:0], l.Len+Spare)[:l.Len+1]
+	counts = slices.Grow(counts[:0], l.Len+Spare)[:l.Len+1]
 	at := 0
 	if l.Dense != nil {
 		for doc, count := range l.Dense {
 			docs[at], counts[at] = uint32(doc), uint32(count)
-			at += int(uint(count)+255) >> 8 // no branch to guess wrong
+			at += present(count)
 		}
 		return docs[:at], counts[:at]
 	}

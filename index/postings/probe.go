@@ -22,9 +22,9 @@ func (p *Prober) Probe(l *List, docs []uint32) (at, counts []uint32) {
 	n := 0
 	if dense := l.Dense; dense != nil {
 		for i, doc := range docs {
-			count := uint32(dense[doc])
-			at[n], counts[n] = uint32(i), count
-			n += int(count+255) >> 8
+			count := dense[doc]
+			at[n], counts[n] = uint32(i), uint32(count)
+			n += present(count)
 		}
 		return at[:n], counts[:n]
 	}
@@ -40,9 +40,12 @@ func (p *Prober) Probe(l *List, docs []uint32) (at, counts []uint32) {
 		i, found = kernel.Match(&p.held, docs, i, b.last, at[n:], counts[n:])
 		n += found
 		packed, width := b.counts(), b.countWidth
-		for k, place := range counts[first:n] {
-			bit := uint(place) * width
-			counts[first+k] = uint32(binary.LittleEndian.Uint64(packed[bit/8:])>>(bit%8)&(1<<(width%64)-1)) + 1
+		mask := uint64(1)<<(width%64) - 1
+		// Match left each document's index in the block there. Unpack just those counts.
+		for k, inBlock := range counts[first:n] {
+			bit := uint(inBlock) * width
+			word := binary.LittleEndian.Uint64(packed[bit/8:]) >> (bit % 8)
+			counts[first+k] = uint32(word&mask) + 1
 		}
 	}
 	return at[:n], counts[:n]

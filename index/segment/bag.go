@@ -15,29 +15,38 @@ type Bag struct {
 	seen *[math.MaxUint16 + 1]uint32 // by code; all 0 between calls
 }
 
-// Fill fills b with a document of a segment that is Plain. Common forms have
-// low numbers, so counting them first is quicker than counting terms.
+// Fill fills b with a document of a segment that is Plain. It counts forms and
+// not terms, because common forms have low numbers, so their counts stay in the
+// processor's cache.
 func (s *Segment) Fill(b *Bag, doc int) {
+	const patched = math.MaxUint16 // the code of every form that is past 16 bits
 	if b.seen == nil {
-		b.seen = new([math.MaxUint16 + 1]uint32)
+		b.seen = new([patched + 1]uint32)
 	}
 	start, end := s.Span(doc)
-	stream, seen, n := s.words.codes.Slice(start, end), b.seen, uint32(0)
+	stream, seen := s.words.codes.Slice(start, end), b.seen
 	forms := sized(b.Forms, min(len(stream), len(seen)+1))
-	for _, code := range stream { // no branch: new forms cannot be foreseen
+	var n uint32
+	for _, code := range stream { // each code is written, but kept only if it is new
 		count := seen[code]
-		seen[code], forms[n] = count+1, uint32(code)
+		seen[code] = count + 1
+		forms[n] = uint32(code)
 		n += kernel.One(count == 0)
 	}
-	if forms = forms[:n]; seen[math.MaxUint16] > 0 {
+	forms = forms[:n]
+	if seen[patched] > 0 { // list each occurrence of those forms by itself
 		first, _ := slices.BinarySearch(s.words.positions.All(), uint32(start))
-		forms = slices.DeleteFunc(forms, func(code uint32) bool { return code == math.MaxUint16 })
-		forms, seen[math.MaxUint16] = append(forms, s.words.values.Slice(first, first+int(seen[math.MaxUint16]))...), 0
+		forms = slices.DeleteFunc(forms, func(code uint32) bool { return code == patched })
+		forms = append(forms, s.words.values.Slice(first, first+int(seen[patched]))...)
+		seen[patched] = 0
 	}
-	counts, entries, codes := sized(b.Counts, len(forms)), sized(b.Entries, len(forms)), s.codes.All()
+	counts, entries := sized(b.Counts, len(forms)), sized(b.Entries, len(forms))
+	codes := s.codes.All()
 	for i, form := range forms {
-		at := &seen[min(form, math.MaxUint16)]
-		counts[i], entries[i], *at = max(*at, 1), codes[form], 0
+		count := &seen[min(form, patched)]
+		counts[i] = max(*count, 1)
+		entries[i] = codes[form]
+		*count = 0
 	}
 	b.Forms, b.Counts, b.Entries = forms, counts, entries
 }
@@ -65,9 +74,10 @@ func (c *Counter) Count(doc int) {
 		c.Read(start, min(start+chunk, end))
 		terms := reserved(c.Terms[:n], len(c.Entries))
 		terms = terms[:cap(terms)]
-		for _, entry := range c.Entries {
+		for _, entry := range c.Entries { // each entry is written, but kept only if it is a new term
 			count, kept := counts[entry], kernel.One(entry >= first)
-			counts[entry], terms[n] = count+kept, entry
+			counts[entry] = count + kept
+			terms[n] = entry
 			n += kept & kernel.One(count == 0)
 		}
 		c.Terms = terms[:n]

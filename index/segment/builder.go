@@ -23,11 +23,11 @@ const (
 // A Builder makes one segment after another, in the same memory.
 type Builder struct {
 	stems             *Stems
-	labels            labeller
+	metadata          metadataBuilder
 	forms, separators interner
 	words, breaks     []uint32
 	starts            []uint32
-	unusual           []uint64
+	irregular         []uint64
 	draft             draft
 	inverter          inverter
 
@@ -42,7 +42,7 @@ func NewBuilder(stems *Stems) *Builder {
 }
 
 func (b *Builder) reset() {
-	b.labels.reset()
+	b.metadata.reset()
 	b.forms.reset()
 	b.separators.reset()
 	for range FirstForm {
@@ -50,7 +50,8 @@ func (b *Builder) reset() {
 	}
 	b.separators.intern(" ")
 	b.separators.intern("")
-	b.words, b.breaks, b.starts, b.unusual = b.words[:0], b.breaks[:0], []uint32{0}, nil
+	b.words, b.breaks = b.words[:0], b.breaks[:0]
+	b.starts, b.irregular = []uint32{0}, nil // the last segment keeps those
 }
 
 // Docs returns the documents added since the last Finish.
@@ -63,8 +64,8 @@ func (b *Builder) Full() bool { return b.Docs() >= MaxDocs || b.forms.len() >= m
 // growing by steps.
 func (b *Builder) Grow(bytes int) {
 	b.reserve(bytes)
-	b.forms.expect(12 * int(math.Sqrt(float64(bytes)))) // Heaps' law
-	b.unusual = slices.Grow(b.unusual, bytes/4/64)
+	b.forms.grow(12 * int(math.Sqrt(float64(bytes)))) // Heaps' law
+	b.irregular = slices.Grow(b.irregular, bytes/4/64)
 }
 
 func (b *Builder) reserve(bytes int) {
@@ -83,7 +84,7 @@ func reserved(s []uint32, n int) []uint32 {
 // Add adds a document.
 func (b *Builder) Add(d *corpus.Document) {
 	b.reserve(len(d.Text))
-	b.labels.add(d)
+	b.metadata.add(d)
 	if d.Heading > 0 {
 		b.addPart(headingMark, d.Text[:d.Heading])
 	} else if d.Title != "" {
@@ -105,7 +106,7 @@ func (b *Builder) addPart(mark uint32, text string) {
 		last = b.addGaps(text, spans, last, at-1)
 	}
 	if text[last:] != " " {
-		b.markUnusual(len(b.words)-1, 1)
+		b.markIrregular(len(b.words)-1, 1)
 		b.breaks = append(b.breaks, b.separators.intern(text[last:]))
 	}
 }
@@ -117,13 +118,16 @@ func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, posit
 	for ; len(spans) > 0; position += 64 {
 		var mask uint64
 		part := spans[:min(64, len(spans))]
-		for i, s := range part { // no branch: punctuation cannot be foreseen
+		// Punctuation cannot be predicted, so there is no branch: each gap is
+		// written, but kept only if it is anything but one space.
+		for i, s := range part {
 			odd := kernel.One(s.Start-last != 1) | kernel.One(text[last] != ' ')
 			b.gaps[n%uint32(len(b.gaps))] = analysis.Span{Start: last, End: s.Start}
 			mask |= uint64(odd) << (i % 64)
-			n, last = n+odd, s.End
+			n += odd
+			last = s.End
 		}
-		b.markUnusual(position, mask)
+		b.markIrregular(position, mask)
 		spans = spans[len(part):]
 	}
 	at := len(b.breaks)
@@ -132,16 +136,17 @@ func (b *Builder) addGaps(text string, spans []analysis.Span, last uint32, posit
 	return last
 }
 
-// markUnusual sets the bits of mask, the lowest of which stands for position.
-func (b *Builder) markUnusual(position int, mask uint64) {
-	b.coverUnusual(position + 64)
-	b.unusual[position/64] |= mask << (position % 64)
-	b.unusual[position/64+1] |= mask >> (64 - position%64)
+// markIrregular sets the bits of mask, the lowest of which stands for position.
+func (b *Builder) markIrregular(position int, mask uint64) {
+	b.coverIrregular(position + 64)
+	b.irregular[position/64] |= mask << (position % 64)
+	b.irregular[position/64+1] |= mask >> (64 - position%64)
 }
 
-func (b *Builder) coverUnusual(position int) {
-	for len(b.unusual) <= position/64 {
-		b.unusual = append(b.unusual, 0)
+// coverIrregular makes sure that there is a bit for position.
+func (b *Builder) coverIrregular(position int) {
+	for len(b.irregular) <= position/64 {
+		b.irregular = append(b.irregular, 0)
 	}
 }
 
@@ -153,33 +158,42 @@ func (b *Builder) Finish(invert bool) *Segment {
 	order := d.formOrder(b.words)
 	d.codes = gather(d.codes, order)
 
-	b.coverUnusual(len(b.words))
-	ranks := make([]uint32, 0, len(b.words)/rankStep+2)
+	b.coverIrregular(len(b.words))
+	text := &Text{
+		starts:     store.NewArray(b.starts),
+		forms:      b.forms.reordered(order),
+		words:      newPatchedArray[uint16](b.words, inverse(order)),
+		separators: b.separators.done(),
+		irregular:  store.NewArray(b.irregular),
+		ranks:      store.NewArray(ranksOf(b.irregular)),
+		breaks:     newPatchedArray[uint8](b.breaks, nil),
+	}
+	b.metadata.finish(&text.Metadata)
+	s := newSegment(text, b.stems.analyzer)
+	s.finishLexicon(d)
+	if invert {
+		b.inverter.keys = b.words // borrowed as scratch
+		s.setLists(b.inverter.invert(s))
+		b.words = b.inverter.keys
+	}
+	if cap(b.words) > 1<<24 { // a huge document: free the memory, which storing it will need
+		b.words, b.breaks, b.inverter = nil, nil, inverter{}
+	}
+	b.reset()
+	return s
+}
+
+// ranksOf returns how many bits of set come before each multiple of rankStep.
+func ranksOf(set []uint64) []uint32 {
+	ranks := make([]uint32, 0, len(set)*64/rankStep+1)
 	rank := 0
-	for i, word := range b.unusual {
+	for i, word := range set {
 		if i%(rankStep/64) == 0 {
 			ranks = append(ranks, uint32(rank))
 		}
 		rank += bits.OnesCount64(word)
 	}
-	text := &Text{
-		starts: store.NewArray(b.starts), forms: b.forms.reordered(order), words: newPatchedArray[uint16](b.words, inverse(order)),
-		separators: b.separators.done(), unusual: store.NewArray(b.unusual), ranks: store.NewArray(ranks),
-		breaks: newPatchedArray[uint8](b.breaks, nil),
-	}
-	b.labels.finish(&text.Metadata)
-	s := newSegment(text, b.stems.analyzer)
-	s.finishLexicon(d)
-	if invert {
-		b.inverter.keys = b.words
-		s.setLists(b.inverter.invert(s))
-		b.words = b.inverter.keys
-	}
-	if cap(b.words) > 1<<24 { // after one huge document, storing it needs the room
-		b.words, b.breaks, b.inverter = nil, nil, inverter{}
-	}
-	b.reset()
-	return s
+	return ranks
 }
 
 // formOrder returns the forms in the order that they are stored: each term's
@@ -190,13 +204,18 @@ func (d *draft) formOrder(words []uint32) []uint32 {
 	for _, form := range words {
 		counts[form]++
 	}
+	// A group is the forms of one entry: their occurrences, how many they are, and
+	// where the next of them goes.
 	type group struct{ count, forms, next uint32 }
 	groups := make([]group, d.keys.len())
 	for form := FirstForm; form < len(d.codes); form++ {
 		g := &groups[entryOf(d.codes[form], d.parts)]
-		g.count, g.forms = g.count+counts[form], g.forms+1
+		g.count += counts[form]
+		g.forms++
 	}
-	var tiers [34]uint32 // by the bits in a count, most first
+	// A rough order is enough, so this is a counting sort by the number of bits in
+	// a group's count.
+	var tiers [34]uint32
 	tiers[0] = FirstForm
 	for _, g := range groups {
 		tiers[bits.LeadingZeros32(g.count)+1] += g.forms
@@ -204,9 +223,10 @@ func (d *draft) formOrder(words []uint32) []uint32 {
 	accumulate(tiers[:])
 	for i := range groups {
 		tier := &tiers[bits.LeadingZeros32(groups[i].count)]
-		groups[i].next, *tier = *tier, *tier+groups[i].forms
+		groups[i].next = *tier
+		*tier += groups[i].forms
 	}
-	order := counts
+	order := counts // which are needed no more
 	copy(order, []uint32{bodyMark, titleMark, headingMark})
 	for form := FirstForm; form < len(d.codes); form++ {
 		g := &groups[entryOf(d.codes[form], d.parts)]
@@ -216,6 +236,7 @@ func (d *draft) formOrder(words []uint32) []uint32 {
 	return order
 }
 
+// gather returns values in the given order.
 func gather(values, order []uint32) []uint32 {
 	out := make([]uint32, len(order))
 	for i, j := range order {
@@ -224,6 +245,7 @@ func gather(values, order []uint32) []uint32 {
 	return out
 }
 
+// inverse returns the index in order of each number.
 func inverse(order []uint32) []uint32 {
 	out := make([]uint32, len(order))
 	for i, j := range order {

@@ -50,18 +50,22 @@ func (t *interner) reset() {
 	clear(t.slots)
 }
 
-// expect makes room for n strings.
-func (t *interner) expect(n int) {
-	if size := 1 << bits.Len(uint(2*n)); size > len(t.slots) {
+// grow makes room for n strings.
+func (t *interner) grow(n int) {
+	size := 1 << bits.Len(uint(2*n))
+	if size > len(t.slots) {
 		t.resize(size)
 	}
-	t.starts, t.bytes = slices.Grow(t.starts, max(n-t.len(), 0)), slices.Grow(t.bytes, 8*max(n-t.len(), 0))
+	more := max(n-t.len(), 0)
+	t.starts = slices.Grow(t.starts, more)
+	t.bytes = slices.Grow(t.bytes, 8*more)
 }
 
 func (t *interner) resize(n int) {
 	old := t.slots
-	t.slots, t.shift = make([]slot, n), uint(64-bits.TrailingZeros(uint(n)))
-	clear(t.slots) // fresh memory that is read before it is written faults twice
+	t.slots = make([]slot, n)
+	t.shift = uint(64 - bits.TrailingZeros(uint(n)))
+	clear(t.slots) // a new page costs two page faults if it is read first, and one if it is written first
 	for _, s := range old {
 		if s.tail != 0 {
 			i := t.home(key{s.head, s.tail})
@@ -78,16 +82,20 @@ func (t *interner) home(k key) int {
 	return int((high ^ low) * t.mix >> (t.shift % 64))
 }
 
-// keyMasks keeps the first n bytes of a key. A longer length makes a key that
-// no slot has.
+// keyMasks[n] keeps the first n bytes of a key. Past shortKey it keeps none, which
+// makes a key that no slot has.
 var keyMasks = [16]key{
-	{}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0}, {1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
+	{}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0},
+	{1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
 	{1<<64 - 1, 0}, {1<<64 - 1, 1<<8 - 1}, {1<<64 - 1, 1<<16 - 1}, {1<<64 - 1, 1<<24 - 1},
 }
 
 func shortKeyOf(b *[shortKey + 1]byte, n uint32) key {
 	mask := &keyMasks[n%16]
-	return key{binary.LittleEndian.Uint64(b[:]) & mask.head, binary.LittleEndian.Uint32(b[8:])&mask.tail | (n+1)<<24}
+	return key{
+		head: binary.LittleEndian.Uint64(b[:]) & mask.head,
+		tail: binary.LittleEndian.Uint32(b[8:])&mask.tail | (n+1)<<24,
+	}
 }
 
 // locate returns the key of s, and the slot that holds it or would.
@@ -143,17 +151,19 @@ func (t *interner) internAll(ids []uint32, text string, spans []analysis.Span) {
 	}
 }
 
-// firstSlots returns a bit for each span that it did not find.
+// firstSlots looks for each span in its first slot alone, and returns a bit for
+// each that is not there.
 func (t *interner) firstSlots(ids []uint32, data []byte, spans []analysis.Span) (missed uint64) {
 	ids, slots := ids[:len(spans)], t.slots
 	for i, s := range spans {
 		if int(s.Start)+shortKey >= len(data) {
-			return missed | (1<<len(spans) - 1<<i)
+			return missed | (1<<len(spans) - 1<<i) // the rest are too near the end to read a key whole
 		}
 		k := shortKeyOf((*[shortKey + 1]byte)(data[s.Start:]), min(s.End-s.Start, shortKey+1))
 		at := &slots[t.home(k)]
 		ids[i] = at.id
-		missed |= uint64(kernel.One(at.head^k.head|uint64(at.tail^k.tail) != 0)) << (i % 64)
+		difference := at.head ^ k.head | uint64(at.tail^k.tail)
+		missed |= uint64(kernel.One(difference != 0)) << (i % 64)
 	}
 	return missed
 }

@@ -3,73 +3,11 @@ package segment
 import (
 	"math/bits"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
-	"github.com/salient-search/salient/store"
 )
-
-// fewScans is how many scans of the stream cost as much as inverting it.
-const fewScans = 24
-
-// Postings returns the documents that hold a term.
-func (s *Segment) Postings(entry uint32) postings.List {
-	// In memory, a few terms are quicker to scan for than all are to invert.
-	if !s.inverted.Load() && s.Plain() && int(entry) < s.Entries() && s.scans.Add(1) <= fewScans {
-		return s.ScanForms(s.FormsOf(nil, entry))
-	}
-	l := postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
-	if uint64(l.Max) > s.Length+s.Words { // tables are made that long
-		store.Damaged("a count is higher than its text is long")
-	}
-	return l
-}
-
-// Scan returns the exact counts of what find finds in the whole stream. It
-// gives find whole documents, and takes positions in order.
-func (t *Text) Scan(find func(start, end int) []int) postings.List {
-	t.ReadAhead()
-	starts, counts := t.starts.All(), make([]uint32, t.Docs())
-	for first := 0; first < len(counts); {
-		n := max(1, sort.Search(len(counts)-first, func(i int) bool { return starts[first+i+1] > starts[first]+1<<15 }))
-		doc := first
-		for _, position := range find(int(starts[first]), int(starts[first+n])) {
-			for int(starts[doc+1]) <= position {
-				doc++
-			}
-			counts[doc]++
-		}
-		first += n
-	}
-	docs, n := make([]uint32, len(counts)), uint32(0)
-	for doc, count := range counts {
-		docs[n], counts[n] = uint32(doc), count
-		n += kernel.One(count > 0)
-	}
-	return postings.New(docs[:n], counts[:n], t.Docs())
-}
-
-// ScanForms returns the postings of some forms together, from the stream.
-func (t *Text) ScanForms(forms []uint32) postings.List {
-	pattern := NewPattern([]FormSet{NewFormSet(forms)})
-	var positions []int
-	return t.Scan(func(start, end int) []int {
-		positions = t.FindPattern(positions[:0], &pattern, start, end)
-		return positions
-	})
-}
-
-// HiddenPostings returns the postings of a hidden entry's forms. Few queries
-// need them, so they are not stored, but made on first use.
-func (s *Segment) HiddenPostings(entry uint32) postings.List {
-	list, ok := s.hidden.Load(entry)
-	if !ok {
-		list, _ = s.hidden.LoadOrStore(entry, s.ScanForms(s.FormsOf(nil, entry)))
-	}
-	return list.(postings.List)
-}
 
 // An inverter makes postings by a counting sort of every occurrence. Writing to
 // tens of thousands of lists at once would miss the cache at every write, so it
@@ -83,37 +21,48 @@ type inverter struct {
 
 func (v *inverter) invert(s *Segment) *Strings {
 	lists := v.collect(s)
+	// A run has 1<<shift lists.
 	shift := uint(min(max(bits.Len(uint(lists))-8, 0), 32-docBits))
-	ends := v.partition(lists, shift)
-	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, 8*lists+min(3*len(v.keys)/2, lists*s.Docs()))}
+	runEnds := v.partition(lists, shift)
+
+	size := 8*lists + min(3*len(v.keys)/2, lists*s.Docs())
+	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, size)}
 	v.docs, v.counts = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1)
-	next, start := make([]uint32, 1<<shift+1), uint32(0)
-	for _, end := range ends {
-		run, sorted := v.runs[start:end], v.keys[:end-start]
-		clear(next)
-		for _, item := range run {
-			next[item>>docBits+1]++
-		}
-		accumulate(next)
-		for _, item := range run {
-			at := &next[item>>docBits]
-			sorted[*at] = item % (1 << docBits)
-			*at++
-		}
-		from := uint32(0)
-		for _, to := range next[:min(1<<shift, lists-out.len())] {
+	listEnds := make([]uint32, 1<<shift+1)
+	var start uint32
+	for _, end := range runEnds {
+		sorted := v.keys[:end-start] // the keys are needed no more
+		sortRun(sorted, v.runs[start:end], listEnds)
+		var from uint32
+		for _, to := range listEnds[:min(1<<shift, lists-out.len())] {
 			share := postings.DenseShare
 			if out.len() >= s.Entries() {
-				share = 1 // pairs are seldom scored whole, and are many
+				share = 1 // lists of pairs are many and seldom scored whole, so they are not stored dense
 			}
 			n := v.tally(sorted[from:to])
-			out.bytes, from = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share), to
+			out.bytes = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share)
 			out.end()
+			from = to
 		}
 		start = end
 	}
 	out.bytes = append(out.bytes, make([]byte, postings.Padding)...)
 	return new(out.done())
+}
+
+// sortRun fills sorted with the documents of a run's occurrences, list by list,
+// and ends with where each list ends there.
+func sortRun(sorted, run, ends []uint32) {
+	clear(ends)
+	for _, item := range run {
+		ends[item>>docBits+1]++
+	}
+	accumulate(ends)
+	for _, item := range run {
+		at := &ends[item>>docBits]
+		sorted[*at] = item % (1 << docBits)
+		*at++
+	}
 }
 
 // partition fills runs from keys, and returns where each run ends.
@@ -143,12 +92,18 @@ func accumulate(numbers []uint32) {
 	}
 }
 
-// collect fills keys and ends, and returns the number of lists.
+// collect fills keys and ends, and returns the number of lists. Its inner loops
+// have no branches: each key is written, but n moves on only if it is wanted.
 func (v *inverter) collect(s *Segment) int {
 	hashes, buckets := s.commonWords(), s.buckets
 	entries, first := uint32(s.Entries()), s.FirstTerm
-	v.keys, v.ends = reserved(v.keys[:0], int(s.Length)+int(kernel.One(buckets[0] > 0))*s.Positions()*3/4), sized(v.ends, s.Docs())
-	var last uint32
+	room := int(s.Length)
+	if buckets[0] > 0 {
+		room += s.Positions() * 3 / 4
+	}
+	v.keys = reserved(v.keys[:0], room)
+	v.ends = sized(v.ends, s.Docs())
+	var last uint32 // the hash of the last word that was read
 	r := s.NewReader()
 	r.each(func(doc uint32) {
 		n, previous := uint32(len(v.keys)), last
@@ -161,7 +116,8 @@ func (v *inverter) collect(s *Segment) int {
 		for _, form := range r.Forms {
 			hash := hashes[form]
 			keys[n] = entries + buckets.of(previous, hash)
-			n, previous = n+previous&hash&1, hash
+			n += previous & hash & commonBit
+			previous = hash
 		}
 		for _, p := range r.parted {
 			if buckets[0] > 0 && strings.TrimSpace(s.Separator(p.separator)) == "" {
@@ -169,7 +125,9 @@ func (v *inverter) collect(s *Segment) int {
 				n++
 			}
 		}
-		v.keys, v.ends[doc], last = keys[:n], n, previous
+		v.keys = keys[:n]
+		v.ends[doc] = n
+		last = previous
 	})
 	return int(entries + buckets[0] + buckets[1])
 }
@@ -182,9 +140,11 @@ func (v *inverter) tally(occurrences []uint32) int {
 	}
 	docs, counts := v.docs, v.counts
 	n, count, last := uint32(0), uint32(0), occurrences[0]
-	for _, doc := range occurrences { // no branch: repeats cannot be foreseen
+	for _, doc := range occurrences { // repeats cannot be predicted, so there is no branch
 		same := kernel.One(doc == last)
-		n, count, last = n+1-same, count&-same+1, doc
+		n += 1 - same
+		count = count&-same + 1 // one more if it is the same document, or else 1
+		last = doc
 		docs[n], counts[n] = doc, count
 	}
 	return int(n) + 1

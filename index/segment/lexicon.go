@@ -10,10 +10,10 @@ import (
 // first. They have a df but no postings, and add nothing to a length.
 const Hidden = "\x00"
 
-// A form's code is its entry, but for these two flags.
+// A form's code is the number of its entry, with these flags in the top bits.
 const (
-	character = 1 << 31 // it makes terms with its neighbours
-	compound  = 1 << 30 // the rest is an index into Lexicon.parts
+	character = 1 << 31 // the form is a character that makes terms with its neighbours
+	compound  = 1 << 30 // the form is several words, and the number is an index into Lexicon.parts
 )
 
 // A Lexicon lists a segment's entries in byte order: the hidden ones, then the
@@ -99,5 +99,6 @@ func (x *Lexicon) FormsOf(forms []uint32, entry uint32) []uint32 {
 	return forms
 }
 
-// Plain reports whether each word is its own form's entry and nothing more.
+// Plain reports whether each word makes exactly one entry, whatever is around
+// it: there are no compounds, and no characters that pair.
 func (x *Lexicon) Plain() bool { return x.Special == 0 }

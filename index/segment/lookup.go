@@ -10,17 +10,21 @@ import (
 
 func hashKey(key string) uint32 { return uint32(xxhash.Sum64String(key) & math.MaxUint32) }
 
+// home returns the slot in which a hash is first looked for.
 func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) >> 32) }
 
 // Find returns the entry with the given key, or 0.
 func (x *Lexicon) Find(key string) uint32 {
 	n := x.slots.Len()
-	for i, tries := home(hashKey(key), n), 0; tries < n; i, tries = i+1, tries+1 {
+	i := home(hashKey(key), n)
+	for range n {
+		entry := x.slots.At(i)
+		if entry == 0 || x.Key(entry) == key {
+			return entry
+		}
+		i++
 		if i == n {
 			i = 0
-		}
-		if entry := x.slots.At(i); entry == 0 || x.Key(entry) == key {
-			return entry
 		}
 	}
 	return 0
@@ -30,9 +34,9 @@ func (x *Lexicon) Find(key string) uint32 {
 // first, so that they lie where they are first looked for.
 func hashSlots(keys *Strings, df []uint32) []uint32 {
 	slots := make([]uint32, keys.Len()*3/2+1)
-	for _, tier := range [][2]uint32{{64, math.MaxUint32}, {4, 63}, {0, 3}} {
+	for _, tier := range []struct{ low, high uint32 }{{64, math.MaxUint32}, {4, 63}, {0, 3}} {
 		for entry := 1; entry < keys.Len(); entry++ {
-			if df[entry] < tier[0] || df[entry] > tier[1] {
+			if df[entry] < tier.low || df[entry] > tier.high {
 				continue
 			}
 			i := home(hashKey(keys.At(entry)), len(slots))
@@ -46,9 +50,9 @@ func hashSlots(keys *Strings, df []uint32) []uint32 {
 }
 
 // Prefetch starts to fetch what Find and Postings will read for some keys in some
-// segments. Each look-up is a chain of reads from memory, so this takes all the
-// chains a step at a time, and the processor waits once for each step.
-// guesses is for its own use, with room for each key in each segment.
+// segments. A look-up reads a slot, then a key, then a list, and waits for memory
+// each time. Reading all the slots first, and then all the keys and lists, lets
+// those waits overlap. guesses is scratch, with room for each key in each segment.
 func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
 	for i, key := range keys {
 		hash := hashKey(key)

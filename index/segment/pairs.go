@@ -2,7 +2,6 @@ package segment
 
 import (
 	"github.com/salient-search/salient/corpus/analysis"
-	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 )
 
@@ -18,13 +17,14 @@ const (
 	// as reading seekWords.
 	commonShare = 10
 	seekWords   = 250
-	// A bucket holds about one document in bucketShare: the fuller, the fewer
-	// bits a posting takes. A pair of dropped words has no term's postings to
-	// weed its bucket with, so those buckets hold at most droppedPostings.
+	// A bucket holds about one document in bucketShare. A fuller one would take
+	// fewer bits for each posting, but give more false candidates. Most of those are
+	// ruled out by the postings of the pair's terms. Dropped words have none, so
+	// their buckets are smaller, and hold at most droppedPostings.
 	bucketShare     = 24
 	droppedPostings = 512
-	// Buckets for characters are so many that most are empty, since any other has
-	// to be merged with a term's postings.
+	// There is a further bucket for every runsPerBucket runs of characters. That
+	// leaves most of them empty, which spares a search from merging them.
 	runsPerBucket = 8
 	// With fewer documents than minPairDocs, buckets would rule none out.
 	minPairDocs = 16
@@ -35,23 +35,30 @@ type buckets [2]uint32
 
 // HasPairs reports whether PairPostings covers an entry's words.
 func (s *Segment) HasPairs(entry uint32) bool {
-	return s.Docs() >= minPairDocs && entry > 0 &&
-		(entry < s.FirstTerm || s.DF(entry)*(s.Positions()/s.Docs()+seekWords)*commonShare >= s.Positions())
+	if s.Docs() < minPairDocs || entry == 0 {
+		return false
+	}
+	if entry < s.FirstTerm {
+		return true
+	}
+	costPerDoc := s.Positions()/s.Docs() + seekWords
+	return s.DF(entry)*costPerDoc*commonShare >= s.Positions()
 }
 
 // PairPostings returns lists that together have at least the documents in which
 // one common word follows another, with at least the true counts. The words are
-// as TrimPossessive gives them. tight says that they are characters with no punctuation
-// between. It returns no lists if it knows of none.
+// as TrimPossessive gives them. tight says that they are characters with no
+// punctuation between. It returns no lists if it knows of none.
 func (s *Segment) PairPostings(first, second string, tight bool) []postings.List {
 	lists := []postings.List{s.Postings(s.bucketOf(first, second))}
 	if !tight {
-		if s.Special&character != 0 && (s.analyzer.Kind(first) == analysis.Character || s.analyzer.Kind(second) == analysis.Character) {
+		if s.Special&character != 0 && (s.isCharacter(first) || s.isCharacter(second)) {
 			return nil
 		}
 		return lists
 	}
-	switch entry := s.Find(PairKey(s.analyzer, first+second)); {
+	entry := s.Find(PairKey(s.analyzer, first+second))
+	switch {
 	case entry >= s.FirstTerm:
 		return append(lists, s.Postings(entry))
 	case entry > 0: // the pair is a stop word
@@ -60,18 +67,32 @@ func (s *Segment) PairPostings(first, second string, tight bool) []postings.List
 	return lists
 }
 
+func (s *Segment) isCharacter(word string) bool { return s.analyzer.Kind(word) == analysis.Character }
+
+// bucketOf returns the number of the list that a pair of words goes to.
 func (s *Segment) bucketOf(first, second string) uint32 {
 	return uint32(s.Entries()) + s.buckets.of(s.wordHash(first), s.wordHash(second))
 }
 
-// wordHash has its lowest bit set, and the next if the word is kept.
+// The lowest bits of a word's hash say what kind of word it is.
+const (
+	commonBit = 1 // always set, so that 0 can stand for a word that is not common
+	keptBit   = 2 // set unless the word is dropped
+)
+
 func (s *Segment) wordHash(word string) uint32 {
-	return hashKey(word)&^2 | 1 | 2*kernel.One(s.analyzer.Kind(word) == analysis.Kept)
+	hash := hashKey(word)&^keptBit | commonBit
+	if s.analyzer.Kind(word) == analysis.Kept {
+		hash |= keptBit
+	}
+	return hash
 }
 
+// of returns the bucket for two words' hashes.
 func (b *buckets) of(first, second uint32) uint32 {
-	kind := (first | second) >> 1 & 1
-	return b[0]*kind + uint32(uint64(first*0x9e3779b1+second)*uint64(b[kind])>>32)
+	kind := (first | second) & keptBit / keptBit
+	hash := first*0x9e3779b1 + second
+	return b[0]*kind + uint32(uint64(hash)*uint64(b[kind])>>32)
 }
 
 // countBuckets guesses how many pairs of each kind there are, and makes room.
@@ -81,16 +102,23 @@ func (s *Segment) countBuckets() buckets {
 	}
 	dropped, others := s.Words-min(s.Length, s.Words), 0
 	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
-		others += s.DF(entry) * int(kernel.One(s.HasPairs(entry)))
+		if s.HasPairs(entry) {
+			others += s.DF(entry)
+		}
 	}
 	runs := 0
 	for _, code := range s.codes.All() {
-		if code&character != 0 { // its df is of the runs that it ends
+		if code&character != 0 { // a character's own entry stands at the end of each run
 			runs += s.DF(code &^ character)
 		}
 	}
 	size := max(s.Docs()/bucketShare, 32)
-	return buckets{uint32(dropped*dropped/(s.Words+1))/uint32(min(size, droppedPostings)) + uint32(runs/runsPerBucket) + 1, uint32(3*others/2/size) + 1}
+	droppedPairs := uint32(dropped * dropped / (s.Words + 1))
+	otherPairs := 3 * others / 2
+	return buckets{
+		droppedPairs/uint32(min(size, droppedPostings)) + uint32(runs/runsPerBucket) + 1,
+		uint32(otherPairs/size) + 1,
+	}
 }
 
 // commonWords returns the hash of each common form's word, and 0 for characters

@@ -6,8 +6,9 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
-// A patchedArray holds numbers that nearly all fit a T, with random access. The
-// highest T stands for any that does not, and those are listed apart.
+// A patchedArray holds numbers that nearly all fit in a T, with random access.
+// The highest T stands for any that does not. Those exceptions are listed apart,
+// by position, and patched in when they are read.
 type patchedArray[T uint8 | uint16] struct {
 	codes             store.Array[T]
 	positions, values store.Array[uint32]
@@ -22,7 +23,9 @@ func newPatchedArray[T uint8 | uint16](values, table []uint32) patchedArray[T] {
 			v = table[v]
 		}
 		if v >= uint32(^T(0)) {
-			positions, wide, v = append(positions, uint32(i)), append(wide, v), uint32(^T(0))
+			positions = append(positions, uint32(i))
+			wide = append(wide, v)
+			v = uint32(^T(0))
 		}
 		codes[i] = T(v)
 	}
@@ -51,7 +54,8 @@ func (n *patchedArray[T]) read(buf []uint32, i, j int) []uint32 {
 	}
 	if n.positions.Len() > 0 {
 		positions := n.positions.All()
-		for k, _ := slices.BinarySearch(positions, uint32(i)); k < len(positions) && int(positions[k]) < j; k++ {
+		first, _ := slices.BinarySearch(positions, uint32(i))
+		for k := first; k < len(positions) && int(positions[k]) < j; k++ {
 			buf[int(positions[k])-i] = n.values.At(k)
 		}
 	}

@@ -14,11 +14,12 @@ type Reader struct {
 	paired       []bool   // for each of Forms, whether it is a character that pairs with the next
 	parted       []partedPair
 
+	// The rest is for pairing characters.
 	key          func(entry uint32) string
 	find         func(key string) uint32
-	around, seps []uint32
+	around, seps []uint32 // the forms and separators that were read, and one more at each end
 	pair         []byte
-	recent       []recentPair
+	recent       []recentPair // a cache of the entries of pairs
 	misses       int
 }
 
@@ -96,18 +97,21 @@ func (r *Reader) pairCharacters(start, end int) {
 	first, last := max(start-1, 0), min(end+1, r.seg.Positions())
 	r.around, r.seps = r.seg.Forms(r.around, first, last), r.seg.Separators(r.seps, first, last)
 	joined := func(i int) bool {
-		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator && r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
+		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator &&
+			r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
 	}
 	r.paired, r.parted = sized(r.paired, len(r.Entries)), r.parted[:0]
 	for i, code := range r.Entries {
 		at := start - first + i
-		if r.paired[i] = joined(at); code&character == 0 {
+		r.paired[i] = joined(at)
+		if code&character == 0 {
 			continue
 		}
 		if !r.paired[i] && at+1 < len(r.around) && r.IsCharacter(r.around[at+1]) {
 			r.parted = append(r.parted, partedPair{r.around[at], r.around[at+1], r.seps[at]})
 		}
-		switch code &^= character; {
+		code &^= character
+		switch {
 		case r.paired[i]:
 			code = r.term(code, r.codes[r.around[at+1]]&^character)
 		case !joined(at - 1):
@@ -122,28 +126,34 @@ func (r *Reader) term(first, second uint32) uint32 {
 	if r.recent == nil {
 		r.recent = make([]recentPair, 256)
 	}
-	at := &r.recent[(first*0x9e3779b1+second*0x85ebca77)>>8%uint32(len(r.recent))]
+	hash := (first*0x9e3779b1 + second*0x85ebca77) >> 8
+	at := &r.recent[hash%uint32(len(r.recent))]
 	if at.first != first || at.second != second {
-		r.pair = append(append(r.pair[:0], r.key(first)[len(Hidden):]...), r.key(second)[len(Hidden):]...)
+		r.pair = append(r.pair[:0], r.key(first)[len(Hidden):]...)
+		r.pair = append(r.pair, r.key(second)[len(Hidden):]...)
 		*at = recentPair{first, second, r.find(PairKey(r.seg.analyzer, view(r.pair)))}
-		// A reader of much text earns a larger memory.
-		if r.misses++; r.misses > 2*len(r.recent) && len(r.recent) < 1<<18 {
+		// The cache starts small, for snippets, and grows as it fills.
+		r.misses++
+		if r.misses > 2*len(r.recent) && len(r.recent) < 1<<18 {
 			r.recent = make([]recentPair, 4*len(r.recent))
 		}
 	}
 	return at.entry
 }
 
+// expandCompounds replaces each compound by the entries of its parts.
 func (r *Reader) expandCompounds() {
 	entries := r.around[:0]
 	r.origins = r.origins[:0]
 	for i, code := range r.Entries {
 		parts := r.Entries[i : i+1]
-		if at := code &^ compound; at != code {
+		if code&compound != 0 {
+			at := code &^ compound
 			parts = r.parts[at+2:][:r.parts[at+1]]
 		}
 		for _, entry := range parts {
-			entries, r.origins = append(entries, entry), append(r.origins, uint32(i))
+			entries = append(entries, entry)
+			r.origins = append(r.origins, uint32(i))
 		}
 	}
 	r.Entries, r.around = entries, r.Entries

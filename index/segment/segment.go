@@ -10,6 +10,8 @@
 //
 // Methods that read a stored segment must run inside its file's Guard, and
 // the strings they return point into the file.
+//
+// It is for salient's own packages, and may change in any release.
 package segment
 
 import (
@@ -30,7 +32,7 @@ type Segment struct {
 	// In memory they are made on first use: listing terms never needs them.
 	lists    func() *Strings
 	inverted atomic.Bool
-	scans    atomic.Int32 // for postings, until then
+	scans    atomic.Int32 // how many lists were made by scanning the text instead
 	spelling func() *Spelling
 	hidden   sync.Map // entry to postings.List
 }

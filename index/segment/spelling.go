@@ -11,7 +11,8 @@ import (
 type Spelling struct {
 	words  stringList
 	shapes []shape
-	// byStart has the forms in the order of startOf their words.
+	// byStart has the forms, sorted by a hash of their first three characters, and
+	// starts says where each hash begins there.
 	byStart []uint32
 	starts  [1<<startBits + 1]uint32
 }
@@ -32,7 +33,10 @@ func shapeOf(word string) (s shape) {
 func (s shape) len() int { return int(s >> letterBits) }
 
 // lacks returns how many letters of other s does not have, at least.
-func (s shape) lacks(other shape) int { return bits.OnesCount32(uint32(other&^s) << (32 - letterBits)) }
+func (s shape) lacks(other shape) int { return (other &^ s).letters() }
+
+// letters returns how many of the bits for letters are set.
+func (s shape) letters() int { return bits.OnesCount32(uint32(s) << (32 - letterBits)) }
 
 const startBits = 12
 
@@ -40,7 +44,9 @@ const startBits = 12
 func startOf(word string) (start uint32, ok bool) {
 	n := 0
 	for _, r := range word {
-		if start, n = (start+uint32(r))*0x9e3779b1, n+1; n == 3 {
+		start = (start + uint32(r)) * 0x9e3779b1
+		n++
+		if n == 3 {
 			break
 		}
 	}
@@ -94,13 +100,18 @@ func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		want := shapeOf(word)
 		for form, have := range sp.shapes {
-			if bits.OnesCount32(uint32(have^want)<<(32-letterBits)) > 2*edits { // which rules nearly all out
+			// An edit adds one letter and removes one at most. This rules nearly all out.
+			if (have ^ want).letters() > 2*edits {
 				continue
 			}
-			// Each letter that goes takes an edit, and so does each gain in length.
+			// Each letter that is lost takes an edit, and so does each gain in length.
 			longer := have.len() - want.len()
-			if max(have.lacks(want)+max(longer, 0), want.lacks(have)+max(-longer, 0)) <= edits && form >= FirstForm &&
-				!yield(uint32(form), sp.words.at(uint32(form))) {
+			there := have.lacks(want) + max(longer, 0)
+			back := want.lacks(have) + max(-longer, 0)
+			if max(there, back) > edits || form < FirstForm {
+				continue
+			}
+			if !yield(uint32(form), sp.words.at(uint32(form))) {
 				return
 			}
 		}
@@ -113,7 +124,8 @@ func (s *Segment) Starting(letter byte) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		forms := s.forms.table(true)
 		for form := uint32(FirstForm); int(form) < s.forms.Len(); form++ {
-			if text := view(forms.at(form)); s.analyzer.MayStart(text, letter) && !yield(form, s.analyzer.Normalize(text)) {
+			text := view(forms.at(form))
+			if s.analyzer.MayStart(text, letter) && !yield(form, s.analyzer.Normalize(text)) {
 				return
 			}
 		}

@@ -11,10 +11,10 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
-// The first forms are empty, and mark where the parts of a document start. So
-// each part has a word for its leading space to follow, and no phrase runs
-// from one part into the next. A document is a title or a heading, if it has
-// one, and then a body.
+// A document is a title or a heading, if it has one, and then a body. Each of
+// those parts starts with a mark, which is a form with no text. The marks keep a
+// phrase from running from one part into the next. Also, a separator is stored
+// after a word, so white space at the start of a part needs a mark to follow.
 const (
 	bodyMark = iota
 	titleMark
@@ -41,13 +41,13 @@ type Text struct {
 	forms  Strings              // the distinct words, as written
 	words  patchedArray[uint16] // the form at each position
 
-	// Four words in five are followed by one space, which costs a bit.
+	// Four words in five are followed by one space, so only the other separators are stored.
 	separators Strings
-	unusual    store.Array[uint64] // a bit for each position followed by anything else
+	irregular  store.Array[uint64] // a bit for each position followed by anything else
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
 	breaks     patchedArray[uint8] // the separator for each such bit
 
-	restored atomic.Int64 // words so far, until they are many
+	restored atomic.Int64 // how many words Restore has given, counted up to manyWords
 }
 
 func (t *Text) bind(l *store.Layout) {
@@ -56,7 +56,7 @@ func (t *Text) bind(l *store.Layout) {
 	t.forms.bind(l)
 	t.separators.bind(l)
 	store.Bind(l, &t.ranks)
-	store.Bind(l, &t.unusual)
+	store.Bind(l, &t.irregular)
 	t.breaks.bind(l)
 	t.words.bind(l)
 }
@@ -85,8 +85,9 @@ func (t *Text) Span(doc int) (start, end int) {
 	return int(span[0]), int(span[1])
 }
 
-// Parts are the positions of a document: its title runs from Start up to Body,
-// and its Text from Text up to End.
+// Parts are positions in a document. Its title runs from Start up to Body, and
+// its body from there up to End. Text is where Document.Text starts: at Body, or
+// at Start if the title is a heading.
 type Parts struct{ Start, Text, Body, End int }
 
 // Parts returns the positions of a document's parts.
@@ -108,7 +109,10 @@ func (t *Text) Parts(doc int) Parts {
 // marks returns how many of a document's positions are not words.
 func (t *Text) marks(doc int) int {
 	start, _ := t.Span(doc)
-	return 1 + int(kernel.One(t.words.codes.At(start) != bodyMark))
+	if t.words.codes.At(start) == bodyMark {
+		return 1
+	}
+	return 2
 }
 
 // DocWords returns the number of words in a document, dropped ones too.
@@ -129,7 +133,7 @@ func (t *Text) PrefetchDocs(docs []uint32) {
 	}
 }
 
-// Prefetching yields each of docs, having touched the next few, for a caller that will
+// Prefetching yields each of docs, having prefetched the next few, for a caller that will
 // read them all.
 func (t *Text) Prefetching(docs []uint32) iter.Seq[uint32] {
 	const batch = 8
@@ -156,17 +160,20 @@ func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
 		return buf
 	}
 	position := start / rankStep * rankStep
-	rank := int(t.ranks.At(start / rankStep))
-	for _, word := range t.unusual.Slice(position/64, (end+63)/64) {
-		if skip := start - position; skip > 0 {
+	rank := int(t.ranks.At(start / rankStep)) // the irregular separators before position
+	for _, word := range t.irregular.Slice(position/64, (end+63)/64) {
+		if position < start { // count the bits before start, and clear them
+			skip := start - position
 			rest := word >> skip << skip
-			rank, word = rank+bits.OnesCount64(word^rest), rest
+			rank += bits.OnesCount64(word ^ rest)
+			word = rest
 		}
 		for _, code := range t.breaks.codes.Slice(rank, rank+bits.OnesCount64(word)) {
-			if i := position + bits.TrailingZeros64(word) - start; i < len(buf) {
+			i := position + bits.TrailingZeros64(word) - start
+			if i < len(buf) {
 				buf[i] = t.breaks.widen(code, rank)
 			}
-			word &= word - 1
+			word &= word - 1 // clears the lowest bit
 			rank++
 		}
 		position += 64
@@ -177,11 +184,18 @@ func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
 // chunk is the positions that are decoded at a time, to stay in the cache.
 const chunk = 2048
 
+// Restore verifies the checksum of each form as it reads it, which suits a
+// command that shows ten snippets. After manyWords it verifies them all at once
+// and then reads them directly, which is a third quicker in a server.
+const manyWords = 8192
+
 // Restore appends to text the words from start up to end, each with the
 // separator after it. If spans is not nil, it gets where each word lies in text.
 func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
-	// Checking all forms at once pays only after some thousands of words.
-	many := t.restored.Load() > 4*chunk || t.restored.Add(int64(end-start)) > 4*chunk
+	many := t.restored.Load() > manyWords
+	if !many {
+		many = t.restored.Add(int64(end-start)) > manyWords
+	}
 	forms, separators := t.forms.table(many), t.separators.table(many)
 	var formBuf, sepBuf [256]uint32
 	for ; start < end; start += len(formBuf) {
@@ -226,8 +240,16 @@ func (t *Text) Document(doc int) corpus.Document {
 	p := t.Parts(doc)
 	text := t.Restore(make([]byte, 0, 6*(p.End-p.Text)), p.Text, p.Body, nil)
 	heading := len(text)
+	text = t.Restore(text, p.Body, p.End, nil)
 	return corpus.Document{
-		ID: t.ID(doc), Title: t.Title(doc), Text: view(t.Restore(text, p.Body, p.End, nil)), Heading: heading,
-		Fields: t.Fields(doc), Place: t.Place(doc),
+		ID:      t.ID(doc),
+		Title:   t.Title(doc),
+		Text:    view(text),
+		Heading: heading,
+		Fields:  t.Fields(doc),
+		Place:   t.Place(doc),
 	}
 }
+
+// Starts returns each document's first position, and then the end of the stream.
+func (t *Text) Starts() []uint32 { return t.starts.All() }

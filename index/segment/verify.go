@@ -11,6 +11,7 @@ import (
 func (s *Segment) Verify(stems *Stems) {
 	fresh := newSegment(s.Text, stems.analyzer)
 	fresh.finishLexicon(new(draft).classify(new(s.forms.checked()), stems, nil))
+	lengths, freshLengths := s.lengths.read(nil, 0, s.Docs()), fresh.lengths.read(nil, 0, s.Docs())
 	for _, part := range []struct {
 		name string
 		same bool
@@ -18,7 +19,7 @@ func (s *Segment) Verify(stems *Stems) {
 		{"terms", sameStrings(&s.keys, &fresh.keys) && same(&s.slots, &fresh.slots)},
 		{"forms", same(&s.codes, &fresh.codes) && same(&s.parts, &fresh.parts) && same(&s.ranges, &fresh.ranges)},
 		{"document frequencies", same(&s.df, &fresh.df)},
-		{"lengths", s.totals == fresh.totals && same(&s.sizes, &fresh.sizes) && slices.Equal(s.lengths.read(nil, 0, s.Docs()), fresh.lengths.read(nil, 0, s.Docs()))},
+		{"lengths", s.totals == fresh.totals && same(&s.sizes, &fresh.sizes) && slices.Equal(lengths, freshLengths)},
 		{"postings", sameStrings(s.lists(), fresh.lists())},
 	} {
 		if !part.same {

@@ -103,8 +103,13 @@ func choose[T ~string](to *T, what, name string, valid ...T) error {
 // Validate reports a value that no formula takes.
 func (o Options) Validate() error {
 	return cmp.Or(
-		o.TF.Set(string(o.TF)), o.IDF.Set(string(o.IDF)), o.Norm.Set(string(o.Norm)), o.LogBase.Set(string(o.LogBase)),
-		within("k1", o.K1, 1e6), within("b", o.B, 1), within("the title weight", o.TitleWeight, 1),
+		o.TF.Set(string(o.TF)),
+		o.IDF.Set(string(o.IDF)),
+		o.Norm.Set(string(o.Norm)),
+		o.LogBase.Set(string(o.LogBase)),
+		within("k1", o.K1, 1e6),
+		within("b", o.B, 1),
+		within("the title weight", o.TitleWeight, 1),
 	)
 }
 

@@ -1,7 +1,7 @@
 // Package weight holds every formula that turns counts into weights and scores.
 //
 // Under any Scheme, the weight of a term in a document is the product of two
-// parts: IDF, which depends on the term alone, and Impact, which depends on
+// parts: the IDF, which depends on the term alone, and Impact, which depends on
 // the document and the term's count in it.
 package weight
 
@@ -56,7 +56,8 @@ func (s *Scheme) TF(count, length int) float64 {
 	case count == 0:
 		return 0
 	case s.TFKind == Share:
-		return float64(count) / float64(max(length, 1)) // a phrase of stop words can match where there are no terms
+		// The length can be 0, where a phrase of stop words matches.
+		return float64(count) / float64(max(length, 1))
 	case s.TFKind == Binary || count == 1:
 		return 1
 	case s.TFKind == Log:
@@ -73,7 +74,7 @@ func (s *Scheme) Impact(count, length int, mean, norm float64) float64 {
 		return 0
 	case s.BM25:
 		c := float64(count)
-		// The conversion keeps processors that fuse × and + to the same result.
+		// Some processors fuse × and + and round once. float64() forbids that, so all agree.
 		return c / (c + float64(s.K1*(1-s.B+s.B*float64(length)/mean)))
 	}
 	return s.TF(count, length) / norm
@@ -87,8 +88,8 @@ func Mix(share, title, body float64) float64 {
 	return float64(share*title) + float64((1-share)*body)
 }
 
-// A Sum adds numbers and keeps what rounding drops, so that their order does
-// not show in the result, and documents that should tie do.
+// A Sum adds numbers and keeps what rounding drops (compensated summation). The
+// result then does not depend on their order, so documents that should tie do.
 type Sum struct{ high, low float64 }
 
 // Add adds x.
@@ -130,7 +131,8 @@ func (s *Scheme) NormOf(sum Sum) float64 {
 // String states the formulas.
 func (s Scheme) String() string {
 	if s.BM25 {
-		return fmt.Sprintf("ln(1 + (N − df + 0.5)/(df + 0.5)) × count/(count + k1 × (1 − b + b × length/mean length)), k1 = %v, b = %v", s.K1, s.B)
+		return fmt.Sprintf("ln(1 + (N − df + 0.5)/(df + 0.5)) × "+
+			"count/(count + k1 × (1 − b + b × length/mean length)), k1 = %v, b = %v", s.K1, s.B)
 	}
 	tf := map[TF]string{Count: "count", Share: "count/length", Log: "(1 + log(count))", Binary: "1"}[s.TFKind]
 	idf := map[IDF]string{

@@ -22,16 +22,18 @@ func newCopier(ctx context.Context, old *Index, w *store.Writer) *copier {
 	c := &copier{queue: make(chan *store.Blob, len(old.segs)), refs: map[*store.Blob]store.Ref{}}
 	var group errgroup.Group
 	group.Go(func() error {
-		return old.Guard(func() (err error) {
+		return old.Guard(func() error {
 			for blob := range c.queue {
-				if err = context.Cause(ctx); err == nil {
-					c.refs[blob], err = w.Copy(blob)
+				if err := context.Cause(ctx); err != nil {
+					return err
 				}
+				ref, err := w.Copy(blob)
 				if err != nil {
-					break
+					return err
 				}
+				c.refs[blob] = ref
 			}
-			return err
+			return nil
 		})
 	})
 	c.wait = sync.OnceValue(func() error {

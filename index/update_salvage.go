@@ -24,10 +24,13 @@ func (s *salvage) pack(docs []corpus.Document, failed []*corpus.FileError) error
 	for len(docs)+len(failed) > 0 {
 		var err error
 		if len(failed) > 0 && (len(docs) == 0 || corpus.Compare(failed[0].Name, memberOf(&docs[0])) < 0) {
-			err, failed = s.keep(failed[0].Name), failed[1:]
+			err = s.keep(failed[0].Name)
+			failed = failed[1:]
 		} else {
-			s.docs, s.last.Fields = s.docs+1, docs[0].Fields
-			err, docs = s.feeder.addNew(&docs[0]), docs[1:]
+			s.docs++
+			s.last.Fields = docs[0].Fields
+			err = s.feeder.addNew(&docs[0])
+			docs = docs[1:]
 		}
 		if err != nil {
 			return err

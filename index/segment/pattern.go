@@ -34,7 +34,8 @@ func NewFormSet(forms []uint32) FormSet {
 	forms = slices.Compact(forms)
 	bits := make([]uint64, (forms[len(forms)-1]-forms[0])/64+1)
 	for _, form := range forms {
-		bits[(form-forms[0])/64] |= 1 << ((form - forms[0]) % 64)
+		i := form - forms[0]
+		bits[i/64] |= 1 << (i % 64)
 	}
 	return FormSet{forms, bits}
 }
@@ -48,12 +49,14 @@ func (s *FormSet) Has(form uint32) bool {
 	return int(i/64) < len(s.bits) && s.bits[i/64]>>(i%64)&1 != 0
 }
 
-// codes returns ranges of the stream's codes that cover the set. They leave out
-// its widest gap, since a rare form such as "I's" lies far from "I" and "i".
+// codes returns two ranges of the stream's codes that together cover the set. It
+// is split at its widest gap, since a rare form such as "I's" lies far from "I"
+// and "i", and one range would take in all the words between.
 func (s *FormSet) codes() kernel.Codes {
 	cut, widest := 0, uint16(0)
 	for i, form := range s.Forms[1:] {
-		if gap := code(form) - code(s.Forms[i]); gap > widest {
+		gap := code(form) - code(s.Forms[i])
+		if gap > widest {
 			cut, widest = i+1, gap
 		}
 	}
@@ -68,15 +71,17 @@ func rangeOf(forms []uint32) kernel.Range {
 
 // A Pattern is a sequence of words to find in the stream.
 type Pattern struct {
-	words         []FormSet
-	first, second int // the two words that are looked for, many positions at a time
+	words []FormSet
+	// The search looks for the two rarest words, at many positions at once, and
+	// then checks the others. These are their indexes in words, and their codes.
+	first, second int
 	a, b          kernel.Codes
 }
 
 // NewPattern returns the pattern of one form from each set, in order. No set
 // may be empty.
 func NewPattern(words []FormSet) Pattern {
-	// Later forms are rarer, and so make fewer false starts.
+	// Forms are numbered from the commonest, so a higher number is a rarer word.
 	p := Pattern{words: words}
 	for i := range words {
 		if words[i].Forms[0] > words[p.first].Forms[0] {
@@ -92,6 +97,12 @@ func NewPattern(words []FormSet) Pattern {
 // Len returns the number of words.
 func (p *Pattern) Len() int { return len(p.words) }
 
+// scattered reports whether the pattern is one word whose forms lie so far apart,
+// as a wildcard's do, that its ranges of codes would rule few positions out.
+func (p *Pattern) scattered() bool {
+	return len(p.words) == 1 && int(p.a[0].Width)+int(p.a[1].Width) > 4*len(p.words[0].Forms)+64
+}
+
 // FindPattern appends each position at which p starts, among those from start up to end.
 func (t *Text) FindPattern(positions []int, p *Pattern, start, end int) []int {
 	n := end - start - len(p.words) + 1
@@ -99,8 +110,9 @@ func (t *Text) FindPattern(positions []int, p *Pattern, start, end int) []int {
 		return positions
 	}
 	stream := t.words.codes.Slice(start, end)
-	if only := &p.words[0]; len(p.words) == 1 && int(p.a[0].Width)+int(p.a[1].Width) > 4*len(only.Forms)+64 {
-		for i, code := range stream { // the ranges would let most words through
+	if p.scattered() {
+		only := &p.words[0]
+		for i, code := range stream {
 			if only.Has(t.words.widen(code, start+i)) {
 				positions = append(positions, start+i)
 			}
@@ -110,7 +122,8 @@ func (t *Text) FindPattern(positions []int, p *Pattern, start, end int) []int {
 	first, second := stream[p.first:][:n], stream[p.second:][:n]
 next:
 	for i := 0; i < n; i++ {
-		if i += kernel.NextPair(first[i:], second[i:], &p.a, &p.b); i == n {
+		i += kernel.NextPair(first[i:], second[i:], &p.a, &p.b)
+		if i == n {
 			break
 		}
 		for j := range p.words {
@@ -122,6 +135,3 @@ next:
 	}
 	return positions
 }
-
-// Starts returns each document's first position, and then the end of the stream.
-func (t *Text) Starts() []uint32 { return t.starts.All() }

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/store"
 )
 
 // errStartAgain means that a file failed after some of its documents had gone
@@ -62,52 +62,8 @@ func (f *feeder) findReads() {
 				file.listed = nil
 				continue
 			}
-			f.reads, f.total = append(f.reads, *file.listed), f.total+file.listed.Size
-		}
-	}
-}
-
-// findEdits sorts Put and Delete into edits of old documents and new ones.
-func (f *feeder) findEdits() error {
-	if f.added = f.Put; f.old.Len() > 0 && (f.Put != nil || len(f.Delete) > 0) {
-		f.matchEdits()
-	}
-	if len(f.edits) > 0 && (len(f.reads) > 0 || f.report.Removed > 0) {
-		return errors.New("documents cannot be replaced or deleted by id while sources change; make that two updates")
-	}
-	if f.added != nil && !slices.ContainsFunc(f.sources, func(s *sourcePlan) bool { return s.Kind == Program }) {
-		f.sources = append(f.sources, &sourcePlan{Source: Source{Name: "(program)", Kind: Program}, files: []filePlan{{first: -1}}})
-	}
-	return nil
-}
-
-func (f *feeder) matchEdits() {
-	put, byID := f.given, map[string]*corpus.Document{}
-	for _, id := range f.Delete {
-		byID[id] = nil
-	}
-	for i := range put {
-		byID[put[i].ID] = &put[i]
-	}
-	f.edits = map[int]*corpus.Document{}
-	replaces := map[*corpus.Document]bool{}
-	for doc, id := range f.old.IDs() {
-		if d, ok := byID[string(id)]; ok && d == nil {
-			f.edits[doc] = nil
-			f.report.Deleted++
-		} else if ok {
-			f.edits[doc], replaces[d] = d, true
-			f.report.Put++
-		}
-	}
-	f.order, f.added = slices.Sorted(maps.Keys(f.edits)), nil
-	if len(replaces) < len(put) {
-		f.added = func(yield func(corpus.Document) bool) {
-			for i := range put {
-				if !replaces[&put[i]] && !yield(put[i]) {
-					return
-				}
-			}
+			f.reads = append(f.reads, *file.listed)
+			f.total += file.listed.Size
 		}
 	}
 }
@@ -119,7 +75,8 @@ func (f *feeder) feed(ctx context.Context) error {
 	for _, s := range f.sources {
 		for i := range s.files {
 			var err error
-			if file := &s.files[i]; file.listed != nil {
+			file := &s.files[i]
+			if file.listed != nil {
 				err = f.read(ctx, file, s.recordOf(file.listed), batches)
 			} else {
 				err = f.keep(file)
@@ -140,24 +97,15 @@ func (f *feeder) feed(ctx context.Context) error {
 	return cmp.Or(f.cut(), context.Cause(ctx))
 }
 
-func (f *feeder) put(file *filePlan) error {
-	for d := range f.added {
-		if err := f.addNew(&d); err != nil {
-			return err
-		}
-		file.record.docs++
-		f.report.Put++
-	}
-	return nil
-}
-
 func (f *feeder) addNew(d *corpus.Document) error {
 	if err := f.packKept(); err != nil {
 		return err
 	}
 	if len(f.sample) < sampleBytes && !f.reuse {
-		middle := d.Text[len(d.Text)/2-min(len(d.Text)/2, 1024):] // front matter says little
-		f.sample = append(append(f.sample, middle[:min(len(middle), 2048)]...), '\n')
+		middle := len(d.Text) / 2 // front matter says little of the language
+		start := max(middle-1024, 0)
+		f.sample = append(f.sample, d.Text[start:min(start+2048, len(d.Text))]...)
+		f.sample = append(f.sample, '\n')
 	}
 	return f.add(d)
 }
@@ -173,7 +121,7 @@ func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, bat
 		if b.Err != nil && members.docs > 0 {
 			return f.giveUp(b, batches)
 		}
-		f.report.note(b.Notes, b.Skipped, b.Failed)
+		f.report.Note(b.Notes, b.Skipped, b.Failed)
 		if b.Err != nil {
 			f.report.fail(b.Err)
 			return cmp.Or(f.advance(b.Bytes), f.keep(file))
@@ -199,8 +147,9 @@ func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, bat
 
 // advance notes that more bytes of files have been read.
 func (f *feeder) advance(bytes int64) error {
-	if f.done += bytes; f.Progress != nil {
-		f.Progress(f.done, f.total)
+	f.done += bytes
+	if f.Progress != nil {
+		store.CallOut(func() { f.Progress(f.done, f.total) })
 	}
 	if f.done < f.due || f.done >= f.total || f.SegmentBytes > 0 {
 		return nil
@@ -211,7 +160,8 @@ func (f *feeder) advance(bytes int64) error {
 
 // giveUp reads on to learn of every broken file, so that one more try is enough.
 func (f *feeder) giveUp(b corpus.Batch, batches func() (corpus.Batch, bool)) error {
-	if f.Put != nil || slices.ContainsFunc(f.sources, func(s *sourcePlan) bool { return s.Kind == Stream && s.input != nil }) {
+	readsStream := func(s *sourcePlan) bool { return s.Kind == Stream && s.input != nil }
+	if f.Put != nil || slices.ContainsFunc(f.sources, readsStream) {
 		return b.Err // those cannot be read twice
 	}
 	for ok := true; ok; b, ok = batches() {
@@ -228,17 +178,20 @@ func (f *feeder) keep(file *filePlan) error {
 		return nil
 	}
 	first, end := file.first, file.first+int(file.record.docs)
-	for ; len(f.order) > 0 && f.order[0] < end; first, f.order = f.order[0]+1, f.order[1:] {
-		err := f.keepRange(first, f.order[0])
-		if d := f.edits[f.order[0]]; d == nil {
-			file.record.docs--
-		} else if err == nil {
-			err = f.addNew(d)
-		}
-		if err != nil {
+	for len(f.order) > 0 && f.order[0] < end {
+		edited := f.order[0]
+		f.order = f.order[1:]
+		if err := f.keepRange(first, edited); err != nil {
 			return err
 		}
-		file.record.settings = 0 // the file no longer matches
+		d := f.edits[edited]
+		if d == nil {
+			file.record.docs--
+		} else if err := f.addNew(d); err != nil {
+			return err
+		}
+		file.record.settings = 0 // the file no longer matches its documents
+		first = edited + 1
 	}
 	return f.keepRange(first, end)
 }
@@ -254,40 +207,50 @@ func (f *feeder) keepRange(first, end int) (err error) {
 
 // fits reports whether an old segment can join the open one, with room to spare.
 func (f *feeder) fits(s *segment.Segment, record segmentRecord) bool {
-	return f.docs > 0 && record.Bytes > 0 && f.bytes+record.Bytes <= f.limit*3/4 && f.docs+s.Docs() <= segment.MaxDocs*3/4
+	return f.docs > 0 && record.Bytes > 0 &&
+		f.bytes+record.Bytes <= f.limit*3/4 && f.docs+s.Docs() <= segment.MaxDocs*3/4
 }
 
-// packKept packs a run of old documents. Whole segments are copied, unless they
-// or the open one are small, or the two fit in one: so edits leave no trail of
-// small segments.
+// packKept packs the run of old documents that is waiting.
 func (f *feeder) packKept() error {
-	for k := &f.kept; k.first < k.end; {
-		i, doc := f.old.Locate(k.first)
-		s, record := f.old.segs[i], f.old.manifest.Segments[i]
-		end := min(s.Docs(), doc+k.end-k.first)
-		k.first += end - doc
-		// Joining a segment of one long document would only part them again.
-		if end-doc == s.Docs() && f.reuse && !record.Small && !f.fits(s, record) && (!f.small() || s.Docs() == 1) {
-			f.copier.queue <- f.old.blobs[i]
-			if err := f.copyOld(part{record: segmentRecord{Bytes: record.Bytes}, seg: s, from: f.old.blobs[i], stats: &f.old.stats()[i]}); err != nil {
+	for f.kept.first < f.kept.end {
+		seg, first := f.old.Locate(f.kept.first)
+		end := min(f.old.segs[seg].Docs(), first+f.kept.end-f.kept.first)
+		f.kept.first += end - first
+		if err := f.packOld(seg, first, end); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packOld packs an old segment's documents from first up to end. A whole segment
+// is copied as it is, unless it should be joined to the open one. Without such
+// joins, every edit would leave a small segment behind.
+func (f *feeder) packOld(seg, first, end int) error {
+	s, record := f.old.segs[seg], f.old.manifest.Segments[seg]
+	standsAlone := end-first == s.Docs() && !record.Small && !f.fits(s, record)
+	// A segment of one long document cannot give any to a small open one.
+	if standsAlone && f.reuse && (!f.small() || s.Docs() == 1) {
+		blob := f.old.blobs[seg]
+		f.copier.queue <- blob
+		return f.copyOld(part{record: segmentRecord{Bytes: record.Bytes}, seg: s, from: blob, stats: &f.old.stats()[seg]})
+	}
+	// Filling a small open segment from a full one would leave another small one
+	// open, and so on through the whole index. So the two make two halves instead.
+	middle := -1
+	if standsAlone && f.small() {
+		middle = end / 2
+	}
+	s = f.old.uncached(seg)
+	for doc := first; doc < end; doc++ {
+		if doc == middle {
+			if err := f.cut(); err != nil {
 				return err
 			}
-			continue
 		}
-		// A small run and a full segment would leave a small run over, and that
-		// would take in the next segment. So they make two halves instead.
-		middle := -1
-		if f.small() && !record.Small && !f.fits(s, record) && end-doc == s.Docs() {
-			middle = end / 2
-		}
-		for s = f.old.passing(i); doc < end; doc++ {
-			var err error
-			if doc == middle {
-				err = f.cut()
-			}
-			if err = cmp.Or(err, f.add(new(s.Document(doc)))); err != nil {
-				return err
-			}
+		if err := f.add(new(s.Document(doc))); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -11,7 +11,9 @@ import (
 var idsPerPass = 2 << 20
 
 // checkIDs reports two documents with one id. Segments that are not fresh are
-// known to share none among themselves.
+// known to share none among themselves. So it puts the hashes of the fresh ids in
+// a set, and then only looks the others up. If there are too many for one set,
+// each pass takes a share of the hashes.
 func (ix *Index) checkIDs(fresh func(seg int) bool) error {
 	n := 0
 	for i, s := range ix.segs {
@@ -28,10 +30,13 @@ func (ix *Index) checkIDs(fresh func(seg int) bool) error {
 					continue
 				}
 				for _, id := range s.IDs(0) {
-					if h := xxhash.Sum64(id); h>>40*passes>>24 == pass && seen.has(h, add) {
-						if err := ix.repeated(string(id)); err != nil {
-							return err
-						}
+					hash := xxhash.Sum64(id)
+					share, _ := bits.Mul64(hash, passes) // hash scaled to below passes
+					if share != pass || !seen.has(hash, add) {
+						continue
+					}
+					if err := ix.repeated(string(id)); err != nil {
+						return err
 					}
 				}
 			}
@@ -45,9 +50,10 @@ type hashSet []uint64
 
 // has reports whether h is in the set. With add, it is afterwards.
 func (s hashSet) has(h uint64, add bool) bool {
-	h |= 1 << 63
+	h |= 1 << 63 // 0 marks an empty slot
 	for i := h; ; i++ {
-		switch slot := &s[i&uint64(len(s)-1)]; *slot {
+		slot := &s[i&uint64(len(s)-1)]
+		switch *slot {
 		case h:
 			return true
 		case 0:
@@ -69,11 +75,14 @@ func (ix *Index) repeated(id string) error {
 		seg, local := ix.Locate(doc)
 		files, line := ix.segs[seg].Column("file"), ix.segs[seg].Place(local).Line
 		place := fmt.Sprintf("document %d", doc+1)
-		if file := files.Value(files.Code(local)); file != "" && line > 0 {
+		file := files.Value(files.Code(local))
+		if file != "" && line > 0 {
 			place = fmt.Sprintf("%s line %d", file, line)
 		}
-		if places = append(places, place); len(places) == 2 {
-			return fmt.Errorf("two documents have the id %q: %s and %s; make the ids distinct, or leave out `corpus.Options.ID`", id, places[0], places[1])
+		places = append(places, place)
+		if len(places) == 2 {
+			return fmt.Errorf("two documents have the id %q: %s and %s; "+
+				"make the ids distinct, or leave out `corpus.Options.ID`", id, places[0], places[1])
 		}
 	}
 	return nil

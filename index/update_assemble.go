@@ -32,7 +32,8 @@ func (u *update) assemble(ctx context.Context, a *analysis.Analyzer, parts []par
 		segs[i] = p.seg
 	}
 	ix := newIndex(u.next, a, segs)
-	ix.files, u.report.Documents = files, ix.Len()
+	ix.files = files
+	u.report.Documents = ix.Len()
 	switch {
 	case ix.Len() > math.MaxInt32:
 		return nil, fmt.Errorf("there are %d documents, and an index holds at most %d", ix.Len(), math.MaxInt32)
@@ -61,17 +62,24 @@ func (u *update) catalog() *catalog {
 		s.Files, s.Documents = 0, 0
 		records = slices.Grow(records, len(s.files))
 		for i := range s.files {
-			if f := &s.files[i]; f.first >= 0 || f.record != (fileRecord{}) { // else it is new, and failed
-				records, paths = append(records, f.record), append(paths, f.path...)
-				s.Files, s.Documents = s.Files+1, s.Documents+int(f.record.docs)
+			f := &s.files[i]
+			if f.first < 0 && f.record == (fileRecord{}) { // it is new, and could not be read
+				continue
 			}
+			records = append(records, f.record)
+			paths = append(paths, f.path...)
+			s.Files++
+			s.Documents += int(f.record.docs)
 		}
-		if s.old != nil && s.listedAt.IsZero() { // it may be out of reach, or its new settings wrong
-			s.Name, s.Path, s.Home, s.Options = s.old.Name, s.old.Path, s.old.Home, s.old.Options
+		if s.old != nil && s.listedAt.IsZero() {
+			// It was not listed, so it stays as it was: new options may be why listing failed.
+			s.Name, s.Options = s.old.Name, s.old.Options
+			s.Path, s.Home = s.old.Path, s.old.Home
 		} else if s.Kind == Disk {
 			s.Home = homeOf(u.path)
 		}
-		if s.files = nil; s.Files > 0 || s.old != nil {
+		s.files = nil // frees their memory
+		if s.Files > 0 || s.old != nil {
 			u.next.Sources = append(u.next.Sources, s.Source)
 		}
 	}
@@ -80,12 +88,14 @@ func (u *update) catalog() *catalog {
 
 // readBack writes the catalog, and maps the segments that are in the new file.
 func (u *update) readBack(files *catalog, a *analysis.Analyzer, parts []part) (err error) {
-	if u.next.Files, err = u.writer.Put(files.bind); err != nil {
+	u.next.Files, err = u.writer.Put(files.bind)
+	if err != nil {
 		return err
 	}
 	var room int64
 	for _, p := range parts {
-		if room += p.statsSize + 2*store.BlobOverhead; p.from != nil {
+		room += p.statsSize + 2*store.BlobOverhead
+		if p.from != nil {
 			room += statsSize(p.seg) + int64(p.from.Size())
 		}
 	}
@@ -95,7 +105,8 @@ func (u *update) readBack(files *catalog, a *analysis.Analyzer, parts []part) (e
 	}
 	return view.Guard(func() error {
 		for i := range parts {
-			if p := &parts[i]; p.from == nil {
+			p := &parts[i]
+			if p.from == nil {
 				p.seg = segment.Load(view.Blob(p.record.Text), a)
 			}
 		}
@@ -117,11 +128,14 @@ func (ix *Index) eachMerged(ctx context.Context, fn func(seg int, m merged) erro
 		for entries := 0; end < len(ix.segs) && entries < mergeEntries; end++ {
 			entries += ix.segs[end].Entries()
 		}
-		all, errs := merge(ix.segs, first, end), make([]error, end-first)
+		all := merge(ix.segs, first, end)
+		errs := make([]error, len(all))
 		parallel.For(packers(), len(all), func(_, i int) {
-			if errs[i] = context.Cause(ctx); errs[i] == nil {
-				errs[i], all[i] = fn(first+i, all[i]), merged{}
+			errs[i] = context.Cause(ctx)
+			if errs[i] == nil {
+				errs[i] = fn(first+i, all[i])
 			}
+			all[i] = merged{} // frees its memory
 		})
 		if err := cmp.Or(errs...); err != nil {
 			return err

@@ -21,7 +21,7 @@ const (
 	maxSegment   = 24 << 20
 	// batchBytes is the text that is handed to a worker at a time.
 	batchBytes = 256 << 10
-	// maxText keeps places and offsets within 32 bits.
+	// maxText keeps positions and offsets within 32 bits.
 	maxText = 1 << 30
 )
 
@@ -47,12 +47,12 @@ type job struct {
 
 // A packer cuts a stream of documents into segments, and builds them on all cores.
 type packer struct {
-	ctx     context.Context
-	workers *errgroup.Group
-	queue   chan *job
-	writer  *store.Writer // nil in memory
-	limit   int           // the most text in a segment
-	shared  int           // what share returned
+	ctx      context.Context
+	workers  *errgroup.Group
+	queue    chan *job
+	writer   *store.Writer // nil in memory
+	limit    int           // the most text in a segment
+	perShare int           // the bytes that share last returned
 
 	jobs        []*job
 	open        *job
@@ -68,7 +68,10 @@ func newPacker(ctx context.Context, stems *segment.Stems, w *store.Writer, limit
 	}
 	p.workers, p.ctx = errgroup.WithContext(ctx)
 	for range packers() {
-		p.workers.Go(func() error { return p.work(stems) })
+		p.workers.Go(func() error {
+			var memory *store.File // workers read no file, but a bug must not end the process
+			return memory.Guard(func() error { return p.work(stems) })
+		})
 	}
 	return p
 }
@@ -80,8 +83,8 @@ func packers() int { return min(parallel.Workers(), maxWorkers) }
 func (p *packer) share(total int64) int64 {
 	round := int64(packers()) * int64(p.limit)
 	segments := (total/round + 1) * int64(packers())
-	p.shared = int(max(total/segments+1, int64(p.limit)/16))
-	return int64(p.shared)
+	p.perShare = int(max(total/segments+1, int64(p.limit)/16))
+	return int64(p.perShare)
 }
 
 func (p *packer) work(stems *segment.Stems) error {
@@ -95,14 +98,16 @@ func (p *packer) work(stems *segment.Stems) error {
 				b.Grow(j.expected)
 			}
 			for _, d := range docs {
-				if err := p.finishIf(b.Full(), b, j); err != nil {
-					return err
+				if b.Full() {
+					if err := p.finish(b, j); err != nil {
+						return err
+					}
 				}
 				b.Add(d)
 				*d = corpus.Document{} // the text of a very long one can go now
 			}
 		}
-		if err := p.finishIf(b.Docs() > 0, b, j); err != nil {
+		if err := p.finish(b, j); err != nil {
 			return err
 		}
 		if len(j.parts) == 1 {
@@ -112,8 +117,9 @@ func (p *packer) work(stems *segment.Stems) error {
 	return nil
 }
 
-func (p *packer) finishIf(due bool, b *segment.Builder, j *job) (err error) {
-	if !due {
+// finish makes a segment of the builder's documents, if it has any, and stores it.
+func (p *packer) finish(b *segment.Builder, j *job) (err error) {
+	if b.Docs() == 0 {
 		return nil
 	}
 	if err := context.Cause(p.ctx); err != nil {
@@ -122,7 +128,8 @@ func (p *packer) finishIf(due bool, b *segment.Builder, j *job) (err error) {
 	made := part{seg: b.Finish(p.writer != nil)}
 	if p.writer != nil {
 		made.record.Text, err = p.writer.Put(made.seg.Bind)
-		made.seg, made.statsSize = nil, statsSize(made.seg)
+		made.statsSize = statsSize(made.seg)
+		made.seg = nil
 	}
 	j.parts = append(j.parts, made)
 	return err
@@ -149,29 +156,34 @@ func (p *packer) add(d *corpus.Document) error {
 		}
 	}
 	p.batch = append(p.batch, d)
-	p.batched, p.bytes, p.docs = p.batched+size, p.bytes+size, p.docs+1
+	p.batched += size
+	p.bytes += size
+	p.docs++
 	if p.batched >= batchBytes {
 		return p.send()
 	}
 	return nil
 }
 
+// send hands the batch to the open job, which it starts if need be.
 func (p *packer) send() error {
 	if p.open == nil {
 		// With room for a whole segment, we read on while the worker catches up.
 		j := &job{docs: make(chan []*corpus.Document, p.limit/batchBytes+2), expected: p.batched}
 		if p.batched >= batchBytes {
-			j.expected = min(p.limit, cmp.Or(p.shared, p.limit))
+			j.expected = min(p.limit, cmp.Or(p.perShare, p.limit))
 		}
 		select {
 		case p.queue <- j:
-			p.open, p.jobs = j, append(p.jobs, j)
+			p.open = j
+			p.jobs = append(p.jobs, j)
 		case <-p.ctx.Done():
 			return context.Cause(p.ctx)
 		}
 	}
 	p.open.docs <- p.batch
-	p.batch, p.batched = make([]*corpus.Document, 0, len(p.batch)+len(p.batch)/4), 0
+	p.batch = make([]*corpus.Document, 0, len(p.batch)+len(p.batch)/4)
+	p.batched = 0
 	return context.Cause(p.ctx)
 }
 

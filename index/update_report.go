@@ -40,7 +40,10 @@ func (r *Report) count(read *filePlan) {
 // maxNotes keeps the account short where thousands of files each have a note.
 const maxNotes = 20
 
-func (r *Report) note(notes []string, skipped []corpus.Skipped, failed []*corpus.FileError) {
+// Note adds what listing or reading found, for a caller that reads sources itself.
+//
+// It is plumbing, not for users.
+func (r *Report) Note(notes []string, skipped []corpus.Skipped, failed []*corpus.FileError) {
 	for _, note := range notes {
 		if len(r.Notes) < maxNotes && !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
@@ -49,7 +52,8 @@ func (r *Report) note(notes []string, skipped []corpus.Skipped, failed []*corpus
 		}
 	}
 	for _, s := range skipped {
-		if i := slices.IndexFunc(r.Skipped, func(t corpus.Skipped) bool { return t.Reason == s.Reason }); i >= 0 {
+		i := slices.IndexFunc(r.Skipped, func(t corpus.Skipped) bool { return t.Reason == s.Reason })
+		if i >= 0 {
 			r.Skipped[i].Count += s.Count
 		} else {
 			r.Skipped = append(r.Skipped, s)
@@ -58,9 +62,4 @@ func (r *Report) note(notes []string, skipped []corpus.Skipped, failed []*corpus
 	for _, err := range failed {
 		r.fail(err)
 	}
-}
-
-// Note adds what listing or reading found, for a caller that reads sources itself.
-func (r *Report) Note(notes []string, skipped []corpus.Skipped, failed []*corpus.FileError) {
-	r.note(notes, skipped, failed)
 }

@@ -40,15 +40,18 @@ type plan struct {
 // newPlan starts from the old index's sources, all to be kept.
 func newPlan(old *Index) *plan {
 	p := &plan{report: new(Report)}
-	records, paths, doc := old.files.records.All(), string(old.files.paths.All()), 0
+	records, paths := old.files.records.All(), string(old.files.paths.All())
+	doc := 0
 	written := old.manifest.sources()
 	for i, s := range old.Sources() {
 		sp := &sourcePlan{Source: s, old: &written[i], files: make([]filePlan, len(records[:s.Files]))}
 		for i, r := range records[:s.Files] {
 			sp.files[i] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
-			paths, doc = paths[r.pathLen:], doc+int(r.docs)
+			paths = paths[r.pathLen:]
+			doc += int(r.docs)
 		}
-		p.sources, records = append(p.sources, sp), records[s.Files:]
+		p.sources = append(p.sources, sp)
+		records = records[s.Files:]
 	}
 	return p
 }
@@ -61,7 +64,8 @@ func (p *plan) forget(names []string) error {
 			return err
 		}
 		p.report.Removed += len(p.sources[i].files)
-		p.sources, p.stale = slices.Delete(p.sources, i, i+1), true
+		p.sources = slices.Delete(p.sources, i, i+1)
+		p.stale = true
 	}
 	return nil
 }
@@ -105,16 +109,19 @@ func (p *plan) list(ctx context.Context) error {
 			continue
 		}
 		s.Source = intake.Source
-		s.listedAt, s.settings = now, listing.Settings|1
+		s.listedAt = now
+		s.settings = listing.Settings | 1 // never 0, which means "read it again"
 		p.compare(s, listing)
 		p.skipUnchanged(ctx, s)
-		p.stale = p.stale || s.old != nil && s.resettled()
+		if s.old != nil && s.redefined() {
+			p.stale = true
+		}
 	}
 	return ctx.Err()
 }
 
-// resettled reports whether a known source has a new place or new settings.
-func (s *sourcePlan) resettled() bool {
+// redefined reports whether a known source has a new place or new settings.
+func (s *sourcePlan) redefined() bool {
 	return s.Path != s.old.Path || len(s.Except) != len(s.old.Except) || !sameJSON(s.Options, s.old.Options)
 }
 
@@ -136,9 +143,11 @@ func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 		}
 		fp := filePlan{first: -1}
 		if len(old) > 0 && old[0].path == f.Path {
-			fp, old = old[0], old[1:]
+			fp = old[0]
+			old = old[1:]
 		}
-		fp.path, fp.listed = f.Path, f // so that the old paths can be freed
+		fp.path = f.Path // the same, but lets the old paths be freed
+		fp.listed = f
 		files = append(files, fp)
 	}
 	for len(old) > 0 {
@@ -149,7 +158,13 @@ func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 
 // recordOf returns a listed file's record, less its sum and documents.
 func (s *sourcePlan) recordOf(f *corpus.File) fileRecord {
-	r := fileRecord{size: f.Size, modified: f.Modified, changed: f.Changed, settings: s.settings, pathLen: uint32(len(f.Path))}
+	r := fileRecord{
+		size:     f.Size,
+		modified: f.Modified,
+		changed:  f.Changed,
+		settings: s.settings,
+		pathLen:  uint32(len(f.Path)),
+	}
 	if TooRecent(f, s.listedAt) {
 		r.recent = 1
 	}
@@ -169,21 +184,24 @@ func (p *plan) skipUnchanged(ctx context.Context, s *sourcePlan) {
 		return f.record.modified == f.listed.Modified && f.record.changed == f.listed.Changed
 	}
 	for i := range s.files {
-		switch f := &s.files[i]; {
+		f := &s.files[i]
+		switch {
 		case f.listed == nil || f.record.settings != s.settings || f.record.size != f.listed.Size:
+			// It was not listed, or has certainly changed.
 		case sameTimes(f) && f.record.recent == 0:
 			keep(f)
 		default:
 			doubtful = append(doubtful, f)
 		}
 	}
-	for i, same := range parallel.Map(len(doubtful), func(i int) bool {
+	sameBytes := parallel.Map(len(doubtful), func(i int) bool {
 		if ctx.Err() != nil {
 			return false
 		}
 		sum, err := doubtful[i].listed.Sum()
 		return err == nil && sum == doubtful[i].record.sum
-	}) {
+	})
+	for i, same := range sameBytes {
 		if same {
 			p.stale = p.stale || !sameTimes(doubtful[i])
 			keep(doubtful[i])
@@ -201,8 +219,8 @@ func (ix *Index) Changes(ctx context.Context) (report *Report, err error) {
 		}
 		for _, s := range p.sources {
 			for i := range s.files {
-				if f := &s.files[i]; f.listed != nil {
-					p.report.count(f)
+				if s.files[i].listed != nil {
+					p.report.count(&s.files[i])
 				}
 			}
 		}

@@ -5,74 +5,11 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
-
-// Stems remembers an analyzer's stems from one segment to the next, since
-// stemming costs more than all else that is done to a form. It is safe for
-// concurrent use.
-type Stems struct {
-	analyzer *analysis.Analyzer
-	costly   bool
-	mu       sync.Mutex
-	words    interner
-	stems    stringList
-}
-
-// maxStems bounds the memory of Stems.
-const maxStems = 1 << 19
-
-// NewStems returns an empty memory of a's stems.
-func NewStems(a *analysis.Analyzer) *Stems {
-	s := &Stems{analyzer: a, costly: a.Options().Stem == analysis.Snowball}
-	s.words.reset()
-	return s
-}
-
-// expect makes room for the words of a first segment with that many forms.
-func (s *Stems) expect(forms int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.words.len() == 0 && s.costly {
-		s.words.expect(min(2*forms, maxStems) - 1)
-	}
-}
-
-// stem replaces each word by its stem.
-func (s *Stems) stem(words []string) {
-	if !s.costly { // the others are as quick as a look-up
-		for i, word := range words {
-			words[i] = s.analyzer.Stem(word)
-		}
-		return
-	}
-	missing := make([]int, 0, len(words))
-	s.mu.Lock()
-	for i, word := range words {
-		if id, ok := s.words.find(word); ok {
-			words[i] = s.stems.at(id)
-		} else {
-			missing = append(missing, i)
-		}
-	}
-	s.mu.Unlock()
-	stems := make([]string, len(missing))
-	for j, i := range missing {
-		stems[j] = s.analyzer.Stem(words[i])
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for j, i := range missing {
-		if s.stems.len() < maxStems && int(s.words.intern(words[i])) == s.stems.len() {
-			s.stems.add(stems[j])
-		}
-		words[i] = stems[j]
-	}
-}
 
 // A draft is a lexicon whose entries are not yet in order.
 type draft struct {
@@ -106,13 +43,14 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	a := stems.analyzer
 	*d = draft{keys: d.keys, codes: make([]uint32, forms.Len())}
 	d.keys.reset()
-	d.keys.expect(forms.Len() / 2)
+	d.keys.grow(forms.Len() / 2)
 	if known == nil {
-		stems.expect(forms.Len())
+		stems.grow(forms.Len())
 	}
 	d.keys.intern(Hidden)
-	var words []string // wait to be stemmed, a batch at a time
-	var waiting []int
+	// Words are stemmed in batches, since Stems takes a lock.
+	var words []string
+	var waiting []int // their forms
 	flush := func() {
 		stems.stem(words)
 		for i, form := range waiting {
@@ -127,7 +65,11 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 			d.codes[form] = d.hide(a, word, kind)
 		} else if stem, ok := known.stemOf(form); ok {
 			d.codes[form] = d.keys.intern(stem)
-		} else if words, waiting = append(words, word), append(waiting, form); len(words) == 256 {
+		} else {
+			words = append(words, word)
+			waiting = append(waiting, form)
+		}
+		if len(words) == 256 {
 			flush()
 		}
 	}
@@ -135,6 +77,7 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	return d
 }
 
+// stemOf returns a form's stem, if the segment has it. s may be nil.
 func (s *Segment) stemOf(form int) (string, bool) {
 	if s == nil {
 		return "", false
@@ -165,8 +108,9 @@ func (d *draft) hide(a *analysis.Analyzer, word string, kind analysis.Kind) uint
 // finishLexicon puts a draft's entries in order, and counts them in the text.
 func (s *Segment) finishLexicon(d *draft) {
 	x := &s.Lexicon
-	x.Special, x.codes, x.parts = d.special, store.NewArray(d.codes), store.NewArray(d.parts)
-	if d.special&character != 0 { // only the text shows which pairs there are
+	x.Special = d.special
+	x.codes, x.parts = store.NewArray(d.codes), store.NewArray(d.parts)
+	if d.special&character != 0 { // pairs of characters are terms too, and only the text has them
 		r := s.NewReader()
 		r.key, r.find = d.keys.at, d.keys.intern
 		r.each(func(uint32) {})
@@ -181,11 +125,12 @@ func (s *Segment) finishLexicon(d *draft) {
 	ranges := make([]formRange, len(order))
 	for form := len(d.codes) - 1; form >= FirstForm; form-- {
 		r := &ranges[entryOf(d.codes[form], d.parts)]
-		r.low, r.high = uint32(form), max(r.high, uint32(form)+1)
+		r.low = uint32(form)
+		r.high = max(r.high, uint32(form)+1)
 	}
 	x.ranges = store.NewArray(ranges)
 	r := s.NewReader()
-	if d.special&character != 0 { // there is no table yet
+	if d.special&character != 0 { // Find cannot be used until the slots are made
 		r.find = func(key string) uint32 { return entries[d.keys.intern(key)] }
 	}
 	s.count(r)
@@ -202,6 +147,7 @@ func Prefix(key string) uint64 {
 	return binary.BigEndian.Uint64(b[:])
 }
 
+// byteOrder returns the entries, sorted by their keys.
 func (d *draft) byteOrder() []uint32 {
 	type item struct {
 		prefix uint64
@@ -235,20 +181,23 @@ func (d *draft) renumber(entries []uint32) {
 		}
 		old := d.parts[code&^compound:]
 		d.codes[form] = compound | uint32(len(parts))
-		parts = append(append(parts, entries[old[0]], old[1]), gather(entries, old[2:][:old[1]])...)
+		own, count := old[0], old[1]
+		parts = append(parts, entries[own], count)
+		parts = append(parts, gather(entries, old[2:][:count])...)
 	}
 	copy(d.parts, parts)
 }
 
 // count finds each entry's df and each document's length.
 func (s *Segment) count(r *Reader) {
-	type tally struct{ df, last uint32 }
+	type tally struct{ df, last uint32 } // last is the latest document to hold the entry, plus 1
 	tallies, lengths := make([]tally, s.Entries()), make([]uint32, s.Docs())
 	r.each(func(doc uint32) {
 		length, first := lengths[doc], s.FirstTerm
 		for _, entry := range r.Entries {
 			t := &tallies[entry]
-			t.df, t.last = t.df+kernel.One(t.last != doc+1), doc+1
+			t.df += kernel.One(t.last != doc+1)
+			t.last = doc + 1
 			length += kernel.One(entry >= first)
 		}
 		lengths[doc] = length
@@ -259,8 +208,14 @@ func (s *Segment) count(r *Reader) {
 	}
 	s.Words = uint64(s.Positions())
 	for doc, length := range lengths {
-		sizes[doc], s.Length, s.Empty = kernel.SizeOf(float64(length)), s.Length+uint64(length), s.Empty+kernel.One(length == 0)
+		sizes[doc] = kernel.SizeOf(float64(length))
+		s.Length += uint64(length)
 		s.Words -= uint64(s.marks(doc))
+		if length == 0 {
+			s.Empty++
+		}
 	}
-	s.df, s.sizes, s.lengths = store.NewArray(df), store.NewArray(sizes), newPatchedArray[uint16](lengths, nil)
+	s.df = store.NewArray(df)
+	s.sizes = store.NewArray(sizes)
+	s.lengths = newPatchedArray[uint16](lengths, nil)
 }

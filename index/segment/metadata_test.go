@@ -1,21 +1,14 @@
 package segment
 
 import (
-	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/salient-search/salient/store"
 )
 
-// decodes reports whether fn got through its bytes. Bad ones may be reported as
-// damage, or run out of range, which a file's Guard reports as damage too.
-func decodes(fn func()) (ok bool) {
-	defer func() {
-		if r := recover(); r != nil {
-			_ = r.(runtime.Error)
-		}
-	}()
+// decodes reports whether fn got through its bytes, which have no checksum here.
+func decodes(fn func()) bool {
 	return (*store.File)(nil).Guard(func() error { fn(); return nil }) == nil
 }
 
@@ -40,7 +33,7 @@ func FuzzIDs(f *testing.F) {
 		if !decodes(func() { ids = allIDs(&Metadata{ids: listOf(data)}) }) {
 			return
 		}
-		var b labeller
+		var b metadataBuilder
 		for b.reset(); b.docs < len(ids); b.docs++ {
 			b.addID(ids[b.docs])
 		}

@@ -1,0 +1,142 @@
+package segment
+
+import (
+	"cmp"
+	"encoding/binary"
+	"iter"
+	"strings"
+	"sync"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/store"
+)
+
+// idStep is the ids in a group. Each id but a group's first is stored as the
+// length that it shares with the one before, and the rest.
+const idStep = 32
+
+// The first columns say where documents lie in their files. The rest are fields.
+const (
+	lineColumn = iota
+	offsetColumn
+	pageColumn
+	rowColumn
+	orderColumn // the value that lists a document's fields, if they are not in the order of names
+	firstField
+)
+
+// Metadata is all that is known of documents besides their text.
+type Metadata struct {
+	ids     Strings // a string for each group
+	names   Strings // of the fields
+	values  Strings // of all fields; the first is ""
+	columns Strings // a number for each document, as runs of equal steps
+
+	decoded sync.Map // column number to []int
+}
+
+func (m *Metadata) bind(layout *store.Layout) {
+	m.names.bind(layout)
+	m.columns.bind(layout)
+	m.values.bind(layout)
+	m.ids.bind(layout)
+}
+
+// IDs yields the documents from first on, each with its id in a buffer that
+// the next one overwrites.
+func (m *Metadata) IDs(first int) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		id := make([]byte, 0, 64)
+		for group := first / idStep; group < m.ids.Len(); group++ {
+			data := m.ids.padded(group, 0)
+			for doc := group * idStep; len(data) > 0; doc++ {
+				shared, a := binary.Uvarint(data)
+				rest, b := binary.Uvarint(data[a:])
+				if a <= 0 || b <= 0 {
+					store.Damaged("an id is cut short")
+				}
+				data = data[a+b:]
+				id = append(id[:shared], data[:rest]...)
+				data = data[rest:]
+				if doc >= first && !yield(doc, id) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ID returns a document's id.
+func (m *Metadata) ID(doc int) string {
+	for _, id := range m.IDs(doc) {
+		return string(id)
+	}
+	return ""
+}
+
+// FieldNames returns the names of the fields that any document has.
+func (m *Metadata) FieldNames() []string {
+	names := make([]string, m.names.Len())
+	for i := range names {
+		names[i] = strings.Clone(m.names.At(i))
+	}
+	return names
+}
+
+// Column returns the named field, which is empty where a document lacks it.
+func (m *Metadata) Column(name string) Column {
+	for i := range m.names.Len() {
+		if m.names.At(i) == name {
+			return Column{m.column(firstField + i), &m.values}
+		}
+	}
+	return Column{values: &m.values}
+}
+
+// Fields returns a copy of a document's fields.
+func (m *Metadata) Fields(doc int) []corpus.Field {
+	var fields []corpus.Field
+	order := m.values.padded(m.number(orderColumn, doc), 0)
+	for i := range cmp.Or(len(order)/4, m.names.Len()) {
+		if len(order) > 0 {
+			i = int(binary.LittleEndian.Uint32(order[4*i:]))
+		}
+		code := m.number(firstField+i, doc)
+		if code != 0 {
+			name, value := m.names.At(i), m.values.At(code)
+			fields = append(fields, corpus.Field{Name: strings.Clone(name), Value: strings.Clone(value)})
+		}
+	}
+	return fields
+}
+
+// Place returns where a document starts in its file.
+func (m *Metadata) Place(doc int) corpus.Place {
+	at := func(column int) int { return m.number(column, doc) }
+	return corpus.Place{Line: at(lineColumn), Offset: at(offsetColumn), Page: at(pageColumn), Row: at(rowColumn) != 0}
+}
+
+// number returns one number of a column. A column of few runs is not decoded.
+func (m *Metadata) number(column, doc int) (number int) {
+	data := m.columns.padded(column, 0)
+	if len(data) > 64 {
+		return numberAt(m.column(column), doc)
+	}
+	for step, repeat := range eachRun(data) {
+		if doc < repeat {
+			return number + step*(doc+1)
+		}
+		number += step * repeat
+		doc -= repeat
+	}
+	return 0
+}
+
+func (m *Metadata) column(i int) []int {
+	if numbers, ok := m.decoded.Load(i); ok {
+		return numbers.([]int)
+	}
+	numbers := decodeRuns(m.columns.padded(i, 0), m.ids.Len()*idStep)
+	m.decoded.Store(i, numbers)
+	return numbers
+}
