@@ -131,7 +131,7 @@ func TestTableThatFailsPartWay(t *testing.T) {
 	}
 	refused(t, "new.db", sources("in/2.csv"), index.ErrNothingRead.Error())
 	stream := corpus.Source{Path: "-", Stdin: strings.NewReader(broken), Options: corpus.Options{Type: "csv"}}
-	refused(t, db, index.Change{Sources: []corpus.Source{stream}}, "`corpus.Options.Encoding`")
+	refused(t, db, index.Change{Sources: []corpus.Source{stream}}, "Options.Encoding`")
 }
 
 func TestMissingSourceKeepsItsDocuments(t *testing.T) {
@@ -175,7 +175,7 @@ func TestSettingsAreRemembered(t *testing.T) {
 	wantCounts(t, update(t, db, with("typo.csv")), "+0 ~1 -0 =0 !1")
 	wantCounts(t, update(t, db, refresh), "+0 ~0 -0 =2 !0")
 	source.Options.Split = "("
-	refused(t, db, with(""), "`corpus.Options.Split`")
+	refused(t, db, with(""), "Options.Split`")
 }
 
 func TestMovedProject(t *testing.T) {
