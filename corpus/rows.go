@@ -94,7 +94,7 @@ type layout struct {
 func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 	l.names.extend(t.Columns)
 	var missing error
-	find := func(flag, name string) int {
+	find := func(option, name string) int {
 		if name == "" {
 			return -1
 		}
@@ -102,8 +102,10 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 		if i < 0 {
 			i = columnIndex(l.names.list, name)
 		}
-		if i < 0 && missing == nil && (flag != "`Options.Title`" || name != firstLine && columnIndex(r.fileColumns(), name) < 0) {
-			missing = fmt.Errorf("has no column %q; give %s one of %s", name, flag, l.names.String())
+		// A title may also be the first line, or a field of the file.
+		elsewhere := option == "`Options.Title`" && (name == firstLine || columnIndex(r.fileColumns(), name) >= 0)
+		if i < 0 && missing == nil && !elsewhere {
+			missing = fmt.Errorf("has no column %q; give %s one of %s", name, option, l.names.String())
 		}
 		return i
 	}
@@ -119,7 +121,8 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 	if len(l.text) == 0 {
 		i := columnIndex(t.Columns, "text")
 		if i < 0 && k == jsonTable && len(t.Sample) == 1 && !t.Listed {
-			return fmt.Errorf("holds one object, not an array of them; save the array alone or, if it is one document, give `Options.Text` one of %s", l.names.String())
+			return fmt.Errorf("holds one object, not an array of them; "+
+				"save the array alone or, if it is one document, give `Options.Text` one of %s", l.names.String())
 		}
 		if i < 0 {
 			i = l.wordiest(t.Sample)
@@ -128,7 +131,8 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 		l.text = []int{i}
 	}
 	for i, name := range t.Columns {
-		if name = table.Clean(name); name != "" && name != l.names.list[i] && l.isField(i) {
+		name = table.Clean(name)
+		if name != "" && name != l.names.list[i] && l.isField(i) {
 			r.note(l.name, "the column %q is the field %q, as its name was taken", name, l.names.list[i])
 		}
 	}
@@ -170,19 +174,26 @@ func (r *reader) addRow(l *layout, row *table.Row) error {
 	d := Document{Place: Place{Line: row.Line, Row: true}, Fields: l.fileFields}
 	if l.id < 0 {
 		d.ID = r.ids.numbered(l.name, row.Number)
-	} else if d.ID = r.ids.copy(bytes.TrimSpace(row.Value(l.id))); d.ID == "" {
-		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out `Options.ID`", row.Line, r.ID)
+	} else {
+		d.ID = r.ids.copy(bytes.TrimSpace(row.Value(l.id)))
 	}
-	if d.Text = r.rowText(l, row); d.Text == "" {
-		l.empty, l.firstEmpty = l.empty+1, cmp.Or(l.firstEmpty, row.Line)
+	if d.ID == "" {
+		return fmt.Errorf("line %d has nothing in the column %q; give that row an id, or leave out `Options.ID`",
+			row.Line, r.ID)
 	}
-	shared := true
+	d.Text = r.rowText(l, row)
+	if d.Text == "" {
+		l.empty++
+		l.firstEmpty = cmp.Or(l.firstEmpty, row.Line)
+	}
+	shared := true // d.Fields is still the file's own slice
 	for _, c := range row.Cells {
 		if !l.isField(c.Column) {
 			continue
 		}
 		if shared {
-			d.Fields, shared = append(r.newFields(len(l.fileFields)+len(row.Cells)-1), l.fileFields...), false
+			d.Fields = append(r.newFields(len(l.fileFields)+len(row.Cells)-1), l.fileFields...)
+			shared = false
 		}
 		f := Field{l.names.list[c.Column], r.texts.copy(bytes.TrimSpace(c.Value))}
 		if i := fieldIndex(l.fileFields[2:], f.Name); i >= 0 { // the row overrules its file
@@ -247,11 +258,14 @@ func (c *columnNames) extend(header []string) {
 		if c.uses == nil {
 			c.uses = map[string]int{"file": 1, "folder": 1}
 		}
-		if name = table.Clean(name); name == "" {
+		name = table.Clean(name)
+		if name == "" {
 			name = "column_" + strconv.Itoa(len(c.list)+1)
 		}
-		for key := strings.ToLower(name); ; key = strings.ToLower(name) {
-			if c.uses[key]++; c.uses[key] == 1 {
+		for {
+			key := strings.ToLower(name)
+			c.uses[key]++
+			if c.uses[key] == 1 {
 				break
 			}
 			name += "_" + strconv.Itoa(c.uses[key])

@@ -65,24 +65,26 @@ func crack(text string, lang *language, splitCase bool) (string, error) {
 				if capital != small && !splitCase {
 					continue
 				}
-				k, sum := key{alphabet, capital, small}, 0.0
+				k := key{alphabet, capital, small}
+				surprise := 0.0
 				if capital != small {
-					sum += unusual
+					surprise += unusual
 				}
 				if i > 0 {
-					sum += unusual
+					surprise += unusual
 				}
-				for w := 0; w < len(words) && sum < least; w++ {
-					sum += lang.surprise(strings.ToLower(k.apply(words[w])))
+				for w := 0; w < len(words) && surprise < least; w++ { // stops once the key has lost
+					surprise += lang.surprise(strings.ToLower(k.apply(words[w])))
 				}
-				if sum < least {
-					best, least = k, sum
+				if surprise < least {
+					best, least = k, surprise
 				}
 			}
 		}
 	}
 	if best.alphabet == nil {
-		return "", errors.New("the text has no letter of the language's alphabet: give --corpus some text in its own language")
+		return "", errors.New("the text has no letter of the language's alphabet: " +
+			"give --corpus some text in its own language")
 	}
 	return best.apply(text), nil
 }
@@ -93,7 +95,8 @@ func sample(text string) []string {
 	var words []string
 	taken := map[bool]int{}
 	for word := range wordsOf(text) {
-		if capitals := strings.ContainsFunc(word, unicode.IsUpper); taken[capitals] < enough {
+		capitals := strings.ContainsFunc(word, unicode.IsUpper)
+		if taken[capitals] < enough {
 			word = word[:min(len(word), enough)]
 			words = append(words, word)
 			taken[capitals] += len(word)

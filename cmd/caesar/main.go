@@ -51,7 +51,8 @@ func main() {
 
 	lang := english()
 	if flags.Changed("corpus") {
-		if lang, err = learn(*path); err != nil {
+		lang, err = learn(*path)
+		if err != nil {
 			exit(1, err)
 		}
 	}
@@ -111,7 +112,8 @@ func learn(path string) (*language, error) {
 	}
 	lang := newLanguage(counts)
 	if len(lang.alphabets()) == 0 {
-		return nil, fmt.Errorf("%s holds no Latin, Cyrillic or Greek text to learn from: give --corpus some pages in the cipher's language", path)
+		return nil, fmt.Errorf("%s holds no Latin, Cyrillic or Greek text to learn from: "+
+			"give --corpus some pages in the cipher's language", path)
 	}
 	return lang, nil
 }

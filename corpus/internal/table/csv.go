@@ -42,7 +42,8 @@ func (p *csvParser) declared() bool {
 	if len(line) < 5 || !bytes.EqualFold(line[:4], []byte("sep=")) || len(bytes.Trim(line[5:], " ,;")) > 0 {
 		return false
 	}
-	p.sep, p.data = line[4], p.data[afterBreak(p.data, end):]
+	p.sep = line[4]
+	p.data = p.data[afterBreak(p.data, end):]
 	p.line++
 	return true
 }
@@ -51,35 +52,7 @@ func (p *csvParser) declared() bool {
 func (p *csvParser) separator(preferred byte, wanted []string) byte {
 	best, bestScore := byte(oneColumn), 0
 	for _, sep := range []byte{preferred, '\t', ';', ',', '|'} {
-		trial := csvParser{window: window{data: p.data, eof: p.eof}, sep: sep}
-		var row Row
-		widths := map[int]int{}
-		rows, first, named := 0, 0, 0
-		for ; rows < 100 && trial.row(&row) == nil; row.Cells = row.Cells[:0] {
-			if len(row.Cells) == 0 {
-				continue
-			}
-			if rows++; rows == 1 {
-				first = row.width
-			}
-			if named == 0 && rows <= 30 && row.names(wanted) {
-				named = row.width
-			}
-			widths[row.width]++
-		}
-		score := 0
-		for width, n := range widths {
-			switch {
-			case width == 1 || named == 1:
-			case width == named:
-				score = max(score, 1000+n)
-			case width == first:
-				score = max(score, 2*n+1)
-			case n >= 2 && 2*n >= rows && (rows-n <= 5 || 10*n >= 8*rows): // under a title
-				score = max(score, 2*n)
-			}
-		}
-		if score > bestScore {
+		if score := p.try(sep, wanted); score > bestScore {
 			best, bestScore = sep, score
 		}
 	}
@@ -87,6 +60,41 @@ func (p *csvParser) separator(preferred byte, wanted []string) byte {
 		return preferred // the rows are too long to tell
 	}
 	return best
+}
+
+// try reads the first rows with a separator, and scores how much they look like
+// a table. The best sign is rows as wide as a header with a wanted name, then
+// rows as wide as the first, then a block of equal rows under a title.
+func (p *csvParser) try(sep byte, wanted []string) (score int) {
+	trial := csvParser{window: window{data: p.data, eof: p.eof}, sep: sep}
+	var row Row
+	rowsOfWidth := map[int]int{}
+	rows, firstWidth, headerWidth := 0, 0, 0
+	for ; rows < 100 && trial.row(&row) == nil; row.Cells = row.Cells[:0] {
+		if len(row.Cells) == 0 {
+			continue
+		}
+		rows++
+		if rows == 1 {
+			firstWidth = row.width
+		}
+		if headerWidth == 0 && rows <= maxTitleRows && row.names(wanted) {
+			headerWidth = row.width
+		}
+		rowsOfWidth[row.width]++
+	}
+	for width, n := range rowsOfWidth {
+		switch {
+		case width == 1 || headerWidth == 1: // it separates nothing
+		case width == headerWidth:
+			score = max(score, 1000+n)
+		case width == firstWidth:
+			score = max(score, 2*n+1)
+		case n >= 2 && 2*n >= rows && (rows-n <= 5 || 10*n >= 8*rows):
+			score = max(score, 2*n)
+		}
+	}
+	return score
 }
 
 // afterBreak returns the position after the line end at data[i].
@@ -120,7 +128,8 @@ func (p *csvParser) row(row *Row) error {
 		line += breaks
 		if end == len(data) || data[end] == '\n' || data[end] == '\r' {
 			row.width = column + 1
-			p.data, p.line, p.number = data[afterBreak(data, end):], line+1, row.Number
+			p.data = data[afterBreak(data, end):]
+			p.line, p.number = line+1, row.Number
 			return nil
 		}
 		i = end + 1
@@ -152,7 +161,8 @@ func (p *csvParser) cell(i, line int) (value []byte, end, breaks int, err error)
 		case breaks == 0 && closing < len(data): // as in: "Hi" he said
 			plainFrom = closing
 		default:
-			return nil, 0, 0, fmt.Errorf(`line %d: a cell starts with a quote but does not end with one; close it, and write a quote inside it as ""`, line)
+			return nil, 0, 0, fmt.Errorf(`line %d: a cell starts with a quote but does not end with one; `+
+				`close it, and write a quote inside it as ""`, line)
 		}
 	}
 	end = p.plainEnd(plainFrom)
@@ -176,7 +186,8 @@ func closingQuote(data []byte, i int) (at int, doubled bool) {
 		if n < 0 {
 			return len(data), doubled
 		}
-		if i += n; i+1 == len(data) || data[i+1] != '"' {
+		i += n
+		if i+1 == len(data) || data[i+1] != '"' {
 			return i, doubled
 		}
 		i, doubled = i+2, true
@@ -191,6 +202,7 @@ func (p *csvParser) undouble(value []byte) []byte {
 			p.scratch = append(p.scratch, value...)
 			return p.scratch[start:]
 		}
-		p.scratch, value = append(p.scratch, value[:n+1]...), value[n+2:]
+		p.scratch = append(p.scratch, value[:n+1]...)
+		value = value[n+2:]
 	}
 }

@@ -15,8 +15,9 @@ import (
 // The keys of inner objects become columns such as "user.name", a list of
 // plain values is joined with ", ", and any other list stays JSON.
 //
-// It parses in one pass and allocates nothing per row, which encoding/json's
-// streaming decoder cannot.
+// It does not use jsontext, which refuses the NaN that Python writes for a
+// missing number, and takes three times as long (138 ms against 47 for 83 MB),
+// which would add about a tenth to the cost of indexing JSON Lines.
 func JSON(r io.Reader) (*Table, error) {
 	t := new(Table)
 	p := &jsonParser{window: window{r: r}, table: t, line: 1, columns: map[string]int{}}
@@ -33,17 +34,17 @@ type jsonParser struct {
 	window
 	table   *Table
 	columns map[string]int
-	seen    []int // for each column, the last attempt that met it
-	attempt int
-	column  int // the last one met
+	seen    []int // for each column, the last attempt that stored a value in it
+	attempt int   // counts the calls of row
+	column  int   // of the last value stored
 
 	line, number int
 	inArray      bool
 
 	// The state of one attempt to parse a row.
-	i, breaks int
-	path      []byte
-	scratch   []byte
+	i, breaks int    // the position in data, and the line ends before it
+	path      []byte // the keys that lead to the value, such as user.name
+	scratch   []byte // the strings that had escapes
 }
 
 func (p *jsonParser) row(row *Row) error {
@@ -60,15 +61,21 @@ func (p *jsonParser) row(row *Row) error {
 		return io.EOF
 	case c == '{':
 		// A line's number is its row's, but the elements of an array are counted.
-		if row.Number = p.number + 1; !p.inArray {
+		row.Number = p.number + 1
+		if !p.inArray {
 			row.Number = max(row.Number, row.Line)
 		}
-		if err = p.object(row, 0); err == nil {
+		err = p.object(row, 0)
+		if err == nil {
 			p.number = row.Number
 		}
-	case c == ',', c == '[' && !p.inArray, c == ']' && p.inArray:
-		p.inArray = p.inArray != (c != ',')
-		p.table.Listed = p.table.Listed || p.inArray
+	case c == '[' && !p.inArray:
+		p.inArray, p.table.Listed = true, true
+		p.i++
+	case c == ']' && p.inArray:
+		p.inArray = false
+		p.i++
+	case c == ',':
 		p.i++
 	default:
 		err = p.expected(`an object such as {"text": "..."}`)
@@ -77,7 +84,8 @@ func (p *jsonParser) row(row *Row) error {
 		return fmt.Errorf("line %d: the JSON ends too early; check that the file is complete", row.Line)
 	}
 	if err == nil {
-		p.data, p.line = p.data[p.i:], p.line+p.breaks
+		p.data = p.data[p.i:]
+		p.line += p.breaks
 	}
 	return err
 }
@@ -112,7 +120,8 @@ func (p *jsonParser) expected(what string) error {
 // the closing bracket, and reports whether there is an item.
 func (p *jsonParser) next(first bool, closing byte, depth int) (bool, error) {
 	if depth > maxDepth {
-		return false, fmt.Errorf("line %d: over the limit of %d levels of nesting; flatten the data", p.line+p.breaks, maxDepth)
+		return false, fmt.Errorf("line %d: over the limit of %d levels of nesting; flatten the data",
+			p.line+p.breaks, maxDepth)
 	}
 	if first || p.peek() == ',' {
 		p.i++
@@ -151,7 +160,8 @@ func (p *jsonParser) object(row *Row, depth int) error {
 			err = p.object(row, depth+1)
 		} else {
 			var value []byte
-			if value, err = p.value(depth); err == nil && row != nil {
+			value, err = p.value(depth)
+			if err == nil && row != nil {
 				err = p.store(row, value)
 			}
 		}
@@ -163,19 +173,11 @@ func (p *jsonParser) object(row *Row, depth int) error {
 
 // store puts a value in the column named by path.
 func (p *jsonParser) store(row *Row, value []byte) error {
-	t := p.table
-	// Keys mostly come in the same order in every row.
-	if p.column++; p.column >= len(t.Columns) || t.Columns[p.column] != string(p.path) {
-		var known bool
-		if p.column, known = p.columns[string(p.path)]; !known {
-			if p.column = len(t.Columns); p.column == MaxColumns {
-				return errTooWide
-			}
-			if len(p.path) > maxKey {
-				return fmt.Errorf("line %d: over the limit of %d bytes for a key; store text as a value", p.line+p.breaks, maxKey)
-			}
-			t.Columns, p.seen = append(t.Columns, string(p.path)), append(p.seen, 0)
-			p.columns[t.Columns[p.column]] = p.column
+	// Keys mostly come in the same order in every row, which saves looking them up.
+	p.column++
+	if p.column >= len(p.table.Columns) || p.table.Columns[p.column] != string(p.path) {
+		if err := p.findColumn(); err != nil {
+			return err
 		}
 	}
 	if p.seen[p.column] == p.attempt {
@@ -183,6 +185,26 @@ func (p *jsonParser) store(row *Row, value []byte) error {
 	}
 	p.seen[p.column] = p.attempt
 	row.add(p.column, value)
+	return nil
+}
+
+// findColumn sets column to the one named by path, which it adds if it is new.
+func (p *jsonParser) findColumn() error {
+	if column, ok := p.columns[string(p.path)]; ok {
+		p.column = column
+		return nil
+	}
+	p.column = len(p.table.Columns)
+	if p.column == MaxColumns {
+		return errTooWide
+	}
+	if len(p.path) > maxKey {
+		return fmt.Errorf("line %d: over the limit of %d bytes for a key; store text as a value", p.line+p.breaks, maxKey)
+	}
+	name := string(p.path)
+	p.table.Columns = append(p.table.Columns, name)
+	p.seen = append(p.seen, 0)
+	p.columns[name] = p.column
 	return nil
 }
 
@@ -228,7 +250,8 @@ func (p *jsonParser) list(depth int) ([]byte, error) {
 		}
 		var item []byte
 		c := p.peek()
-		if plain = plain && c != '{' && c != '['; c == '{' {
+		plain = plain && c != '{' && c != '['
+		if c == '{' {
 			err = p.object(nil, depth+1)
 		} else {
 			item, err = p.value(depth)
@@ -248,7 +271,8 @@ func (p *jsonParser) list(depth int) ([]byte, error) {
 // text reads a string. One with no escapes is a slice of the window.
 func (p *jsonParser) text() ([]byte, error) {
 	data, start, quote := p.data, len(p.scratch), 0
-	for p.i++; ; {
+	p.i++
+	for {
 		if quote < p.i {
 			n := bytes.IndexByte(data[p.i:], '"')
 			if n < 0 {
@@ -259,7 +283,8 @@ func (p *jsonParser) text() ([]byte, error) {
 		run := data[p.i:quote]
 		n := bytes.IndexByte(run, '\\')
 		if n < 0 {
-			if p.i = quote + 1; len(p.scratch) == start {
+			p.i = quote + 1
+			if len(p.scratch) == start {
 				return run, nil
 			}
 			p.scratch = append(p.scratch, run...)
@@ -281,7 +306,8 @@ func (p *jsonParser) text() ([]byte, error) {
 			}
 			p.i += 4
 			if utf16.IsSurrogate(r) {
-				if r = utf16.DecodeRune(r, codeUnit(data[p.i+1:quote])); r != utf8.RuneError {
+				r = utf16.DecodeRune(r, codeUnit(data[p.i+1:quote]))
+				if r != utf8.RuneError {
 					p.i += 6
 				}
 			}

@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/salient-search/salient/corpus/internal/decode"
 )
 
 // MaxColumns is the most columns that a table may have. It is Excel's limit.
@@ -68,8 +66,8 @@ func (t *Table) Next() (*Row, error) {
 	}
 	if last := t.row.last(); last >= len(t.Columns) {
 		if t.closed {
-			return nil, fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around cells that hold the separator, or name every column",
-				t.row.Line, last+1, len(t.Columns))
+			return nil, fmt.Errorf("line %d has %d cells, but the header has %d; "+
+				"put quotes around cells that hold the separator, or name every column", t.row.Line, last+1, len(t.Columns))
 		}
 		t.widen(last + 1)
 	}
@@ -83,7 +81,8 @@ func (t *Table) widen(n int) {
 }
 
 func (t *Table) fill() error {
-	for t.row.Cells = t.row.Cells[:0]; len(t.row.Cells) == 0; {
+	t.row.Cells = t.row.Cells[:0]
+	for len(t.row.Cells) == 0 {
 		if err := t.read(&t.row); err != nil {
 			return err
 		}
@@ -134,6 +133,11 @@ func (t *Table) header(wanted []string) error {
 	return nil
 }
 
+// maxTitleRows is how far down a header is looked for.
+const maxTitleRows = 30
+
+// headerIndex passes over titles and comments, which have few cells for the
+// table, or stand above a row with a wanted name.
 func headerIndex(rows []Row, wanted []string) int {
 	counts := make([]int, len(rows))
 	for i, row := range rows {
@@ -141,7 +145,7 @@ func headerIndex(rows []Row, wanted []string) int {
 	}
 	slices.Sort(counts)
 	usual := counts[len(counts)*3/4]
-	for i, row := range rows[:min(len(rows)-1, 30)] {
+	for i, row := range rows[:min(len(rows)-1, maxTitleRows)] {
 		n, next := len(row.Cells), rows[i+1]
 		apart := next.Number > row.Number+1
 		narrower := n < len(next.Cells)
@@ -158,8 +162,11 @@ func headerIndex(rows []Row, wanted []string) int {
 	return 0
 }
 
+// names reports whether one of the row's cells is a wanted name.
 func (r *Row) names(wanted []string) bool {
-	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return len(c.Value) < 1000 && isWanted(string(c.Value), wanted) })
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool {
+		return len(c.Value) < 1000 && isWanted(string(c.Value), wanted)
+	})
 }
 
 func isWanted(name string, wanted []string) bool {
@@ -171,49 +178,3 @@ func Clean(name string) string { return strings.Join(strings.Fields(name), " ") 
 
 // SameName reports whether two names differ only in case and spacing.
 func SameName(a, b string) bool { return strings.EqualFold(Clean(a), Clean(b)) }
-
-// errShort is a parser's request to be run again on more of the stream.
-var errShort = errors.New("the row is cut short")
-
-// A window shows a parser the unread part of a stream, so that cells can be
-// slices of it.
-type window struct {
-	r         io.Reader
-	buf, data []byte
-	eof       bool
-}
-
-// more extends data, at least doubling it, so that parsing a long row again
-// after each extension stays linear.
-func (w *window) more(line int) error {
-	n := len(w.data)
-	if n > decode.MaxText {
-		return fmt.Errorf("the row on line %d is over the limit of 1 GB; look there for a quote that is never closed", line)
-	}
-	if 2*n >= len(w.buf) {
-		w.buf = make([]byte, min(max(64<<10, 2*n), decode.MaxText+1))
-	}
-	copy(w.buf, w.data)
-	for n < len(w.buf) && !w.eof {
-		m, err := w.r.Read(w.buf[n:])
-		n += m
-		if w.eof = errors.Is(err, io.EOF); err != nil && !w.eof {
-			return err
-		}
-	}
-	w.data = w.buf[:n]
-	return nil
-}
-
-// parse runs a parser until it has seen enough.
-func (w *window) parse(row *Row, parser func(*Row) error) error {
-	for {
-		row.Cells = row.Cells[:0]
-		if err := parser(row); !errors.Is(err, errShort) {
-			return err
-		}
-		if err := w.more(row.Line); err != nil {
-			return err
-		}
-	}
-}

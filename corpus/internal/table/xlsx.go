@@ -18,6 +18,11 @@ import (
 // XLSX opens a workbook's sheet, given by name or number, or else the first
 // visible one with a wanted column, or else the longest: the first sheet is
 // often only a cover. The wanted names also help to find the header.
+//
+// It does not use excelize, whose stream of rows misreads files. It ends a
+// damaged sheet early with no error, and gives a cell only as it is displayed
+// or with no style at all: 4 March 1915 is "04/03/15", 1234.567 is "1,235", and
+// a date before 1900 is "-17845".
 func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 	book, err := openWorkbook(z)
 	if err != nil {
@@ -59,7 +64,8 @@ func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
 		}
 	}
 	if sheet == "" && bestName != "" && len(names) > 1 {
-		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; `Options.Sheet` names another", bestName, strings.Join(names, ", ")))
+		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; `Options.Sheet` names another",
+			bestName, strings.Join(names, ", ")))
 	}
 	return best, nil
 }
@@ -105,7 +111,11 @@ func openWorkbook(z *zip.Reader) (*workbook, error) {
 			}
 		case "sheet":
 			state := office.Attr(t, "state")
-			b.sheets = append(b.sheets, sheetEntry{office.Attr(t, "name"), targets[office.Attr(t, "id")], state != "" && state != "visible"})
+			b.sheets = append(b.sheets, sheetEntry{
+				name:   office.Attr(t, "name"),
+				part:   targets[office.Attr(t, "id")],
+				hidden: state != "" && state != "visible",
+			})
 		}
 		return nil
 	})
@@ -182,11 +192,13 @@ func (p *sheetParser) row(row *Row) error {
 		if t.Name.Local != "c" {
 			return nil
 		}
-		if column = max(column+1, columnOf(office.Attr(t, "r"))); column >= MaxColumns {
+		column = max(column+1, columnOf(office.Attr(t, "r")))
+		if column >= MaxColumns {
 			return errTooWide
 		}
 		value, err := p.cell(office.Attr(t, "t"), office.Attr(t, "s"))
-		if size += len(value); size > decode.MaxText {
+		size += len(value)
+		if size > decode.MaxText {
 			return decode.ErrTooLong
 		}
 		row.add(column, value)
@@ -222,7 +234,8 @@ func (p *sheetParser) cell(kind, style string) ([]byte, error) {
 		if formula && kind != "str" && !p.uncomputed {
 			p.uncomputed = true
 			p.table.Notes = append(p.table.Notes, fmt.Sprintf(
-				"formulas with no saved result, as in row %d, were read as empty; open the file in a spreadsheet and save it", p.number))
+				"formulas with no saved result, as in row %d, were read as empty; "+
+					"open the file in a spreadsheet and save it", p.number))
 		}
 		return nil, err
 	}

@@ -86,8 +86,9 @@ func (l layout) squeeze(columns []Column, limit int) {
 			l[i].width = min(l[i].width, width)
 		}
 	}
-	if i := slices.IndexFunc(columns, func(c Column) bool { return c.Group && !c.Quiet }); i >= 0 && tight() && !columns[i].Kind.numeric() {
-		l[i].place = heading
+	group := slices.IndexFunc(columns, func(c Column) bool { return c.Group && !c.Quiet })
+	if group >= 0 && tight() && !columns[group].Kind.numeric() {
+		l[group].place = heading
 	}
 	if tight() {
 		for i, c := range columns {

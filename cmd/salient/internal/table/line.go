@@ -36,7 +36,9 @@ func appendProse(buf []byte, c *Cell, on, off rune) []byte {
 			buf = utf8.AppendRune(buf, on)
 		}
 		for _, r := range piece {
-			if r = inline(r); r != ' ' || len(buf) > start && buf[len(buf)-1] != ' ' {
+			r = inline(r)
+			afterWord := len(buf) > start && buf[len(buf)-1] != ' '
+			if r != ' ' || afterWord {
 				buf = utf8.AppendRune(buf, r)
 			}
 		}
@@ -51,7 +53,8 @@ func appendProse(buf []byte, c *Cell, on, off rune) []byte {
 // in width cells, with no character split from its accents.
 func prefix(text []byte, width int) (n int) {
 	for g := displaywidth.BytesGraphemes(text); g.Next(); n += len(g.Value()) {
-		if width -= g.Width(); width < 0 {
+		width -= g.Width()
+		if width < 0 {
 			break
 		}
 	}
@@ -74,7 +77,8 @@ func wrap(text []byte, width int) (line, rest []byte) {
 	if n == len(text) {
 		return text, nil
 	}
-	if space := bytes.LastIndexByte(text[:n+1], ' '); space >= 0 && (space >= n/2 || n-space < 20) {
+	space := bytes.LastIndexByte(text[:n+1], ' ')
+	if space >= 0 && (space >= n/2 || n-space < 20) {
 		return text[:space], text[space+1:]
 	}
 	return text[:n], text[n:]

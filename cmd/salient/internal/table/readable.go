@@ -59,7 +59,9 @@ func (r *readable) row(buf []byte, cells []Cell) ([]byte, error) {
 		case !r.opts.Color:
 			r.text = appendProse(r.text, c, '«', '»')
 		case kind == MatchColumn && len(c.marks) == 0:
-			r.text = append(appendProse(append(r.text, markOn), c, markOn, markOff), markOff)
+			r.text = append(r.text, markOn)
+			r.text = appendProse(r.text, c, markOn, markOff)
+			r.text = append(r.text, markOff)
 		default:
 			r.text = appendProse(r.text, c, markOn, markOff)
 		}
@@ -169,7 +171,8 @@ func (r *readable) appendRow(buf []byte, row []entry) []byte {
 		text := r.text[e.start:e.end]
 		if r.columns[i].Group {
 			// A new group starts the groups inside it afresh.
-			if changed = changed || !bytes.Equal(text, r.groups[i]); changed {
+			changed = changed || !bytes.Equal(text, r.groups[i])
+			if changed {
 				r.groups[i] = append(r.groups[i][:0], text...)
 			} else {
 				text = nil
@@ -178,7 +181,8 @@ func (r *readable) appendRow(buf []byte, row []entry) []byte {
 		r.pending[i] = text
 		switch r.layout[i].place {
 		case heading:
-			title, apart = text, apart || changed
+			title = text
+			apart = apart || changed
 		case under:
 			apart = true
 		}
@@ -190,7 +194,8 @@ func (r *readable) appendRow(buf []byte, row []entry) []byte {
 	if len(title) > 0 {
 		buf = append(r.appendStyled(buf, bold, title), '\n')
 	}
-	for buf = r.appendLine(buf, row); r.unfinished(); {
+	buf = r.appendLine(buf, row)
+	for r.unfinished() {
 		buf = r.appendLine(buf, nil)
 	}
 	return r.appendUnder(buf)
@@ -215,10 +220,12 @@ func (r *readable) appendLine(buf []byte, row []entry) []byte {
 		}
 		if r.columns[i].Kind == ProseColumn {
 			line, rest := r.wrap(r.pending[i], s.width)
-			buf = appendRepeated(appendPainted(buf, line, rest), " ", s.width-displaywidth.Bytes(line))
+			buf = appendPainted(buf, line, rest)
+			buf = appendRepeated(buf, " ", s.width-displaywidth.Bytes(line))
 			r.pending[i] = rest
 		} else {
-			buf, r.pending[i] = r.appendCut(buf, i, r.pending[i]), nil
+			buf = r.appendCut(buf, i, r.pending[i])
+			r.pending[i] = nil
 		}
 		if s.bar && row != nil && row[i].typ != missing {
 			buf = r.appendBar(append(buf, ' '), i, row[i].value)
@@ -264,15 +271,18 @@ func (r *readable) appendUnder(buf []byte) []byte {
 		}
 		rest := r.pending[i]
 		if count > 1 || c.Kind != ProseColumn {
-			// The batch's buffer is scratch space past its end.
-			rest = append(append(appendSafe(r.text[len(r.text):], c.Name), ": "...), rest...)
+			label := appendSafe(r.text[len(r.text):], c.Name) // the spare room of the batch's buffer saves an allocation
+			label = append(label, ": "...)
+			rest = append(label, rest...)
 		}
 		for len(rest) > 0 {
 			line := rest
-			if rest = nil; c.Kind != IDColumn {
+			rest = nil
+			if c.Kind != IDColumn {
 				line, rest = r.wrap(line, min(r.opts.Width, widest)-indent)
 			}
-			buf = endLine(appendPainted(appendRepeated(buf, " ", indent), line, rest))
+			buf = appendRepeated(buf, " ", indent)
+			buf = endLine(appendPainted(buf, line, rest))
 		}
 	}
 	return buf

@@ -42,6 +42,9 @@ func (s scale) appendRounded(buf []byte, x float64) []byte {
 	return strconv.AppendFloat(buf, x, 'f', s.decimals, 64)
 }
 
+// partBlocks fill from none to seven eighths of a cell.
+var partBlocks = [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+
 // appendBar appends x's bar, barWidth cells wide with its padding. If the
 // column has negative values, these run left from an axis in the middle. A bar
 // that runs off the scale ends in an arrow.
@@ -60,16 +63,19 @@ func (s scale) appendBar(buf []byte, x float64) []byte {
 	beyond := math.Abs(x) > max(s.high, -s.low)
 	used := 0
 	if left > 0 {
-		halves := 0 // only the half block hangs from the right
+		halves := 0 // Unicode has only a half block that is aligned right
 		if x < 0 {
 			halves = steps(2 * left)
 		}
 		buf = appendRepeated(buf, " ", left-(halves+1)/2)
 		if x < 0 && beyond {
-			buf, halves = append(buf, "◂"...), halves-2
+			buf = append(buf, "◂"...)
+			halves -= 2
 		}
-		buf = appendRepeated(appendRepeated(buf, "▐", halves%2), "█", halves/2)
-		buf, used = append(buf, "│"...), left+1
+		buf = appendRepeated(buf, "▐", halves%2)
+		buf = appendRepeated(buf, "█", halves/2)
+		buf = append(buf, "│"...)
+		used = left + 1
 	}
 	if x > 0 {
 		eighths := steps(8 * right)
@@ -77,7 +83,7 @@ func (s scale) appendBar(buf []byte, x float64) []byte {
 		if beyond {
 			buf = append(appendRepeated(buf, "█", right-1), "▸"...)
 		} else {
-			buf = append(appendRepeated(buf, "█", eighths/8), [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]...)
+			buf = append(appendRepeated(buf, "█", eighths/8), partBlocks[eighths%8]...)
 		}
 	}
 	return appendRepeated(buf, " ", barWidth-used)
