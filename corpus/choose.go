@@ -11,7 +11,7 @@ import (
 
 // Skipped counts the files that were left out for one reason.
 type Skipped struct {
-	Reason  string // reads on from a count of files, as in "3 files of unknown type"
+	Reason  string // the words that follow the count, as in "3 files of unknown type"
 	Count   int
 	Example string // the name of the first
 }
@@ -28,6 +28,7 @@ const (
 	skipNested   = "being archives inside an archive"
 )
 
+// skip counts one more file under a reason.
 func skip(list []Skipped, reason, name string) []Skipped {
 	i := slices.IndexFunc(list, func(s Skipped) bool { return s.Reason == reason })
 	if i < 0 {
@@ -37,18 +38,19 @@ func skip(list []Skipped, reason, name string) []Skipped {
 	return list
 }
 
-// fold hides the differences between names that file systems hide.
+// fold makes names equal if they differ only in case or in how accents are
+// encoded, as many file systems do.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // A chooser decides which entries of a folder or archive are read.
 type chooser struct {
 	name            string // of the folder, with which a glob may start
 	include, ignore []string
-	typed           bool // --type says what unknown files are
+	typed           bool // Options.Type says what unknown files are
 }
 
 func (s *source) chooser() chooser {
-	return chooser{s.name, s.include, s.ignore, s.format.kind != unknown}
+	return chooser{s.name, s.include, s.ignore, s.forced.format != nil}
 }
 
 // matches tries a glob on the entry's own name or, if it has a slash, its path.
@@ -60,17 +62,21 @@ func (c chooser) matches(glob, rel string) bool {
 	return doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob, join(fold(c.name), rel))
 }
 
+// hiddenMarks start the names of hidden files, of Office's lock files, and of
+// the folder that macOS adds to a zip.
+var hiddenMarks = [...]string{".", "~$", "__MACOSX"}
+
 // barred gives the reason, if any, not even to look at a file or folder.
 func (c chooser) barred(rel string) string {
 	if slices.ContainsFunc(c.ignore, func(glob string) bool { return c.matches(glob, rel) }) {
 		return skipIgnored
 	}
 	name := path.Base(rel)
-	for _, mark := range [...]string{".", "~$", "__MACOSX"} { // Office's locks, and what macOS adds to a zip
+	for _, mark := range hiddenMarks {
 		if !strings.HasPrefix(name, mark) {
 			continue
 		}
-		// As in a shell, only a glob that spells out the mark takes in a hidden name.
+		// As in a shell, * does not match a hidden name: the glob must start with the mark.
 		for _, glob := range c.include {
 			for part := range strings.SplitSeq(glob, "/") {
 				if strings.HasPrefix(part, fold(mark)) && c.matches(part, name) {
@@ -96,7 +102,7 @@ func (c chooser) barredAbove(rel string) string {
 // unwanted gives the reason, if any, not to read a file.
 func (c chooser) unwanted(rel string) string {
 	if len(c.include) == 0 {
-		if !c.typed && formatOf(rel).kind == unknown {
+		if !c.typed && typeOf(rel).format == nil {
 			return skipUnknown
 		}
 		return ""
@@ -112,11 +118,12 @@ func (c chooser) unwanted(rel string) string {
 // dropTables removes the tables from files that also hold texts, since those
 // mostly describe the texts.
 func dropTables[F any](c chooser, files []F, name func(F) string, dropped func(F)) []F {
-	if len(c.include) > 0 || c.typed || !slices.ContainsFunc(files, func(f F) bool { return formatOf(name(f)).kind.isText() }) {
+	isText := func(f F) bool { return typeOf(name(f)).isText() }
+	if len(c.include) > 0 || c.typed || !slices.ContainsFunc(files, isText) {
 		return files
 	}
 	return slices.DeleteFunc(files, func(f F) bool {
-		table := formatOf(name(f)).kind.isTable()
+		table := typeOf(name(f)).isTable()
 		if table {
 			dropped(f)
 		}

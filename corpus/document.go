@@ -17,6 +17,8 @@ type Document struct {
 	Fields []Field
 	// Place is where Text starts in the file named by the field "file".
 	Place Place
+	// Cues holds the times of subtitles, packed. It is "" for other texts.
+	Cues string
 }
 
 // A Field is a named fact about a document, such as its year or speaker.

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -12,23 +13,23 @@ import (
 )
 
 // fileFields returns the fields that all the documents of a file have. Later
-// ones overrule earlier: the date in its name, --name-pattern, --meta.
+// ones overrule earlier: the date in its name, Options.NamePattern, Options.Meta.
 func (r *reader) fileFields(name string) []Field {
 	dir, base := path.Split(name)
-	if dir = strings.TrimSuffix(dir, "/"); dir == "" {
-		dir = r.folder
-	}
+	dir = cmp.Or(strings.TrimSuffix(dir, "/"), r.folder)
 	fields := append(r.newFields(2), Field{"file", base}, Field{"folder", dir})
 	set := func(more ...Field) {
 		for _, f := range more {
-			if i := fieldIndex(fields, f.Name); i >= 0 {
+			i := fieldIndex(fields, f.Name)
+			if i >= 0 {
 				fields[i] = f
 			} else {
 				fields = append(fields, f)
 			}
 		}
 	}
-	if date := isoDate(base); date != "" {
+	date := isoDate(base)
+	if date != "" {
 		set(Field{"date", date}, Field{"year", date[:4]})
 	}
 	if r.pattern != nil {
@@ -112,7 +113,8 @@ func isBuiltIn(field string) bool {
 // fields returns nil if the name does not fit.
 func (p *namePattern) fields(base string) []Field {
 	name := stem(base)
-	if ext := path.Ext(base); len(ext) > 1 && strings.HasSuffix(strings.ToLower(p.re.String()), strings.ToLower(ext)+"$") {
+	ext := strings.ToLower(path.Ext(base))
+	if len(ext) > 1 && strings.HasSuffix(strings.ToLower(p.re.String()), ext+"$") {
 		name = base // the pattern spells out the extension
 	}
 	match := p.re.FindStringSubmatch(name)
@@ -131,14 +133,16 @@ func (s *source) review(files []File) (notes []string, err error) {
 	if s.pattern == nil && s.meta == nil && s.Title == "" && s.ID == "" && len(s.Text) == 0 {
 		return nil, nil
 	}
-	onlyTexts := len(files) > 0 && !slices.ContainsFunc(files, func(f File) bool { return !s.formatOf(f.Name()).kind.isText() })
+	notText := func(f File) bool { return !s.typeOf(f.Name()).isText() }
+	onlyTexts := len(files) > 0 && !slices.ContainsFunc(files, notText)
 	if onlyTexts && s.Title != "" && s.Title != firstLine && columnIndex(s.fileColumns(), s.Title) < 0 {
 		return nil, fmt.Errorf("`Options.Title`: the text files of %s have no field %q; use %s, or one of %s",
 			s.path, s.Title, firstLine, strings.Join(s.fileColumns(), ", "))
 	}
 	notes = s.misfits(func(yield func(string) bool) {
 		for _, f := range files {
-			if name := f.Name(); s.formatOf(name).kind != zipArchive && !yield(name) {
+			name := f.Name()
+			if !s.typeOf(name).isArchive() && !yield(name) {
 				return
 			}
 		}
@@ -161,7 +165,7 @@ func (s *source) fileColumns() []string {
 	return names
 }
 
-// misfits reports the files that get nothing from --name-pattern or --meta.
+// misfits reports the files that get nothing from Options.NamePattern or Options.Meta.
 func (s *source) misfits(names iter.Seq[string]) (notes []string) {
 	const misnamed = "a name that does not fit `Options.NamePattern`"
 	var found []Skipped

@@ -49,18 +49,19 @@ func (f File) Sum() (uint64, error) {
 }
 
 func (f File) open() (fs.File, error) {
-	if s := f.source; s.fs != nil {
+	s := f.source
+	if s.fs != nil {
 		return s.fs.Open(path.Join(s.path, f.Path))
 	}
 	// Without O_NONBLOCK, a file that has become a pipe would hang the open.
-	return os.OpenFile(f.source.diskPath(f.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return os.OpenFile(s.diskPath(f.Path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 // A source is what the files of one listing share.
 type source struct {
 	*rules
 	path, name string
-	folder     string // the field, for files whose name shows none
+	folder     string // the value of the field "folder" for a file that is itself the source
 	fs         fs.FS
 	stdin      io.Reader
 	stream     bool       // standard input or a pipe
@@ -131,7 +132,7 @@ func explain(err error) error {
 }
 
 // ReadText reads a small file, such as a stop list, and decodes it as sources
-// are decoded.
+// are decoded. It is not for users: the command calls it.
 func ReadText(path, encoding string) (string, error) {
 	enc, err := decode.Lookup(encoding)
 	if err != nil {

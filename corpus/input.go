@@ -18,35 +18,37 @@ type input struct {
 }
 
 // read adds the documents of one input.
-func (r *reader) read(in input, f format) error {
-	if name := strings.TrimSuffix(in.name, ".gz"); strings.HasSuffix(name, ".tar") || strings.HasSuffix(name, ".tgz") {
+func (r *reader) read(in input, t fileType) error {
+	name := strings.TrimSuffix(in.name, ".gz")
+	if strings.HasSuffix(name, ".tar") || strings.HasSuffix(name, ".tgz") {
 		return errors.New("tar archives are not read; unpack it and name the folder")
 	}
-	if f.gzipped {
-		var err error
-		if in, err = r.gunzip(in); err != nil {
-			return err
-		}
-	}
+	in, err := r.decompress(in, t.compression)
 	switch {
-	case f.kind == zipArchive:
-		return r.readZip(in)
-	case f.kind.isTable():
-		return r.readTable(in, f.kind)
+	case err != nil:
+		return err
+	case t.container != nil:
+		return t.container(r, in)
+	case t.isTable():
+		return r.readTable(in, t.table)
 	}
-	return r.readText(in, f.kind)
+	return r.readText(in, t.format)
 }
 
 // all reads the input into memory, in one allocation if its size is known.
+// Unlike io.ReadAll it joins the pieces only at the end, so an input that is
+// too long is refused before it has been copied.
 func (in input) all() ([]byte, error) {
 	if in.size > decode.MaxText {
 		return nil, decode.ErrTooLong
 	}
-	// Unlike io.ReadAll, this joins the pieces only once all has gone well.
 	var pieces [][]byte
-	for total, room := 0, int(in.size)+1; ; room = min(total+4096, 16<<20) {
+	total := 0
+	room := int(in.size) + 1 // one byte more, to meet the end of the file
+	for {
 		piece, err := fill(in, make([]byte, 0, room))
-		switch total += len(piece); {
+		total += len(piece)
+		switch {
 		case total > decode.MaxText:
 			return nil, decode.ErrTooLong
 		case err == nil:
@@ -58,6 +60,7 @@ func (in input) all() ([]byte, error) {
 		default:
 			return bytes.Join(append(pieces, piece), nil), nil
 		}
+		room = min(total+4096, 16<<20)
 	}
 }
 
@@ -65,7 +68,8 @@ func (in input) all() ([]byte, error) {
 func fill(r io.Reader, b []byte) ([]byte, error) {
 	for len(b) < cap(b) {
 		n, err := r.Read(b[len(b):cap(b)])
-		if b = b[:len(b)+n]; err != nil {
+		b = b[:len(b)+n]
+		if err != nil {
 			return b, err
 		}
 	}

@@ -19,14 +19,15 @@ import (
 // ErrNoFiles reports a folder or archive that is empty or holds no readable type.
 var ErrNoFiles = errors.New("no files to read")
 
-// A Listing is what a source holds just now.
+// A Listing is what a source holds just now. Package index lists and reads
+// sources itself, so most programs need neither a Listing nor Read.
 type Listing struct {
 	Files   []File // in document order
 	Skipped []Skipped
 	Failed  []*FileError // entries that could not be listed
 	Notes   []string
 	// Settings is a stable hash of all that shapes a file's documents besides
-	// its path and bytes: the source's name, its options and its --meta table.
+	// its path and bytes: the source's name, its options and its table of fields.
 	Settings uint64
 }
 
@@ -46,7 +47,8 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 		return nil, fmt.Errorf("%s: %w", s.Path, noFiles(l.Skipped))
 	}
 	if src.Meta != "" {
-		if src.meta, err = readMeta(ctx, src.rules); err != nil {
+		src.meta, err = readMeta(ctx, src.rules)
+		if err != nil {
 			return nil, fmt.Errorf("`Options.Meta` %s: %w", src.Meta, explain(err))
 		}
 		l.Notes = slices.Clone(src.meta.notes)
@@ -60,6 +62,7 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	return l, err
 }
 
+// prepare checks the options, and makes what the source's files will share.
 func (s Source) prepare() (*source, error) {
 	r, err := s.Options.compile()
 	if err != nil {
@@ -88,6 +91,10 @@ func (s Source) list(ctx context.Context, src *source) (*Listing, error) {
 		src.stream = s.onDisk()
 		return stream, nil
 	}
+	return s.listFolder(ctx, src)
+}
+
+func (s Source) listFolder(ctx context.Context, src *source) (*Listing, error) {
 	w := walker{source: src, chooser: src.chooser(), except: map[string]bool{}, ahead: map[string]chan folder{}}
 	if s.onDisk() {
 		w.roots = []string{resolved(s.Path)}
@@ -100,7 +107,8 @@ func (s Source) list(ctx context.Context, src *source) (*Listing, error) {
 	if err := w.walk(ctx, ""); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Path, explain(err))
 	}
-	w.Files = dropTables(w.chooser, w.Files, func(f File) string { return f.Path }, func(f File) { w.skip(skipTable, f.Path) })
+	pathOf := func(f File) string { return f.Path }
+	w.Files = dropTables(w.chooser, w.Files, pathOf, func(f File) { w.skip(skipTable, f.Path) })
 	return &w.Listing, nil
 }
 
@@ -111,7 +119,12 @@ func (s Source) reads(rel string) bool {
 		return false
 	}
 	l, err := s.list(context.Background(), src)
-	return err == nil && slices.ContainsFunc(l.Files, func(f File) bool { return f.Path == rel || strings.HasPrefix(f.Path, rel+"/") })
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc(l.Files, func(f File) bool {
+		return f.Path == rel || strings.HasPrefix(f.Path, rel+"/")
+	})
 }
 
 func noFiles(skipped []Skipped) error {
@@ -126,6 +139,7 @@ func noFiles(skipped []Skipped) error {
 		ErrNoFiles, knownTypes, strings.Join(found, ", "))
 }
 
+// settings computes Listing.Settings.
 func (s *source) settings() (uint64, error) {
 	o := s.Options
 	if s.meta != nil {
@@ -156,8 +170,8 @@ func (s *source) readDir(rel string) ([]fs.DirEntry, error) {
 
 func (s *source) file(rel string, info fs.FileInfo) File {
 	f := File{Path: rel, Size: info.Size(), Changed: changeTime(info), source: s}
-	if t := info.ModTime(); !t.IsZero() {
-		f.Modified = t.UnixNano()
+	if !info.ModTime().IsZero() {
+		f.Modified = info.ModTime().UnixNano()
 	}
 	return f
 }

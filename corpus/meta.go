@@ -24,7 +24,8 @@ type metaTable struct {
 	columns []string // less the one that names the files
 	notes   []string
 	rows    []metaRow
-	// These lead to rows, or to -1 where two rows fit.
+	// These map a name to its row, or to -1 where two rows fit it: the name as it
+	// is written, folded, and folded without its leading folders.
 	exact, folded, byTail map[string]int
 }
 
@@ -38,7 +39,8 @@ type metaRow struct {
 	fields []Field
 }
 
-// lastMeta lets the thousands of sources of texts/*.txt share one table.
+// lastMeta spares reading the table again for each source. A shell turns
+// texts/*.txt into thousands of sources.
 var lastMeta atomic.Pointer[weak.Pointer[metaTable]]
 
 func readMeta(ctx context.Context, of *rules) (*metaTable, error) {
@@ -47,19 +49,25 @@ func readMeta(ctx context.Context, of *rules) (*metaTable, error) {
 		return nil, err
 	}
 	origin := metaOrigin{of.Meta, of.Encoding, xxhash.Sum64(b)}
-	if last := lastMeta.Load(); last != nil {
-		if m := last.Value(); m != nil && m.origin == origin {
+	last := lastMeta.Load()
+	if last != nil {
+		m := last.Value()
+		if m != nil && m.origin == origin {
 			return m, nil
 		}
 	}
-	in, f := input{Reader: bytes.NewReader(b), size: int64(len(b))}, formatOf(of.Meta)
-	r := reader{ctx: ctx, source: &source{rules: &rules{encoding: of.encoding}}, in: meter{read: in.size}}
-	if f.gzipped {
-		if in, err = r.gunzip(in); err != nil {
-			return nil, err
-		}
+	typ := typeOf(of.Meta)
+	k := csvTable
+	if typ.isTable() {
+		k = typ.table
 	}
-	t, err := r.openTable(in, f.kind, []string{"file"})
+	size := int64(len(b))
+	r := reader{ctx: ctx, source: &source{rules: &rules{encoding: of.encoding}}, in: meter{read: size}}
+	in, err := r.decompress(input{Reader: bytes.NewReader(b), size: size}, typ.compression)
+	if err != nil {
+		return nil, err
+	}
+	t, err := r.openTable(in, k, []string{"file"})
 	if err != nil {
 		return nil, err
 	}
@@ -88,10 +96,12 @@ func (m *metaTable) load(t *table.Table) error {
 				entry.fields = append(entry.fields, Field{names.list[c.Column], string(bytes.TrimSpace(c.Value))})
 			}
 		}
-		if name := bytes.TrimSpace(row.Value(key)); len(name) > 0 {
-			if err := m.add(path.Clean(strings.ReplaceAll(string(name), `\`, "/")), entry); err != nil {
-				return err
-			}
+		name := string(bytes.TrimSpace(row.Value(key)))
+		if name == "" {
+			continue
+		}
+		if err := m.add(path.Clean(strings.ReplaceAll(name, `\`, "/")), entry); err != nil {
+			return err
 		}
 	}
 	if len(m.rows) == 0 || len(names.list) < 2 {
@@ -109,11 +119,13 @@ func (m *metaTable) load(t *table.Table) error {
 // numbers the rows and another is plainly the files' names.
 func keyColumn(t *table.Table) int {
 	names := []string{"file"}
-	if !slices.ContainsFunc(t.Sample, func(row table.Row) bool { return len(bytes.TrimLeft(row.Value(0), "0123456789")) > 0 }) {
+	notNumbered := func(row table.Row) bool { return len(bytes.TrimLeft(row.Value(0), "0123456789")) > 0 }
+	if !slices.ContainsFunc(t.Sample, notNumbered) {
 		names = append(names, "path", "filename", "file_name", "file name")
 	}
 	for _, name := range names {
-		if i := columnIndex(t.Columns, name); i >= 0 {
+		i := columnIndex(t.Columns, name)
+		if i >= 0 {
 			return i
 		}
 	}
@@ -125,7 +137,8 @@ func (m *metaTable) add(name string, row metaRow) error {
 		if slices.Equal(m.rows[i].fields, row.fields) {
 			return nil
 		}
-		return fmt.Errorf("lines %d and %d both describe %s; keep one, or put the file's folder before its name", m.rows[i].line, row.line, name)
+		return fmt.Errorf("lines %d and %d both describe %s; keep one, or put the file's folder before its name",
+			m.rows[i].line, row.line, name)
 	}
 	enter := func(index map[string]int, key string) {
 		if _, taken := index[key]; taken {
@@ -136,11 +149,22 @@ func (m *metaTable) add(name string, row metaRow) error {
 	}
 	enter(m.exact, name)
 	enter(m.folded, fold(name))
-	for _, tail, more := strings.Cut(fold(name), "/"); more; _, tail, more = strings.Cut(tail, "/") {
+	for _, tail := range tails(fold(name))[1:] {
 		enter(m.byTail, tail)
 	}
 	m.rows = append(m.rows, row)
 	return nil
+}
+
+// tails returns a path, and then the same with one leading folder fewer each time.
+func tails(name string) []string {
+	all := []string{name}
+	for i := range len(name) {
+		if name[i] == '/' {
+			all = append(all, name[i+1:])
+		}
+	}
+	return all
 }
 
 // metaFields finds a file's row: one whose path ends with the file's whole name,
@@ -152,14 +176,17 @@ func (s *source) metaFields(name string) (fields []Field, found bool) {
 	m := s.meta
 	try := func(index map[string]int, key string) bool {
 		i, ok := index[key]
-		if found = ok && i >= 0; found {
-			fields = m.rows[i].fields
+		if !ok || i < 0 {
+			return false
 		}
-		return found
+		fields = m.rows[i].fields
+		return true
 	}
-	for end, more := name, true; more; _, end, more = strings.Cut(end, "/") {
-		if try(m.exact, end) || try(m.folded, fold(end)) || try(m.exact, stem(end)) || try(m.folded, fold(stem(end))) ||
-			end == name && try(m.byTail, fold(name)) {
+	for _, tail := range tails(name) {
+		found = try(m.exact, tail) || try(m.folded, fold(tail)) ||
+			try(m.exact, stem(tail)) || try(m.folded, fold(stem(tail))) ||
+			tail == name && try(m.byTail, fold(name))
+		if found {
 			break
 		}
 	}

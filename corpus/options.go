@@ -41,40 +41,48 @@ type rules struct {
 	split           *splitter    // or nil
 	pattern         *namePattern // or nil
 	encoding        encoding.Encoding
-	format          format
+	forced          fileType // from Options.Type
 	include, ignore []string
 }
 
 func (o Options) compile() (*rules, error) {
 	r := &rules{Options: o}
 	var err error
-	if r.split, err = newSplitter(o.Split); err != nil {
+	r.split, err = newSplitter(o.Split)
+	if err != nil {
 		return nil, fmt.Errorf("`Options.Split`: %w", err)
 	}
-	if r.pattern, err = newNamePattern(o.NamePattern); err != nil {
+	r.pattern, err = newNamePattern(o.NamePattern)
+	if err != nil {
 		return nil, fmt.Errorf("`Options.NamePattern`: %w; write it like '{year}_{who...}_{party}'", err)
 	}
-	if r.encoding, err = decode.Lookup(o.Encoding); err != nil {
+	r.encoding, err = decode.Lookup(o.Encoding)
+	if err != nil {
 		return nil, fmt.Errorf("`Options.Encoding`: %w", err)
 	}
-	if r.include, err = cleanGlobs("`Options.Include`", o.Include); err != nil {
+	r.include, err = cleanGlobs("`Options.Include`", o.Include)
+	if err != nil {
 		return nil, err
 	}
-	if r.ignore, err = cleanGlobs("`Options.Ignore`", o.Ignore); err != nil {
+	r.ignore, err = cleanGlobs("`Options.Ignore`", o.Ignore)
+	if err != nil {
 		return nil, err
 	}
-	if r.format = formatOf("." + o.Type); o.Type != "" && r.format.kind == unknown && !strings.EqualFold(o.Type, "gz") {
-		return nil, fmt.Errorf("`Options.Type`: unknown type %q; use one of %s, or a pair such as csv.gz", o.Type, knownTypes)
+	r.forced = typeOf("." + o.Type)
+	if o.Type != "" && r.forced.format == nil && !strings.EqualFold(o.Type, "gz") {
+		return nil, fmt.Errorf("`Options.Type`: unknown type %q; use one of %s, or a pair such as csv.gz",
+			o.Type, knownTypes)
 	}
 	return r, nil
 }
 
-func cleanGlobs(flag string, globs []string) ([]string, error) {
+// cleanGlobs checks globs, and folds them as the names that they meet are folded.
+func cleanGlobs(option string, globs []string) ([]string, error) {
 	var clean []string
 	for _, glob := range globs {
 		g := strings.Trim(strings.TrimPrefix(fold(filepath.ToSlash(glob)), "./"), "/")
 		if g == "" || !doublestar.ValidatePattern(g) {
-			return nil, fmt.Errorf("%s: %q is not a glob; use *, **, ?, [a-z] and {a,b}, as in '*.txt'", flag, glob)
+			return nil, fmt.Errorf("%s: %q is not a glob; use *, **, ?, [a-z] and {a,b}, as in '*.txt'", option, glob)
 		}
 		clean = append(clean, g)
 	}

@@ -15,11 +15,13 @@ type Batch struct {
 	// Docs hold about 1 MB of text at most, or are one larger document. The
 	// receiver may keep them, but their strings share memory: clone a title or
 	// field that is to outlive the text.
-	Docs    []Document
-	Bytes   int64  // of the file, consumed since its last batch
-	Last    bool   // each file ends with exactly one Last batch
-	Sum     uint64 // with Last: what File.Sum gives
-	Err     error  // with Last: a *FileError. Docs is empty, and the file's earlier batches are only a part of it.
+	Docs  []Document
+	Bytes int64  // of the file, consumed since its last batch
+	Last  bool   // each file ends with exactly one Last batch
+	Sum   uint64 // with Last: what File.Sum gives
+	// Err, with Last, is a *FileError. Docs is then empty, and the file's earlier
+	// batches are only a part of it.
+	Err     error
 	Notes   []string
 	Skipped []Skipped    // members of an archive
 	Failed  []*FileError // members of an archive that failed while the rest were read
@@ -90,14 +92,17 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 	}
 }
 
+// jobs deals the files out in order.
 func jobs(files []File) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		for next := 0; next < len(files); {
 			j := job{first: next, out: make(chan []Batch, queueSize)}
-			for ; next < len(files) && next-j.first < jobFiles && j.cost < batchSize/2; next++ {
+			for next < len(files) && next-j.first < jobFiles && j.cost < batchSize/2 {
 				j.cost = min(j.cost+files[next].cost(), lookAhead)
+				next++
 			}
-			if j.end = next; !yield(j) {
+			j.end = next
+			if !yield(j) {
 				return
 			}
 		}
@@ -106,11 +111,12 @@ func jobs(files []File) iter.Seq[job] {
 
 // cost estimates how much of the file's text is in memory at once.
 func (f File) cost() int64 {
-	format, size := f.source.formatOf(f.Name()), f.Size
-	if format.gzipped || format.kind == docxText || format.kind == xlsxTable || format.kind == zipArchive {
+	t := f.source.typeOf(f.Name())
+	size := f.Size
+	if t.compression != nil || t.zipped {
 		size *= 4
 	}
-	if format.kind.isTable() || format.kind == pdfText || format.kind == plainText && f.source.split != nil {
+	if t.streamed || t.format == plainText && f.source.split != nil {
 		size = min(size, (queueSize+2)*batchSize)
 	}
 	return size

@@ -175,7 +175,7 @@ func TestBadArchives(t *testing.T) {
 
 func TestGzipExpansion(t *testing.T) {
 	r := reader{expanded: freeExpansion - 10}
-	in, err := r.gunzip(input{Reader: strings.NewReader(gzipped("more than ten bytes"))})
+	in, err := r.decompress(input{Reader: strings.NewReader(gzipped("more than ten bytes"))}, compressionOf("gz"))
 	must(t, err)
 	_, err = in.all()
 	equal(t, "error", err, errExpansion)

@@ -20,7 +20,7 @@ type reader struct {
 	*source
 	file     File
 	in       meter
-	reported int64 // bytes of the file
+	reported int64 // bytes of the file that earlier batches account for
 	expanded int64 // bytes that came out of it, if it is compressed
 	batch    Batch
 	size     int // of batch
@@ -33,6 +33,7 @@ type reader struct {
 	fieldSlab  []Field
 }
 
+// run reads the files of one job.
 func (r *reader) run(j job, files []File) {
 	defer close(j.out)
 	r.out = j.out
@@ -56,7 +57,8 @@ func (r *reader) readFile() error {
 	if r.stream {
 		pipe := r.openStream()
 		defer pipe.Close()
-		defer context.AfterFunc(r.ctx, func() { pipe.Close() })()
+		stop := context.AfterFunc(r.ctx, func() { pipe.Close() })
+		defer stop()
 		r.in.r = pipe
 	} else {
 		f, err := r.file.open()
@@ -65,11 +67,12 @@ func (r *reader) readFile() error {
 		}
 		defer f.Close()
 		r.in.r = f
-		if r.in.at, _ = f.(io.ReaderAt); r.in.at != nil {
+		if at, ok := f.(io.ReaderAt); ok {
+			r.in.at = at
 			in.at = &r.in
 		}
 	}
-	if err := r.read(in, r.formatOf(in.name)); err != nil || r.in.eof {
+	if err := r.read(in, r.typeOf(in.name)); err != nil || r.in.eof {
 		return err
 	}
 	_, err := io.Copy(io.Discard, &r.in) // for the sum
@@ -102,7 +105,8 @@ func (r *reader) add(d *Document) {
 	for _, f := range d.Fields {
 		size += len(f.Value) + int(unsafe.Sizeof(f))
 	}
-	if n := len(r.batch.Docs); r.size+size > batchSize && n > 0 {
+	n := len(r.batch.Docs)
+	if n > 0 && r.size+size > batchSize {
 		r.flush()
 		r.batch.Docs = make([]Document, 0, n+n/8)
 	}
@@ -117,6 +121,7 @@ func (r *reader) note(name, format string, args ...any) {
 	r.batch.Notes = append(r.batch.Notes, name+": "+fmt.Sprintf(format, args...))
 }
 
+// flush ends the current batch, and delivers the finished ones if they are large enough.
 func (r *reader) flush() {
 	done := max(r.in.read, min(r.in.readAt, r.file.Size))
 	if r.batch.Last {
@@ -125,7 +130,8 @@ func (r *reader) flush() {
 	r.batch.Bytes, r.reported = done-r.reported, done
 	r.ready = append(r.ready, r.batch)
 	r.sent += len(r.batch.Docs)
-	if r.readySize += r.size; r.readySize >= batchSize/2 {
+	r.readySize += r.size
+	if r.readySize >= batchSize/2 {
 		r.deliver()
 	}
 	r.batch, r.size = Batch{File: r.batch.File}, 0

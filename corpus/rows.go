@@ -16,6 +16,18 @@ import (
 	"github.com/salient-search/salient/corpus/wording"
 )
 
+// A kind is a type of table.
+type kind uint8
+
+const (
+	notTable kind = iota
+	csvTable
+	tsvTable
+	xlsxTable
+	jsonTable
+	jsonLines
+)
+
 // openTable takes anything of another kind for CSV.
 func (r *reader) openTable(in input, k kind, wanted []string) (*table.Table, error) {
 	if k == xlsxTable {

@@ -63,6 +63,7 @@ func within(dir, name string) (string, bool) {
 
 // Name gives a distinct Name to each source that has none, from as many parent
 // folders as are needed. It refuses sources that would read a file twice.
+// It is not for users: package index calls it.
 func Name(sources []Source) error {
 	if err := checkOverlap(sources); err != nil {
 		return err
@@ -70,75 +71,91 @@ func Name(sources []Source) error {
 	names := make([]string, len(sources))
 	depth := make([]int, len(sources))
 	for i, s := range sources {
-		names[i], depth[i] = cmp.Or(s.Name, s.tail(1)), 1
+		names[i] = cmp.Or(s.Name, s.tail(1))
+		depth[i] = 1
 	}
-	for {
-		holders := make(map[string][]int, len(names))
-		for i, name := range names {
-			holders[name] = append(holders[name], i)
+	var clashes map[int]int
+	for grew := true; grew; {
+		grew = false
+		clashes = findClashes(sources, names)
+		for i := range clashes {
+			longer := sources[i].tail(depth[i] + 1)
+			if sources[i].Name == "" && longer != names[i] {
+				names[i] = longer
+				depth[i]++
+				grew = true
+			}
 		}
-		// A name also clashes with one that it starts with, as "a/texts" with "a".
-		clashes := map[int]int{}
-		for i, name := range names {
-			for prefix := name; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
-				for _, j := range holders[prefix] {
-					if j != i && (prefix == name || !sources[j].holds(sources[i])) {
-						clashes[i], clashes[j] = j, i
-						break
-					}
+	}
+	for i, s := range sources {
+		if j, ok := clashes[i]; ok && names[i] == names[j] {
+			return fmt.Errorf("%s and %s would both be named %q in ids; rename or move one",
+				s.Path, sources[j].Path, names[i])
+		}
+	}
+	for i := range sources {
+		sources[i].Name = names[i]
+	}
+	return nil
+}
+
+// findClashes maps each source to another that could give the same ids. That is
+// so if their names are equal, or if one starts with the other, as "a/texts"
+// does with "a".
+func findClashes(sources []Source, names []string) map[int]int {
+	holders := make(map[string][]int, len(names))
+	for i, name := range names {
+		holders[name] = append(holders[name], i)
+	}
+	clashes := map[int]int{}
+	for i, name := range names {
+		for prefix := name; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
+			for _, j := range holders[prefix] {
+				if j != i && (prefix == name || !sources[j].holds(sources[i])) {
+					clashes[i], clashes[j] = j, i
+					break
 				}
 			}
 		}
-		grew := false
-		for i := range clashes {
-			if longer := sources[i].tail(depth[i] + 1); sources[i].Name == "" && longer != names[i] {
-				names[i], grew = longer, true
-				depth[i]++
-			}
-		}
-		if grew {
-			continue
-		}
-		for i, s := range sources {
-			if j, ok := clashes[i]; ok && names[i] == names[j] {
-				return fmt.Errorf("%s and %s would both be named %q in ids; rename or move one", s.Path, sources[j].Path, names[i])
-			}
-		}
-		for i := range sources {
-			sources[i].Name = names[i]
-		}
-		return nil
 	}
+	return clashes
 }
 
+// holds reports whether inner lies inside s on the disk.
 func (s Source) holds(inner Source) bool {
 	_, ok := within(absolute(s.Path), absolute(inner.Path))
 	return ok && s.onDisk() && inner.onDisk()
 }
 
+// checkOverlap refuses a source that is given twice, or that another one reads.
 func checkOverlap(sources []Source) error {
-	places := make([]string, len(sources))
-	at := make(map[string]int, len(sources))
+	paths := make([]string, len(sources))
+	sourceAt := make(map[string]int, len(sources))
 	for i, s := range sources {
 		if s.FS != nil {
 			continue
 		}
-		if places[i] = s.Path; s.onDisk() {
-			places[i] = resolved(s.Path)
+		paths[i] = s.Path
+		if s.onDisk() {
+			paths[i] = resolved(s.Path)
 		}
-		if j, ok := at[places[i]]; ok {
+		if j, ok := sourceAt[paths[i]]; ok {
 			return fmt.Errorf("%s and %s are the same source; give it once", sources[j].Path, s.Path)
 		}
-		at[places[i]] = i
+		sourceAt[paths[i]] = i
 	}
 	for i, inner := range sources {
-		for dir := places[i]; inner.onDisk() && dir != filepath.Dir(dir); {
+		for dir := paths[i]; inner.onDisk() && dir != filepath.Dir(dir); {
 			dir = filepath.Dir(dir)
-			if j, ok := at[dir]; ok {
-				if rel, _ := within(dir, places[i]); sources[j].reads(rel) {
-					return fmt.Errorf("%s is inside %s, so it would be read twice; give only one, or read the outer one with `Options.Ignore` '%s'",
-						inner.Path, sources[j].Path, rel)
-				}
+			outer, ok := sourceAt[dir]
+			if !ok {
+				continue
+			}
+			rel, _ := within(dir, paths[i])
+			if sources[outer].reads(rel) {
+				return fmt.Errorf("%s is inside %s, so it would be read twice; "+
+					"give only one, or read the outer one with `Options.Ignore` '%s'",
+					inner.Path, sources[outer].Path, rel)
 			}
 		}
 	}

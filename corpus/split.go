@@ -33,7 +33,9 @@ func newSplitter(how string) (*splitter, error) {
 		return nil, fmt.Errorf("write %q without the s; %s", how, valid)
 	}
 	if strings.Trim(how, "abcdefghijklmnopqrstuvwxyz") == "" { // such as chapter or page
-		return nil, fmt.Errorf("%q would cut at every line that mentions it; for headings that start with it, write '(?i)^%s'; otherwise use line, paragraph or sentence", how, how)
+		return nil, fmt.Errorf("%q would cut at every line that mentions it; "+
+			"for headings that start with it, write '(?i)^%s'; "+
+			"otherwise use line, paragraph or sentence", how, how)
 	}
 	re, err := regexp.Compile(how)
 	if err != nil {
@@ -50,7 +52,9 @@ func newSplitter(how string) (*splitter, error) {
 // lines yields the lines that are not blank, without their ends.
 func lines(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		lf := -1 // the next one, kept so that text with CRs alone is searched once
+		// lf is the next line feed. It is remembered, or a text whose lines end in
+		// CR alone would be searched to its end for every line.
+		lf := -1
 		for start := 0; start < len(text); {
 			if lf < start {
 				lf = indexFrom(text, start, '\n')
@@ -69,7 +73,8 @@ func lines(text string) iter.Seq2[int, int] {
 
 // indexFrom finds c at or after start, or returns len(text).
 func indexFrom(text string, start int, c byte) int {
-	if i := strings.IndexByte(text[start:], c); i >= 0 {
+	i := strings.IndexByte(text[start:], c)
+	if i >= 0 {
 		return start + i
 	}
 	return len(text)

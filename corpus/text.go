@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"archive/zip"
 	"errors"
 	"io"
 	"strings"
@@ -8,25 +9,25 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/salient-search/salient/corpus/internal/decode"
 	"github.com/salient-search/salient/corpus/internal/extract"
 )
 
 // readText adds a text file as one document, or as its parts.
-func (r *reader) readText(in input, k kind) error {
+func (r *reader) readText(in input, f *format) error {
 	d := Document{ID: in.name, Fields: r.fileFields(in.name), Place: Place{Line: 1}}
-	if k == pdfText {
-		d.Place.Page = 1
-	}
-	stream := k == plainText && r.split != nil && (in.size == 0 || in.size > chunkSize)
-	var err error
+	stream := f == plainText && r.split != nil && (in.size == 0 || in.size > chunkSize)
 	if !stream {
-		if d.Title, d.Text, err = r.extract(in, k); err != nil {
+		text, err := f.text(r, in)
+		if err != nil {
 			return err
 		}
-		if len(d.Text) > decode.MaxText {
+		if len(text.Body) > decode.MaxText {
 			return decode.ErrTooLong
 		}
+		d.Title, d.Text, d.Place.Page = text.Title, text.Body, text.Page
 	}
 	c := cutter{reader: r, rest: d.Place}
 	c.shareTitle = r.titleFromField(&d)
@@ -35,55 +36,82 @@ func (r *reader) readText(in input, k kind) error {
 		r.addWhole(&d)
 		return nil
 	case stream:
-		err = c.cutStream(&d, in)
+		if err := c.cutStream(&d, in); err != nil {
+			return err
+		}
 	default:
 		c.cut(&d, true)
 	}
-	if r.split.heading != nil && c.number == 0 && err == nil {
+	if r.split.heading != nil && c.number == 0 {
 		r.note(in.name, "no line matches `Options.Split`, so it was left whole")
 	}
-	return err
+	return nil
 }
 
-func (r *reader) extract(in input, k kind) (title, text string, err error) {
-	if k == docxText {
-		z, err := r.openZip(in)
-		if err != nil {
-			return "", "", err
-		}
-		text, err = extract.DOCX(z)
-		return "", text, err
-	}
+// plain reads a file that is text as it stands.
+func (r *reader) plain(in input) (extract.Text, error) {
 	b, err := in.all()
 	if err != nil {
-		return "", "", err
+		return extract.Text{}, err
 	}
-	if k == pdfText {
-		text, err = extract.PDF(r.ctx, b)
-		r.noteBlankPages(in.name, text)
-		return "", text, err
+	body, err := r.decode(in.name, b, r.encoding)
+	return extract.Text{Body: body}, err
+}
+
+// markup makes the reader of a format that may declare its encoding.
+func markup(parse func(string) (extract.Text, error)) func(*reader, input) (extract.Text, error) {
+	return func(r *reader, in input) (extract.Text, error) {
+		b, err := in.all()
+		if err != nil {
+			return extract.Text{}, err
+		}
+		enc := r.encoding
+		if enc == nil && !utf8.Valid(b) {
+			enc, _ = decode.Lookup(extract.Charset(b)) // an unknown name is as good as none
+		}
+		file, err := r.decode(in.name, b, enc)
+		if err != nil {
+			return extract.Text{}, err
+		}
+		return parse(file)
 	}
-	enc := r.encoding
-	if enc == nil && k != plainText && !utf8.Valid(b) {
-		enc, _ = decode.Lookup(extract.Charset(b)) // an unknown name is as good as none
+}
+
+// zipped makes the reader of a format that is a zip file inside.
+func zipped(parse func(*zip.Reader) (extract.Text, error)) func(*reader, input) (extract.Text, error) {
+	return func(r *reader, in input) (extract.Text, error) {
+		z, err := r.openZip(in)
+		if err != nil {
+			return extract.Text{}, err
+		}
+		return parse(z)
 	}
-	text, err = decode.String(b, enc)
+}
+
+// decode turns a file's bytes into text, and notes any that make no sense.
+func (r *reader) decode(name string, b []byte, enc encoding.Encoding) (string, error) {
+	text, err := decode.String(b, enc)
 	if enc != nil && strings.Contains(text, "\uFFFD") && !utf8.Valid(b) {
-		r.note(in.name, "bytes that mean nothing in its encoding were read as \uFFFD; check `Options.Encoding`")
+		r.note(name, "bytes that mean nothing in its encoding were read as \uFFFD; check `Options.Encoding`")
 	}
-	switch {
-	case err != nil || k == plainText:
-		return "", text, err
-	case k == htmlText:
-		return extract.HTML(text)
+	return text, err
+}
+
+func (r *reader) pdf(in input) (extract.Text, error) {
+	b, err := in.all()
+	if err != nil {
+		return extract.Text{}, err
 	}
-	return extract.XML(text)
+	body, err := extract.PDF(r.ctx, b)
+	r.noteBlankPages(in.name, body)
+	return extract.Text{Body: body, Page: 1}, err
 }
 
 func (r *reader) noteBlankPages(name, text string) {
 	pages, blank := 0, 0
 	for page := range strings.SplitSeq(text, "\f") {
-		if pages++; strings.TrimSpace(page) == "" {
+		pages++
+		if strings.TrimSpace(page) == "" {
 			blank++
 		}
 	}
@@ -92,7 +120,7 @@ func (r *reader) noteBlankPages(name, text string) {
 	}
 }
 
-// titleFromField makes the field that --title names the title, if there is one.
+// titleFromField makes the field that Options.Title names the title, if there is one.
 func (r *reader) titleFromField(d *Document) bool {
 	i := fieldIndex(d.Fields, r.Title)
 	if i >= 0 {
@@ -135,20 +163,22 @@ func (c *cutter) cutStream(d *Document, in input) error {
 	if err != nil {
 		return err
 	}
-	for rest := ""; ; {
-		if len(rest) > decode.MaxText {
-			return decode.ErrTooLong
-		}
-		b := append(make([]byte, 0, min(2*len(rest), decode.MaxText)+chunkSize), rest...)
-		if b, err = fill(text, b); err != nil && !errors.Is(err, io.EOF) {
+	rest := "" // the last part so far, which may go on in the next chunk
+	for len(rest) <= decode.MaxText {
+		b := make([]byte, 0, min(2*len(rest), decode.MaxText)+chunkSize)
+		b, err = fill(text, append(b, rest...))
+		final := errors.Is(err, io.EOF)
+		if err != nil && !final {
 			return err
 		}
 		chunk := unsafe.String(unsafe.SliceData(b), len(b))
-		if d.Text = chunk; err != nil {
+		if final {
+			d.Text = chunk
 			c.cut(d, true)
 			return nil
 		}
 		d.Text = chunk[:strings.LastIndexAny(chunk, "\r\n")+1] // half a line might pass for a heading
 		rest = chunk[c.cut(d, false):]
 	}
+	return decode.ErrTooLong
 }

@@ -10,26 +10,29 @@ import (
 	"sync"
 )
 
+// A walker lists a folder and all the folders in it.
 type walker struct {
 	Listing
 	source  *source
 	chooser chooser
-	except  map[string]bool
+	except  map[string]bool        // files given to other options
 	roots   []string               // the real paths of the source and of the folders that links led to
-	ahead   map[string]chan folder // those that are being read before their turn
+	ahead   map[string]chan folder // the folders that are being read before their turn
 }
 
-func (w *walker) skip(reason, rel string) { w.Skipped = skip(w.Skipped, reason, w.source.nameOf(rel)) }
+func (w *walker) skip(reason, rel string) {
+	w.Skipped = skip(w.Skipped, reason, w.source.nameOf(rel))
+}
 
-// Listing is much of an update in which little has changed, so it runs on all
-// cores: a small folder is read before its turn, and a large one's files are
-// looked up together.
+// When few files have changed, listing takes most of an update's time. So it
+// runs on all cores: the next folders are read in the background, and the sizes
+// and times of a large folder's files are looked up in parallel.
 const (
 	foldersAhead = 8
 	statsAtOnce  = 2048
 )
 
-// A folder has its entries in order, and what statAll gives for the first of them.
+// A folder holds its entries in order, and the sizes and times of the first statsAtOnce.
 type folder struct {
 	entries []fs.DirEntry
 	infos   []fs.FileInfo
@@ -45,11 +48,14 @@ func (w *walker) read(dir string) (f folder) {
 
 // readAhead starts to read the next folders among entries, and returns the rest.
 func (w *walker) readAhead(dir string, entries []fs.DirEntry) []fs.DirEntry {
-	for ; w.source.fs == nil && len(entries) > 0 && len(w.ahead) < foldersAhead; entries = entries[1:] {
-		if !entries[0].IsDir() {
+	for w.source.fs == nil && len(entries) > 0 && len(w.ahead) < foldersAhead {
+		entry := entries[0]
+		entries = entries[1:]
+		if !entry.IsDir() {
 			continue
 		}
-		if rel := join(dir, entries[0].Name()); w.chooser.barred(rel) == "" && !w.except[rel] {
+		rel := join(dir, entry.Name())
+		if w.chooser.barred(rel) == "" && !w.except[rel] {
 			done := make(chan folder, 1)
 			w.ahead[rel] = done
 			go func() { done <- w.read(rel) }()
@@ -75,7 +81,10 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		if i > 0 && i%statsAtOnce == 0 {
 			infos = w.statAll(dir, f.entries[i:])
 		}
-		unread = w.readAhead(dir, unread[max(0, len(unread)-len(f.entries[i:])):])
+		if len(unread) > len(f.entries[i:]) { // the walk has overtaken the reading ahead
+			unread = f.entries[i:]
+		}
+		unread = w.readAhead(dir, unread)
 		rel := join(dir, entry.Name())
 		reason, err := w.visit(ctx, rel, entry.Type(), infos[i%statsAtOnce])
 		switch {
@@ -90,8 +99,8 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	return nil
 }
 
-// statAll looks up the files among the first statsAtOnce entries. What it leaves
-// nil, visit looks up.
+// statAll looks up the sizes and times of the files among the first statsAtOnce
+// entries. It may leave any of them nil, and visit then looks that one up.
 func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
 	entries = entries[:min(len(entries), statsAtOnce)]
 	infos := make([]fs.FileInfo, len(entries))
@@ -104,7 +113,8 @@ func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
 	}
 	defer root.Close()
 	var wg sync.WaitGroup
-	for worker, workers := 0, min(runtime.GOMAXPROCS(0), len(entries)/256+1); worker < workers; worker++ {
+	workers := min(runtime.GOMAXPROCS(0), len(entries)/256+1)
+	for worker := range workers {
 		wg.Go(func() {
 			for i := worker; i < len(entries); i += workers {
 				if entries[i].Type().IsRegular() {
@@ -117,8 +127,8 @@ func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
 	return infos
 }
 
-// visit lists one entry, or says why not.
-func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info fs.FileInfo) (skipped string, err error) {
+// visit lists one entry, or returns the reason to skip it.
+func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info fs.FileInfo) (string, error) {
 	if reason := w.chooser.barred(rel); reason != "" {
 		return reason, nil
 	}
@@ -132,6 +142,7 @@ func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info f
 	if unwanted != "" && mode.IsRegular() {
 		return unwanted, nil
 	}
+	var err error
 	if info == nil {
 		info, err = w.source.stat(rel)
 	}
@@ -161,7 +172,8 @@ func (w *walker) follow(rel string) bool {
 	target := resolved(w.source.diskPath(rel))
 	for _, root := range w.roots {
 		_, inside := within(root, target)
-		if _, above := within(target, root); inside || above {
+		_, above := within(target, root)
+		if inside || above {
 			return false
 		}
 	}

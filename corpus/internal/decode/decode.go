@@ -99,8 +99,10 @@ func choose(b []byte, named encoding.Encoding) (encoding.Encoding, error) {
 	case named == japanese.ISO2022JP && utf8.RuneCount(b) == len(b): // all ASCII, so also valid UTF-8
 		return named, nil
 	}
-	if name := unmarkedUTF16(head); name != "" {
-		if given, _ := htmlindex.Name(named); given != name {
+	name := unmarkedUTF16(head)
+	if name != "" {
+		given, _ := htmlindex.Name(named)
+		if given != name {
 			return nil, fmt.Errorf("looks like UTF-16 without a byte order mark; read it with `Options.Encoding` %s", name)
 		}
 		return named, nil

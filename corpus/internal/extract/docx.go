@@ -10,10 +10,10 @@ import (
 
 // DOCX returns a Word file's body, then its footnotes and endnotes, with
 // tracked changes accepted. Page headers, footers and comments are left out.
-func DOCX(z *zip.Reader) (string, error) {
+func DOCX(z *zip.Reader) (Text, error) {
 	body, links, err := office.Main(z, "word")
 	if err != nil {
-		return "", err
+		return Text{}, err
 	}
 	parts := []string{body}
 	for _, kind := range []string{"footnotes", "endnotes"} {
@@ -27,10 +27,10 @@ func DOCX(z *zip.Reader) (string, error) {
 	var w writer
 	for _, part := range parts {
 		if err := office.Walk(z, part, w.wordToken); err != nil {
-			return "", err
+			return Text{}, err
 		}
 	}
-	return w.String(), nil
+	return Text{Body: w.String()}, nil
 }
 
 func (w *writer) wordToken(p *office.Part, token xml.Token) error {

@@ -22,17 +22,17 @@ func Charset(file []byte) string {
 }
 
 // HTML returns a page's title and visible text.
-func HTML(page string) (title, text string, err error) {
+func HTML(page string) (Text, error) {
 	if strings.Contains(page, "/>") {
 		page = emptyRawTag().ReplaceAllString(page, "")
 	}
 	root, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
 	if err != nil {
-		return "", "", fmt.Errorf("%w; save the page as text from a browser", err)
+		return Text{}, fmt.Errorf("%w; save the page as text from a browser", err)
 	}
 	var p htmlPage
 	p.visit(root, false)
-	return p.title.String(), p.body.String(), nil
+	return Text{Title: p.title.String(), Body: p.body.String()}, nil
 }
 
 // XHTML closes these as <script/>, which HTML takes as never closed.

@@ -47,7 +47,8 @@ type limited struct {
 }
 
 func (l *limited) Write(p []byte) (int, error) {
-	if l.room -= len(p); l.room < 0 {
+	l.room -= len(p)
+	if l.room < 0 {
 		return len(p), nil
 	}
 	return l.w.Write(p)

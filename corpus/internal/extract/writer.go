@@ -4,6 +4,12 @@ package extract
 
 import "strings"
 
+// A Text is what a file says.
+type Text struct {
+	Title, Body string
+	Page        int // on which Body starts, or 0 if the file has no pages
+}
+
 // A gap is the white space owed before the next text. The widest wins.
 type gap uint8
 

@@ -16,7 +16,7 @@ import (
 
 // XML returns the text between a file's tags. It knows TEI: the header gives
 // only the title, and of an editor's alternatives only the reading is kept.
-func XML(file string) (title, text string, err error) {
+func XML(file string) (Text, error) {
 	// encoding/xml refuses version 1.1, which differs in nothing that matters here.
 	d := xml.NewDecoder(strings.NewReader(strings.Replace(file, `<?xml version="1.1"`, `<?xml version="1.0"`, 1)))
 	d.Strict = false // real files have bare ampersands
@@ -26,9 +26,9 @@ func XML(file string) (title, text string, err error) {
 	for {
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
-			return x.title.String(), x.body.String(), nil
+			return Text{Title: x.title.String(), Body: x.body.String()}, nil
 		} else if err != nil {
-			return "", "", fmt.Errorf("%w; correct it, or read the file with `Options.Type` txt", err)
+			return Text{}, fmt.Errorf("%w; correct it, or read the file with `Options.Type` txt", err)
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
@@ -92,7 +92,8 @@ func (x *xmlFile) start(t xml.StartElement) {
 	case "l", "item", "speaker":
 		e.around, e.prose = lineGap, true
 	case "lb", "pb", "cb", "br":
-		if x.joined = office.Attr(t, "break") == "no"; x.joined {
+		x.joined = office.Attr(t, "break") == "no"
+		if x.joined {
 			x.body.gap = noGap
 		} else {
 			e.around = lineGap

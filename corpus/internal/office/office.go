@@ -142,7 +142,8 @@ func Walk(z *zip.Reader, name string, visit func(*Part, xml.Token) error) error 
 	p, err := Open(z, name)
 	for err == nil {
 		var token xml.Token
-		if token, err = p.Next(); err == nil {
+		token, err = p.Next()
+		if err == nil {
 			err = visit(p, token)
 		}
 	}
