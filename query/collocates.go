@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"sort"
 
 	"github.com/salient-search/salient/corpus/wording"
-	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/query/internal/collocation"
+	"github.com/salient-search/salient/query/internal/search"
 )
 
 // CollocatesOptions say which words keep company with a query.
@@ -32,6 +31,13 @@ const (
 	MaxWindow     = 1000
 )
 
+func (o CollocatesOptions) check() error {
+	if o.Window < 0 || o.Window > MaxWindow {
+		return fmt.Errorf("the window is %d words; give 1 to %d", o.Window, MaxWindow)
+	}
+	return cmp.Or(checkOrder(o.Sort, "log_dice", "mi", "together"), notNegative("a count", min(o.MinCount, o.Limit)))
+}
+
 // A Collocate is a term that occurs near a query.
 type Collocate struct {
 	Term string // as the corpus most often writes it
@@ -43,126 +49,90 @@ type Collocate struct {
 }
 
 // Collocates lists the terms that keep company with a query, which is read as in Kwic.
-func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOptions) (result *Ranking[Collocate], err error) {
-	key, ok := map[string]func(Collocate) float64{
-		"log_dice": func(t Collocate) float64 { return t.LogDice },
-		"mi":       func(t Collocate) float64 { return t.MI },
-		"together": func(t Collocate) float64 { return float64(t.Together) },
-	}[cmp.Or(o.Sort, "log_dice")]
-	switch {
-	case !ok:
-		return nil, Usagef("unknown order %q; use one of log_dice, mi, together", o.Sort)
-	case o.Window < 0 || o.Window > MaxWindow:
-		return nil, Usagef("the window is %d words; give 1 to %d", o.Window, MaxWindow)
-	case min(o.MinCount, o.Limit) < 0:
-		return nil, Usagef("a count is %d; give 0 or more", min(o.MinCount, o.Limit))
-	}
-	oc, err := c.kept.occurrences(ctx, text, o.AllForms)
+func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOptions) (*Ranking[Collocate], error) {
+	return answer(ctx, c, o, func() (*Ranking[Collocate], error) {
+		oc, err := c.occurrences(ctx, text, o.AllForms)
+		if err != nil {
+			return nil, err
+		}
+		o.Window = cmp.Or(o.Window, DefaultWindow)
+		o.MinCount = cmp.Or(o.MinCount, min(1+oc.Total/20, 3))
+		words := c.kept.Words()
+		result := &Ranking[Collocate]{Notes: oc.Notes}
+		result.Formula = fmt.Sprintf("log_dice = 14 + log2(2 × together/(%d + count)); "+
+			"mi = log2(together/(%d × count × %d/%d)), within %s of %s",
+			oc.Total, oc.Total, 2*o.Window, words, wording.Plural(o.Window, "word"), text)
+		if oc.Total == 0 {
+			return result, nil
+		}
+		rare, err := c.rankCollocates(ctx, oc, o, words, result)
+		switch listsAll := o.Limit == 0 || result.Total < o.Limit; {
+		case rare > 0 && (listsAll || o.Sort == "mi"):
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; "+
+				"`CollocatesOptions.MinCount` 1 lists all", wording.Plural(rare, "term"), o.MinCount))
+		case result.Total == 0:
+			result.Notes = append(result.Notes, "no term is near "+text+
+				"; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none")
+		}
+		return result, err
+	})
+}
+
+// rankCollocates fills in a ranking's rows and total. It returns how many terms were
+// near too seldom to be listed.
+func (c *Corpus) rankCollocates(ctx context.Context, oc *search.Occurrences, o CollocatesOptions, words int64,
+	result *Ranking[Collocate]) (rare int, err error) {
+	usage, err := c.space.Usage(ctx, false)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	o.Window, o.MinCount = cmp.Or(o.Window, DefaultWindow), cmp.Or(o.MinCount, min(1+oc.total/20, 3))
-	result = &Ranking[Collocate]{Notes: oc.notes}
-	return result, c.ix.Guard(func() error {
-		words := c.kept.words()
-		result.Formula = fmt.Sprintf("log_dice = 14 + log2(2 × together/(%d + count)); mi = log2(together/(%d × count × %d/%d)), within %s of %s",
-			oc.total, oc.total, 2*o.Window, words, wording.Plural(o.Window, "word"), text)
-		if oc.total == 0 {
-			return nil
+	together, err := collocation.Together(ctx, usage.Stats, oc, o.Window)
+	if err != nil {
+		return 0, err
+	}
+	totals, err := usage.Totals(ctx)
+	if err != nil {
+		return 0, err
+	}
+	row := func(term uint32) Collocate {
+		both, x, y := float64(together[term]), float64(oc.Total), float64(totals[term])
+		t := Collocate{
+			Together: together[term], Count: int64(totals[term]),
+			LogDice: collocation.LogDice(both, x, y),
+			MI:      collocation.MI(both, x, y, float64(2*o.Window), float64(words)),
 		}
-		m, err := c.kept.stats(ctx)
-		if err != nil {
-			return err
+		t.Score = o.key(t)
+		return t
+	}
+	var terms []uint32
+	scores := make([]float64, len(together))
+	for term := range usage.Stats.Size() {
+		switch {
+		case together[term] == 0 || !usage.Stats.Has(term):
+		case together[term] < int64(o.MinCount):
+			rare++
+		default:
+			terms = append(terms, term)
+			scores[term] = row(term).Score
 		}
-		together, err := m.together(ctx, oc, o.Window)
-		if err != nil {
-			return err
-		}
-		u, err := m.usage(ctx)
-		if err != nil {
-			return err
-		}
-		totals, err := u.totals(ctx)
-		if err != nil {
-			return err
-		}
-		row := func(term uint32) Collocate {
-			both, x, y := float64(together[term]), float64(oc.total), float64(totals[term])
-			return Collocate{
-				Together: together[term], Count: int64(totals[term]),
-				LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / y * (float64(words) / (x * float64(2*o.Window)))),
-			}
-		}
-		var terms []uint32
-		keys, rare := make([]float64, len(together)), 0
-		for term := range m.size() {
-			if together[term] >= int64(o.MinCount) && m.has(term) {
-				terms, keys[term] = append(terms, term), key(row(term))
-			} else if together[term] > 0 && m.has(term) {
-				rare++
-			}
-		}
-		if result.Total = len(terms); rare > 0 && (o.Limit == 0 || len(terms) < o.Limit || o.Sort == "mi") {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; `CollocatesOptions.MinCount` 1 lists all", wording.Plural(rare, "term"), o.MinCount))
-		} else if len(terms) == 0 {
-			result.Notes = append(result.Notes, "no term is near "+text+"; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none")
-		}
-		top, err := u.top(ctx, terms, o.Limit, func(term uint32) float64 { return keys[term] })
-		for _, t := range top {
-			r := row(t.term)
-			r.Term, r.Score = t.name, t.score
-			result.Rows = append(result.Rows, r)
-		}
-		return err
-	})
+	}
+	result.Total = len(terms)
+	top, err := usage.Top(ctx, terms, o.Limit, func(term uint32) float64 { return scores[term] })
+	for _, t := range top {
+		r := row(t.Term)
+		r.Term = t.Label
+		result.Rows = append(result.Rows, r)
+	}
+	return rare, err
 }
 
-// together counts each term in the window of each occurrence.
-func (m *model) together(ctx context.Context, oc *occurrences, window int) ([]int64, error) {
-	counts, counters, plain := make([][]int64, len(oc.spotters)), make([]*counter, len(oc.spotters)), m.plain()
-	for i := range counts {
-		counts[i], counters[i] = make([]int64, m.size()), m.counter()
+// key returns what a collocate is sorted by.
+func (o CollocatesOptions) key(t Collocate) float64 {
+	switch o.Sort {
+	case "mi":
+		return t.MI
+	case "together":
+		return float64(t.Together)
 	}
-	err := oc.each(ctx, len(oc.docs), func(worker int, f *spotter, i int) {
-		k, counts, spans := counters[worker], counts[worker], f.in(int(oc.docs[i]))
-		seg, local := m.ix.Locate(int(oc.docs[i]))
-		parts := m.ix.Segments()[seg].Parts(local)
-		whole := !plain || 8*window*len(spans) > parts.End-parts.Start
-		if whole {
-			k.readDoc(int(oc.docs[i]))
-		}
-		for _, span := range spans {
-			// The mark between a title and a body takes a place, but is no word.
-			start, end := span.Start-window, span.End+window
-			start -= int(kernel.One(start <= parts.Body && parts.Body < span.Start))
-			end += int(kernel.One(span.End <= parts.Body && parts.Body < end))
-			if start, end = max(start, parts.Start), min(end, parts.End); !whole {
-				k.read(seg, start, end)
-			}
-			for _, side := range [...]Span{{Start: start, End: span.Start}, {Start: span.End, End: end}} {
-				if !plain {
-					k.countWithin(counts, side)
-					continue
-				}
-				for _, term := range k.terms[side.Start-k.start : side.End-k.start] {
-					counts[term]++
-				}
-			}
-		}
-	})
-	for i, k := range counters {
-		m.counters.Put(k)
-		for term := 0; i > 0 && term < len(counts[0]); term++ {
-			counts[0][term] += counts[i][term]
-		}
-	}
-	return counts[0], err
-}
-
-// countWithin counts the terms that lie wholly within some places.
-func (k *counter) countWithin(counts []int64, places Span) {
-	i := sort.Search(len(k.terms), func(i int) bool { return k.span(i).Start >= places.Start })
-	for ; i < len(k.terms) && k.span(i).Start < places.End; i++ {
-		counts[k.terms[i]] += int64(kernel.One(k.span(i).End <= places.End))
-	}
+	return t.LogDice
 }

@@ -6,105 +6,118 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/scope"
 )
 
-// sides returns the target's documents and the others, and names both in result.
-func (v *view) sides(ctx context.Context, o CompareOptions, result *Comparison) (sides [2]bitset, err error) {
-	if v.len() == 0 && len(v.notes) > 0 {
-		return sides, Usagef("there is nothing to compare: %s", v.notes[0])
-	} else if v.len() < 2 {
-		return sides, Usagef("a comparison needs two documents or groups, and the corpus has %d; add more, choose more, or cut one up with `corpus.Options.Split`", v.len())
+// A selection is some of the kept documents, with what chose them.
+type selection struct {
+	docs  bitset.Set
+	names []string
+	notes []string
+}
+
+func (s *selection) narrow(docs bitset.Set, name string, notes []string) {
+	s.docs.Intersect(docs)
+	s.names = append(s.names, name)
+	s.notes = append(s.notes, notes...)
+}
+
+func (s *selection) name() string {
+	if len(s.names) == 0 {
+		return "the rest"
 	}
-	target, names, err := v.meetingAll(o.Target, result)
-	if err != nil {
-		return sides, err
+	return strings.Join(s.names, " and ")
+}
+
+// chooseSides returns the target of a comparison and the other side, with notes on both.
+func (c *Corpus) chooseSides(ctx context.Context, o CompareOptions) (sides [2]*selection, notes []string, err error) {
+	if c.Len() == 0 && len(c.notes) > 0 {
+		return sides, nil, Usagef("there is nothing to compare: %s", c.notes[0])
 	}
-	other, otherNames, err := v.meetingAll(o.Against, result)
+	if c.Len() < 2 {
+		return sides, nil, Usagef("a comparison needs two documents or groups, and the corpus has %d; "+
+			"add more, choose more, or cut one up with `corpus.Options.Split`", c.Len())
+	}
+	target, err := c.chooseTarget(ctx, o)
 	if err != nil {
-		return sides, err
+		return sides, nil, err
+	}
+	other, err := c.meetingAll(o.Against)
+	if err != nil {
+		return sides, nil, err
+	}
+	notes = slices.Concat(target.notes, other.notes)
+	switch {
+	case len(target.names) > 0:
+	case len(other.names) > 0:
+		target.docs.Subtract(other.docs)
+	case c.Len() == 2:
+		target.narrow(c.kept.MembersOf(0), c.kept.ID(0), nil)
+		other.narrow(c.kept.MembersOf(1), c.kept.ID(1), nil)
+	default:
+		return sides, nil, Usagef("there are %d documents or groups, so say which to compare: `CompareOptions.Target` "+
+			"FIELD=VALUE, `CompareOptions.TargetMatching` QUERY or `CompareOptions.Docs` NAME", c.Len())
+	}
+	before := other.docs.Count()
+	other.docs.Subtract(target.docs)
+	if both := before - other.docs.Count(); both > 0 && len(o.Against) > 0 {
+		notes = append(notes, "counted in the target alone: "+wording.Plural(both, "document")+" that both sides would have")
+	}
+	switch {
+	case target.docs.Count() == 0:
+		err = Usagef("the target is empty: no chosen document is in %s", target.name())
+	case other.docs.Count() == 0:
+		err = Usagef("there is nothing to compare %s with: no other chosen document is in %s", target.name(), other.name())
+	}
+	return [2]*selection{target, other}, notes, err
+}
+
+func (c *Corpus) chooseTarget(ctx context.Context, o CompareOptions) (*selection, error) {
+	target, err := c.meetingAll(o.Target)
+	if err != nil {
+		return nil, err
 	}
 	if o.TargetMatching != "" {
-		docs, notes, err := v.matching(ctx, o.TargetMatching)
+		docs, notes, err := c.words.Matching(ctx, o.TargetMatching)
 		if err != nil {
-			return sides, err
+			return nil, err
 		}
-		target.intersect(docs)
-		names, result.Notes = append(names, "those matching "+o.TargetMatching), append(result.Notes, notes...)
+		target.narrow(docs, "those matching "+o.TargetMatching, notes)
 	}
 	if len(o.Docs) > 0 {
-		units, err := v.pick(o.Docs)
+		units, err := c.kept.Pick(o.Docs)
 		if err != nil {
-			return sides, err
+			return nil, err
 		}
-		target.intersect(v.membersOf(units))
-		names = append(names, strings.Join(o.Docs, ", "))
+		target.narrow(c.kept.MembersOf(units.Ints()...), strings.Join(o.Docs, ", "), nil)
 	}
-	switch {
-	case len(names) > 0:
-	case len(otherNames) > 0:
-		target.subtract(other)
-		names = []string{"the rest"}
-	case v.len() == 2:
-		target, names, otherNames = v.membersOf([]int{0}), []string{v.ref(0).ID}, []string{v.ref(1).ID}
-	default:
-		return sides, Usagef("there are %d documents or groups, so say which to compare: `CompareOptions.Target` FIELD=VALUE, `CompareOptions.TargetMatching` QUERY or `CompareOptions.Docs` NAME", v.len())
-	}
-	result.Target.Name, result.Other.Name = strings.Join(names, " and "), strings.Join(otherNames, " and ")
-	both := other.count()
-	other.subtract(target)
-	if both -= other.count(); len(otherNames) == 0 {
-		result.Other.Name = "the rest"
-	} else if both > 0 && len(o.Against) > 0 {
-		result.Notes = append(result.Notes, "counted in the target alone: "+wording.Plural(both, "document")+" that both sides would have")
-	}
-	switch {
-	case target.count() == 0:
-		err = Usagef("the target is empty: no chosen document is in %s", result.Target.Name)
-	case other.count() == 0:
-		err = Usagef("there is nothing to compare %s with: no other chosen document is in %s", result.Target.Name, result.Other.Name)
-	}
-	return [2]bitset{target, other}, err
+	return target, nil
 }
 
-// meetingAll returns the units' documents that meet every condition, and a copy
-// of those. It adds their notes to result.
-func (v *view) meetingAll(conditions []string, result *Comparison) (bitset, []string, error) {
-	all := v.documents()
-	for _, text := range conditions {
-		docs, notes, err := v.meetingSide(text)
+// meetingAll returns the kept documents that meet every condition.
+func (c *Corpus) meetingAll(conditions []string) (*selection, error) {
+	s := &selection{docs: c.kept.Documents()}
+	for _, condition := range conditions {
+		docs, notes, err := c.meeting(condition)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		all.intersect(docs)
-		result.Notes = append(result.Notes, notes...)
+		s.narrow(docs, condition, notes)
 	}
-	return all, slices.Clone(conditions), nil
+	return s, nil
 }
 
-// meetingSide is meeting for one side of a comparison, which cannot be empty,
-// and for which "doc" is a group's id.
-func (v *view) meetingSide(text string) (bitset, []string, error) {
-	cond, err := ParseCondition(text)
-	if err != nil || !v.grouped() || !strings.EqualFold(cond.Field, "doc") {
-		docs, notes, err := v.meeting(text)
-		if err == nil && docs.count() == 0 {
-			err = Usagef("one side is empty: %s", v.explainNone(text))
-		}
-		return docs, notes, err
+// meeting returns the documents that meet a condition on one side of a comparison.
+// There must be some. Among groups, "doc" is a group's id.
+func (c *Corpus) meeting(condition string) (bitset.Set, []string, error) {
+	parsed, err := scope.ParseCondition(condition)
+	if err == nil && c.kept.Grouped() && strings.EqualFold(parsed.Field, "doc") {
+		return c.kept.WhereID(parsed)
 	}
-	var ids []string
-	for _, id := range v.ids() {
-		ids = append(ids, id)
+	docs, notes, err := c.kept.Where(condition)
+	if err == nil && docs.Count() == 0 {
+		err = Usagef("one side is empty: %s", c.kept.WhyNone(condition))
 	}
-	meets, notes, err := cond.Test(slices.Values(ids))
-	if err != nil {
-		return nil, nil, err
-	}
-	var units []int
-	for unit, id := range ids {
-		if meets(id) {
-			units = append(units, unit)
-		}
-	}
-	return v.membersOf(units), notes, nil
+	return docs, notes, err
 }

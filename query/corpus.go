@@ -12,17 +12,22 @@
 //
 // An answer for each document comes as [Rows], worked out as they are read, and
 // one for the whole corpus as a [Ranking]. Both carry their formula, and notes
-// to pass on to the user. [Excerpt] is only for corpora that are kept elsewhere.
+// to pass on to the user. Each row has a [Ref], which gives its document's fields.
 package query
 
 import (
 	"context"
+	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
-	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/misuse"
+	"github.com/salient-search/salient/query/internal/scope"
+	"github.com/salient-search/salient/query/internal/search"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // A Corpus is an index under some settings. It is safe for concurrent use, and
@@ -31,32 +36,49 @@ type Corpus struct {
 	settings Settings
 	analyzer *analysis.Analyzer
 	ix       *index.Index // under analyzer
-	// filter has the documents that Where and Matching keep, or is nil for all.
-	filter bitset
-	// Statistics are those of the kept documents, but a search only filters its
-	// hits. With no filter, or with groups, the two views are one.
-	kept, searched *view
-	notes          []string
-	spelled        sync.Once    // each segment has its Spelling
-	wildcards      atomic.Int64 // how many have been asked
+	notes    []string
+
+	all    *scope.Scope // each document of the index
+	filter bitset.Set   // the documents that Where and Matching keep, or nil for all
+	kept   *scope.Scope // those documents, or their groups
+	space  *vectors.Space
+
+	// A search only filters its hits, and keeps the statistics of all documents,
+	// unless they are grouped.
+	searched *scope.Scope
+	searcher *search.Searcher
+	words    *search.Searcher // finds words as they are written, in all documents
+
+	remembered sync.Map // see remember
 }
 
-// New returns ix under the given settings. Defaults gives the index's own.
+// New returns ix under the given settings.
 func New(ctx context.Context, ix *index.Index, s Settings) (*Corpus, error) {
-	c := &Corpus{settings: s}
-	var err error
-	if c.analyzer, err = analysis.New(s.Analysis); err != nil {
-		return nil, usageError{err}
+	return newCorpus(ctx, ix, s, nil)
+}
+
+func newCorpus(ctx context.Context, ix *index.Index, s Settings, whole *vectors.Whole) (*Corpus, error) {
+	s = s.over(ix)
+	analyzer, err := analysis.New(s.Analysis)
+	if err != nil {
+		return nil, misuse.Wrap(err)
 	}
-	if err := s.validate(); err != nil {
-		return nil, usageError{err}
+	if err := s.check(); err != nil {
+		return nil, misuse.Wrap(err)
 	}
-	if c.ix, err = ix.Under(ctx, c.analyzer); err != nil {
+	ix, err = ix.Under(ctx, analyzer)
+	if err != nil {
 		return nil, err
 	}
-	c.searched = c.newView(nil)
-	if err := c.ix.Guard(func() error { return c.choose(ctx) }); err != nil {
+	c := &Corpus{settings: s, analyzer: analyzer, ix: ix, all: scope.All(ix), words: search.ForWords(ix, analyzer)}
+	if err := ix.Guard(func() error { return c.choose(ctx) }); err != nil {
 		return nil, err
+	}
+	c.space = vectors.NewSpace(c.kept, analyzer, s.Weights, whole)
+	if c.filter == nil || c.kept.Grouped() {
+		c.searched, c.searcher = c.kept, search.New(c.space, nil)
+	} else {
+		c.searched, c.searcher = c.all, search.New(vectors.NewSpace(c.all, analyzer, s.Weights, whole), c.filter)
 	}
 	return c, nil
 }
@@ -66,42 +88,92 @@ func (c *Corpus) choose(ctx context.Context) error {
 	if err := c.applyFilter(ctx); err != nil {
 		return err
 	}
-	if c.settings.Weights.TitleWeight != nil && !c.hasTitles() {
-		c.notes = append(c.notes, "no document has a title, so `Settings.Weights.TitleWeight` only scales the weights down; name the titles with `corpus.Options.Title` as the files are read")
+	if c.settings.Weights.TitleWeight != nil && !c.all.HasTitles() {
+		c.notes = append(c.notes, "no document has a title, so `Settings.Weights.TitleWeight` only scales the weights down; "+
+			"name the titles with `corpus.Options.Title` as the files are read")
 	}
-	switch s := c.settings; {
-	case s.GroupBy != "" || s.Merge != "":
-		groups, err := c.group()
-		c.kept = c.newView(groups)
-		c.searched = c.kept
-		return err
-	case c.filter != nil:
-		c.kept = c.newView(singles(c.filter))
-	default:
-		c.kept = c.searched
+	c.kept = c.all
+	if c.filter != nil {
+		c.kept = scope.Of(c.ix, c.filter)
+	}
+	switch {
+	case c.settings.GroupBy != "":
+		return c.group()
+	case c.settings.Merge != "":
+		return c.merge()
 	}
 	return nil
 }
 
-// Settings returns the settings that the corpus was made with.
+// applyFilter keeps the documents that Where and Matching choose. If there are
+// none, the first note says why.
+func (c *Corpus) applyFilter(ctx context.Context) error {
+	var whyNone []string
+	for _, condition := range c.settings.Where {
+		docs, notes, err := c.all.Where(condition)
+		if err != nil {
+			return err
+		}
+		if docs.Count() == 0 {
+			whyNone = append(whyNone, c.all.WhyNone(condition))
+		}
+		c.keep(docs, notes)
+	}
+	if text := c.settings.Matching; text != "" {
+		docs, notes, err := c.words.Matching(ctx, text)
+		if err != nil {
+			return err
+		}
+		if docs.Count() == 0 {
+			whyNone = append(whyNone, fmt.Sprintf("no document matches %q", text))
+		}
+		c.keep(docs, notes)
+	}
+	if whyNone == nil && c.filter != nil && c.filter.Count() == 0 {
+		whyNone = []string{"no document meets all of the conditions together"}
+	}
+	c.notes = wording.Distinct(append(whyNone, c.notes...))
+	return nil
+}
+
+func (c *Corpus) keep(docs bitset.Set, notes []string) {
+	if c.filter == nil {
+		c.filter = docs
+	}
+	c.filter.Intersect(docs)
+	c.notes = append(c.notes, notes...)
+}
+
+func (c *Corpus) group() error {
+	field, err := c.all.Field(c.settings.GroupBy)
+	if err != nil {
+		return err
+	}
+	groups, notes := c.kept.GroupBy(field, c.settings.TopGroups)
+	c.kept = groups
+	c.notes = append(c.notes, notes...)
+	return nil
+}
+
+func (c *Corpus) merge() error {
+	condition := c.settings.Merge
+	docs, notes, err := c.all.Where(condition)
+	if err != nil {
+		return err
+	}
+	if docs.Count() == 0 {
+		return Usagef("there is nothing to merge: %s", c.all.WhyNone(condition))
+	}
+	c.kept = c.kept.Merge(condition, docs)
+	c.notes = append(c.notes, notes...)
+	return nil
+}
+
+// Settings returns the settings that the corpus is under.
 func (c *Corpus) Settings() Settings { return c.settings }
 
 // Len returns the number of documents that are kept, or of their groups.
-func (c *Corpus) Len() int { return c.kept.len() }
+func (c *Corpus) Len() int { return c.kept.Len() }
 
 // Notes returns what a user should know of how the documents were chosen.
 func (c *Corpus) Notes() []string { return c.notes }
-
-// listing returns the scheme for listing and adding weights.
-func (c *Corpus) listing() weight.Scheme { return c.settings.Weights.Scheme(weight.Match) }
-
-// prepare returns the kept view's model, and the units that names stand for.
-func (c *Corpus) prepare(ctx context.Context, names []string) (m *model, units []int, err error) {
-	err = c.ix.Guard(func() error {
-		if units, err = c.kept.pick(names); err == nil {
-			m, err = c.kept.stats(ctx)
-		}
-		return err
-	})
-	return m, units, err
-}

@@ -7,14 +7,12 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus/wording"
-	"github.com/salient-search/salient/query/overlap"
+	"github.com/salient-search/salient/query/internal/shingles"
+	"github.com/salient-search/salient/query/internal/topk"
 )
 
 // DefaultThreshold is the overlap at which documents count as duplicates.
 const DefaultThreshold = 0.7
-
-// shortText is the number of words below which texts are the same by chance.
-const shortText = 10
 
 // DuplicatesOptions say which duplicates to list.
 type DuplicatesOptions struct {
@@ -25,6 +23,13 @@ type DuplicatesOptions struct {
 	Threshold float64
 	// Limit is how many groups, or 0 for all.
 	Limit int
+}
+
+func (o DuplicatesOptions) check() error {
+	if !(o.Threshold >= 0 && o.Threshold <= 1) { // written so, it refuses NaN too
+		return fmt.Errorf("the threshold is %v; give a share above 0 and up to 1, such as %v", o.Threshold, DefaultThreshold)
+	}
+	return notNegative("`DuplicatesOptions.Limit`", o.Limit)
 }
 
 // A Duplicate is a document, with its highest overlap with another.
@@ -38,48 +43,39 @@ type Duplicate struct {
 // word triples reaches the threshold, and a group is all that such pairs
 // connect. Words are normalised, but none is dropped, stemmed or weighed.
 func (c *Corpus) Duplicates(ctx context.Context, o DuplicatesOptions) (*Ranking[[]Duplicate], error) {
-	threshold := cmp.Or(o.Threshold, DefaultThreshold)
-	if !(threshold > 0 && threshold <= 1) {
-		return nil, Usagef("the threshold is %v; give a share above 0 and up to 1, such as %v", threshold, DefaultThreshold)
-	}
-	result := &Ranking[[]Duplicate]{Formula: fmt.Sprintf("the highest overlap with another document: the word triples in both/those in either, if %v or more", threshold)}
-	err := c.ix.Guard(func() error {
-		v := c.kept
-		picked, err := v.pick(o.Docs)
+	return answer(ctx, c, o, func() (*Ranking[[]Duplicate], error) {
+		threshold := cmp.Or(o.Threshold, DefaultThreshold)
+		picked, err := c.kept.Pick(o.Docs)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		sets, short, err := v.tripleSets(ctx, threshold)
+		groups, short, err := shingles.Duplicates(ctx, c.kept, c.analyzer, threshold)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		groups, err := overlap.Groups(ctx, sets, threshold)
-		groups = slices.DeleteFunc(groups, func(group []overlap.Member) bool {
-			return !slices.ContainsFunc(group, func(m overlap.Member) bool {
-				_, ok := slices.BinarySearch(picked, m.Set)
-				return ok
-			})
-		})
-		result.Total = len(groups)
-		for _, group := range best(groups, o.Limit, func(a, b []overlap.Member) int { return cmp.Or(len(b)-len(a), a[0].Set-b[0].Set) }) {
+		isPicked := func(m shingles.Member) bool { return picked.Has(uint32(m.Set)) }
+		groups = slices.DeleteFunc(groups, func(group []shingles.Member) bool { return !slices.ContainsFunc(group, isPicked) })
+
+		result := &Ranking[[]Duplicate]{Total: len(groups)}
+		result.Formula = fmt.Sprintf("the highest overlap with another document: "+
+			"the word triples in both/those in either, if %v or more", threshold)
+		largestFirst := func(a, b []shingles.Member) int { return cmp.Or(len(b)-len(a), a[0].Set-b[0].Set) }
+		for _, group := range topk.Select(groups, o.Limit, largestFirst) {
 			members := make([]Duplicate, len(group))
 			for i, m := range group {
-				members[i] = Duplicate{v.ref(m.Set), m.Score}
+				members[i] = Duplicate{refTo(c.kept, m.Set), m.Score}
 			}
 			result.Rows = append(result.Rows, members)
 		}
 		if short > 0 {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d words", wording.Plural(short, "document"), shortText))
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d words",
+				wording.Plural(short, "document"), shingles.ShortText))
 		}
 		if len(groups) == 0 {
-			result.Notes = append(result.Notes, whyNoDuplicates(v.len()-short, threshold, len(o.Docs) > 0))
+			result.Notes = append(result.Notes, whyNoDuplicates(c.Len()-short, threshold, len(o.Docs) > 0))
 		}
-		return err
+		return result, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
 }
 
 func whyNoDuplicates(compared int, threshold float64, picked bool) string {
@@ -88,7 +84,7 @@ func whyNoDuplicates(compared int, threshold float64, picked bool) string {
 	case compared == 0:
 		return "there are no documents to compare"
 	case compared == 1:
-		return "there is only one document to compare; add documents, or cut this one up with `corpus.Options.Split`"
+		return "there is only one document to compare; " + addOrSplit
 	case picked:
 		return fmt.Sprintf("no document overlaps those named by %v or more"+remedy, threshold)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/query/internal/shingles"
 )
 
 func TestDuplicates(t *testing.T) {
@@ -48,7 +49,7 @@ func TestDuplicatesEqualTheirTwin(t *testing.T) {
 		c, tw := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s)), newTwin(docs, s)
 		sets, got, want := map[string]map[[3]string]bool{}, map[string]float64{}, map[string]float64{}
 		for _, u := range tw.units {
-			if len(slices.Concat(u.parts...)) < shortText {
+			if len(slices.Concat(u.parts...)) < shingles.ShortText {
 				continue
 			}
 			sets[u.id] = map[[3]string]bool{}

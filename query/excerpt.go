@@ -7,93 +7,68 @@ import (
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/neighbours"
+	"github.com/salient-search/salient/query/internal/search"
+	"github.com/salient-search/salient/query/internal/syntax"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
-// A Whole has the statistics of a corpus that is kept elsewhere.
-type Whole struct {
-	N      int
-	Length int64
-	// DF is by key. It need only have the terms whose weights will be asked for.
-	DF map[string]int
-	// Norms, if not nil, has the norm of each of an excerpt's documents.
-	Norms []float64
-}
-
-// An Excerpt is a few documents of a Whole. Its Terms, Marked, Cosines and own
-// methods score them as an index of the whole would. Terms must be single
-// words, with no pruning or title weight.
+// An Excerpt is a few documents of a corpus that is kept elsewhere. Its Terms,
+// Marked, Cosines and own methods score them as an index of the whole would. Terms
+// must be single words, with no pruning or title weight.
+//
+// It is for package cluster, and not for users.
 type Excerpt struct {
 	*Corpus
-	model *model
-	norms []float64
+	whole vectors.Whole
 }
 
-// NewExcerpt indexes docs in memory, under the words and weights of s.
-func NewExcerpt(ctx context.Context, docs []corpus.Document, s Settings, w Whole) (*Excerpt, error) {
+// NewExcerpt indexes docs in memory, under the words and weights of s. It is not for users.
+func NewExcerpt(ctx context.Context, docs []corpus.Document, s Settings, whole vectors.Whole) (*Excerpt, error) {
 	ix, _, err := index.Build(ctx, index.Change{Put: slices.Values(docs), Analysis: &s.Analysis})
 	if err != nil {
 		return nil, err
 	}
-	e := &Excerpt{norms: w.Norms}
-	if e.Corpus, err = New(ctx, ix, Settings{Analysis: s.Analysis, Weights: s.Weights}); err != nil {
+	c, err := newCorpus(ctx, ix, Settings{Analysis: s.Analysis, Weights: s.Weights}, &whole)
+	if err != nil {
 		return nil, err
 	}
-	if e.model, _, err = e.prepare(ctx, nil); err != nil {
-		return nil, err
-	}
-	m := e.model
-	m.n, m.length, m.df = w.N, w.Length, slices.Clone(m.df)
-	for key, df := range w.DF {
-		if term := m.vocabulary.Find(key); term > 0 {
-			m.df[term] = uint32(df)
-		}
-	}
-	return e, nil
+	return &Excerpt{c, whole}, nil
 }
 
 // Hits describes each document, in order, as a hit for a query that has been
 // weighed in the whole.
 func (e *Excerpt) Hits(ctx context.Context, q *syntax.Query, o SearchOptions) (*Results, error) {
-	p := &plan{view: e.searched, ctx: ctx, query: q, ranker: o.Ranker, model: e.model, scratch: new(scratch)}
-	if err := p.bindAll(); err != nil {
-		return nil, err
-	}
-	for i := range p.clauses {
-		p.clauses[i].weight = p.clauses[i].Weight()
-	}
-	e.model.scale(e.settings.Weights.Scheme(o.Ranker)).norms = lazy[[]float64]{made: true, value: e.norms}
-	scored, err := p.exhaust(0)
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(scored, func(a, b Scored) int { return a.Doc - b.Doc })
-	return p.results(scored, o)
+	return answer(ctx, e.Corpus, o, func() (results *Results, err error) {
+		err = e.searcher.RunWeighed(ctx, q, o.Ranker, func(p *search.Plan) error {
+			scored, err := p.ScoreAll(0)
+			if err != nil {
+				return err
+			}
+			slices.SortFunc(scored, func(a, b Scored) int { return a.Doc - b.Doc })
+			results, err = e.describe(ctx, p, scored, o)
+			return err
+		})
+		return results, err
+	})
 }
 
-// Neighbours ranks the other documents by their likeness to the first. The
-// Whole needs the df of all that one's terms, and Norms.
-func (e *Excerpt) Neighbours(o SimilarOptions) DocNeighbours {
-	f, k := newFinder(e.model, o), e.model.counter()
-	for unit, norm := range e.norms {
-		v := k.count(unit)
-		d := direction{}
-		for i, w := range f.weighWith(nil, v, norm) {
-			if w != 0 {
-				d.terms, d.weights = append(d.terms, v.terms[i]), append(d.weights, w)
-			}
+// Neighbours ranks the other documents by their likeness to the first. The whole
+// must have the df of all that one's terms, and every document's norm.
+func (e *Excerpt) Neighbours(ctx context.Context, o SimilarOptions) (DocNeighbours, error) {
+	return answer(ctx, e.Corpus, o, func() (DocNeighbours, error) {
+		st, err := e.space.Stats(ctx)
+		if err != nil {
+			return DocNeighbours{}, err
 		}
-		f.all = append(f.all, d)
-	}
-	d := f.find(k, f.ref(0), f.all[0])
-	d.alone, d.empty = e.model.n == 1, k.count(0).length == 0
-	return d
+		k := st.Counter()
+		defer k.Release()
+		found := e.finder(st).SearchByNorms(k, e.whole.Norms, o.Limit, o.Shared).OfUnit(k, new(neighbours.Worker), 0)
+		d := e.docNeighbours(refTo(e.kept, 0), found)
+		d.alone = e.whole.N == 1
+		return d, nil
+	})
 }
 
 // CosineFormula says how Neighbours are scored.
-func (e *Excerpt) CosineFormula() string {
-	return e.model.comparing().formulaOf(weight.Cosine)
-}
-
-// Punctuates reports whether the text between two words is more than space.
-func Punctuates(separator string) bool { return gapOf(separator) != spaced }
+func (e *Excerpt) CosineFormula() string { return e.formulaOf(weight.Cosine) }

@@ -15,6 +15,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/internal/offsets"
 )
 
 // A twinPhrase is one alternative of a query that counts occurrences.
@@ -102,7 +103,7 @@ func (tw *twin) kwic(docs []corpus.Document, phrases []twinPhrase, o KwicOptions
 					Left: oneLine(text[:from]), Match: oneLine(text[from:to]), Right: oneLine(text[to:]),
 				}}
 				if part == 1 {
-					line.Place, line.Span = advance(d.Place, text[:from]), Span{Start: len(texts[id]) + from, End: len(texts[id]) + to}
+					line.Place, line.Span = offsets.Advance(d.Place, text[:from]), Span{Start: len(texts[id]) + from, End: len(texts[id]) + to}
 				}
 				side := words[span.End:]
 				if o.Sort == "left" {
@@ -131,7 +132,7 @@ func twinCut(text string, width int, fromEnd bool) string {
 		slices.Reverse(runes)
 	}
 	for i := width; i > 0; i-- {
-		if runes[i] == ' ' && len(string(runes[i:width])) < longWord {
+		if runes[i] == ' ' && len(string(runes[i:width])) < 24 { // bytes given up so as not to cut a word
 			width = i
 			break
 		}
@@ -185,8 +186,8 @@ func TestKwicEqualsItsTwin(t *testing.T) {
 	})
 }
 
-// concordance lists a query's rows, and then the notes.
-func concordance(t *testing.T, c *Corpus, text string, o KwicOptions) string {
+// kwicLines lists a query's rows, and then the notes.
+func kwicLines(t *testing.T, c *Corpus, text string, o KwicOptions) string {
 	t.Helper()
 	result := must(c.Kwic(t.Context(), text, o))
 	var lines []string
@@ -222,7 +223,7 @@ func TestWhatKwicFinds(t *testing.T) {
 		{"tea", "?!", KwicOptions{}, "the query has no word to look for"},
 		{"tea", "NOT rum", KwicOptions{}, "the query has no word to look for"},
 	} {
-		if got := concordance(t, build(t, Settings{}, test.text), test.query, test.o); got != test.want {
+		if got := kwicLines(t, build(t, Settings{}, test.text), test.query, test.o); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.query, got, test.want)
 		}
 	}
@@ -242,11 +243,11 @@ func TestKwicNeighbours(t *testing.T) {
 		"[]hit five hit; [hit]six; []one; [hit]two":                                          {Before: 1, Sort: "right", Skip: 3},
 		"[hit]seven": {Docs: []string{"b"}},
 	} {
-		if got := concordance(t, c, "hit", o); got != want {
+		if got := kwicLines(t, c, "hit", o); got != want {
 			t.Errorf("%+v:\n got %s\nwant %s", o, got, want)
 		}
 	}
-	if got, want := concordance(t, c, "nine", KwicOptions{}), "nine does not occur in the chosen documents, though it does in 1 other"; got != want {
+	if got, want := kwicLines(t, c, "nine", KwicOptions{}), "nine does not occur in the chosen documents, though it does in 1 other"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -261,14 +262,15 @@ func TestKwicRunsOnFromAHeading(t *testing.T) {
 }
 
 func TestKwicOfManyBatches(t *testing.T) {
-	text := strings.Repeat("é tea\n", 5*kwicBatch)
+	const batch = 4096 // lines that are worked out at a time
+	text := strings.Repeat("é tea\n", 5*batch)
 	rows := must(must(build(t, Settings{}, text, text, text).Kwic(t.Context(), "tea", KwicOptions{Width: 1})).Collect())
 	for i, row := range rows {
-		if at := i % (5 * kwicBatch); row.Place.Line != at+1 || row.Place.Offset != 6*at+2 || row.Span.Start != 7*at+3 {
+		if at := i % (5 * batch); row.Place.Line != at+1 || row.Place.Offset != 6*at+2 || row.Span.Start != 7*at+3 {
 			t.Fatalf("row %d is %+v", i, row)
 		}
 	}
-	if len(rows) != 15*kwicBatch {
+	if len(rows) != 15*batch {
 		t.Errorf("got %d rows", len(rows))
 	}
 }

@@ -3,9 +3,12 @@ package query
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // A Fate is what became of a word.
@@ -41,6 +44,13 @@ type MarkedOptions struct {
 	From, To int
 }
 
+func (o MarkedOptions) check() error {
+	if o.From < 0 || o.To < 0 || o.To > 0 && o.To < o.From {
+		return fmt.Errorf("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it", o.From, o.To)
+	}
+	return nil
+}
+
 // Marked is a stretch of a document's text, word by word.
 type Marked struct {
 	Ref
@@ -55,70 +65,74 @@ type Marked struct {
 
 // Marked tells what became of each word of some documents or groups.
 func (c *Corpus) Marked(ctx context.Context, o MarkedOptions) (*Rows[Marked], error) {
-	if o.From < 0 || o.To < 0 || o.To > 0 && o.To < o.From {
-		return nil, Usagef("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it", o.From, o.To)
-	}
-	m, units, err := c.prepare(ctx, o.Docs)
-	if err != nil {
-		return nil, err
-	}
-	sc, wanted := m.scale(c.listing()), Span{Start: o.From, End: cmp.Or(o.To, math.MaxInt)}
-	return &Rows[Marked]{
-		All:     stream(ctx, m, units, func(k *counter, unit int) Marked { return sc.marked(k, unit, wanted) }),
-		Formula: c.formula(sc.Scheme), Notes: sc.notes(),
-	}, nil
+	return answer(ctx, c, o, func() (*Rows[Marked], error) {
+		w, units, err := c.listed(ctx, o.Docs)
+		if err != nil {
+			return nil, err
+		}
+		wanted := Span{Start: o.From, End: cmp.Or(o.To, math.MaxInt)}
+		all := vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, _ *struct{}, unit int) Marked {
+			return newMarker(k, w, unit).mark(wanted)
+		})
+		return &Rows[Marked]{All: all, Formula: c.formula(w.Scheme), Notes: notesOn(w)}, nil
+	})
 }
 
 // A marker goes through the words of one unit.
 type marker struct {
-	*counter
+	counter  *vectors.Counter
+	stats    *vectors.Stats
+	unit     int
 	weightOf map[uint32]float64 // lacks the pruned terms
 	words    []Word
 	termOf   []uint32 // of each of words, or 0
 }
 
-func (sc *scale) marked(k *counter, unit int, wanted Span) Marked {
-	v := k.count(unit)
-	k.weights, _ = sc.weigh(k.weights, v)
-	mk := marker{counter: k, weightOf: make(map[uint32]float64, len(v.terms))}
-	for i, term := range v.terms {
-		mk.weightOf[term] = k.weights[i]
+func newMarker(k *vectors.Counter, w *vectors.Weights, unit int) *marker {
+	v := k.Count(unit)
+	m := &marker{counter: k, stats: w.Stats, unit: unit, weightOf: make(map[uint32]float64, len(v.Terms))}
+	weights, _ := w.Weigh(nil, v)
+	for i, term := range v.Terms {
+		m.weightOf[term] = weights[i]
 	}
-	out := Marked{Ref: sc.ref(unit)}
+	return m
+}
+
+func (m *marker) mark(wanted Span) Marked {
+	sc := m.stats.Scope
+	out := Marked{Ref: refTo(sc, m.unit)}
 	var spans []Span
-	if s, local := sc.locate(sc.first(unit)); !sc.isGroup(unit) {
-		parts := s.Parts(local)
-		out.Title = string(s.Restore(nil, parts.Start, parts.Text, &spans))
-		mk.add(sc.first(unit), parts.Start, spans)
+	if !sc.IsGroup(m.unit) {
+		seg, local := sc.Locate(sc.First(m.unit))
+		parts := seg.Parts(local)
+		out.Title = string(seg.Restore(nil, parts.Start, parts.Text, &spans))
+		m.add(sc.First(m.unit), parts.Start, spans)
 	}
-	inTitle := len(mk.words)
+	inTitle := len(m.words)
 
 	var text []byte
-	stretch := Span{Start: -1, End: -1}
-	for doc := range sc.members(unit) {
-		s, local := sc.locate(doc)
-		parts := s.Parts(local)
-		text, spans = startLine(text), spans[:0]
-		text = s.Restore(slices.Grow(text, 6*(parts.End-parts.Text)), parts.Text, parts.End, &spans)
-		first, end := firstFrom(spans, wanted.Start), firstFrom(spans, wanted.End)
-		if stretch.Start < 0 && first < len(spans) {
-			stretch.Start = spans[first].Start
+	start, end := math.MaxInt, math.MaxInt // the first words that start at or after those wanted
+	for doc := range sc.Members(m.unit) {
+		spans = spans[:0]
+		text = sc.AppendMember(text, doc, &spans)
+		first, after := firstFrom(spans, wanted.Start), firstFrom(spans, wanted.End)
+		if first < len(spans) {
+			start = min(start, spans[first].Start)
 		}
-		if stretch.End < 0 && end < len(spans) {
-			stretch.End = spans[end].Start
+		if after < len(spans) {
+			end = min(end, spans[after].Start)
 		}
-		mk.add(doc, parts.Text+first, spans[first:end])
+		seg, local := sc.Locate(doc)
+		m.add(doc, seg.Parts(local).Text+first, spans[first:after])
 	}
-	for _, at := range []*int{&stretch.Start, &stretch.End} {
-		if *at < 0 {
-			*at = len(text)
-		}
-	}
-	out.Text, out.Start, out.Size = string(text[stretch.Start:stretch.End]), stretch.Start, len(text)
-	mk.name(unit)
-	out.TitleWords, out.Words = mk.words[:inTitle:inTitle], mk.words[inTitle:]
+	start, end = min(start, len(text)), min(end, len(text))
+	out.Text, out.Start, out.Size = string(text[start:end]), start, len(text)
+
+	m.label()
+	out.TitleWords, out.Words = m.words[:inTitle:inTitle], m.words[inTitle:]
 	for i := range out.Words {
-		out.Words[i].Start, out.Words[i].End = out.Words[i].Start-out.Start, out.Words[i].End-out.Start
+		out.Words[i].Start -= start
+		out.Words[i].End -= start
 	}
 	return out
 }
@@ -129,51 +143,55 @@ func firstFrom(spans []Span, at int) int {
 	return i
 }
 
-// add adds the words of a document that lie at spans, from a place on.
-func (mk *marker) add(doc, place int, spans []Span) {
+// add adds the words of a document from a position on, given their bytes.
+func (m *marker) add(doc, position int, spans []Span) {
 	if len(spans) == 0 {
 		return
 	}
-	mk.readDoc(doc)
+	tokens := m.counter.Read(doc)
 	terms := make([]uint32, len(spans))
-	for i, term := range mk.terms {
-		covered := mk.span(i)
-		for at := max(covered.Start, place); at < min(covered.End, place+len(spans)) && term >= mk.vocabulary.FirstTerm; at++ {
-			skipped := mk.joiner != nil && mk.joiner.runOver && term >= mk.joiner.known && mk.reader.IsDropped(mk.reader.Forms[at-mk.start])
-			if had := &terms[at-place]; !skipped && (*had == 0 || mk.outweighs(term, *had)) {
+	for i, term := range tokens.Terms {
+		if m.stats.IsDropped(term) {
+			continue
+		}
+		covered := tokens.Span(i)
+		for at := max(covered.Start, position); at < min(covered.End, position+len(spans)); at++ {
+			had := &terms[at-position]
+			if !tokens.Skips(term, at) && (*had == 0 || m.outweighs(term, *had)) {
 				*had = term
 			}
 		}
 	}
 	for i, span := range spans {
-		if span.End > span.Start { // not the mark that starts a part
-			mk.words, mk.termOf = append(mk.words, Word{Span: span, Fate: Dropped}), append(mk.termOf, terms[i])
+		if span.End > span.Start { // not the empty mark that starts a title or a body
+			m.words = append(m.words, Word{Span: span, Fate: Dropped})
+			m.termOf = append(m.termOf, terms[i])
 		}
 	}
 }
 
-func (mk *marker) outweighs(a, b uint32) bool {
-	x, keptA := mk.weightOf[a]
-	y, keptB := mk.weightOf[b]
+func (m *marker) outweighs(a, b uint32) bool {
+	x, keptA := m.weightOf[a]
+	y, keptB := m.weightOf[b]
 	return keptA && (!keptB || x > y)
 }
 
-// name fills in the words that are in a term.
-func (mk *marker) name(unit int) {
-	terms := slices.Compact(slices.Sorted(slices.Values(mk.termOf)))
+// label fills in the words that are in a term.
+func (m *marker) label() {
+	terms := slices.Compact(slices.Sorted(slices.Values(m.termOf)))
 	terms = slices.DeleteFunc(terms, func(term uint32) bool { return term == 0 })
-	named := make(map[uint32]Word, len(terms))
-	for i, name := range mk.names(unit, terms) {
-		w := Word{Fate: Pruned, Term: name, Stem: strings.Clone(mk.spelled(terms[i]))}
-		if weight, kept := mk.weightOf[terms[i]]; kept {
+	wordOf := make(map[uint32]Word, len(terms))
+	for i, label := range m.counter.Labels(terms, m.unit) {
+		w := Word{Fate: Pruned, Term: label, Stem: strings.Clone(m.stats.Key(terms[i]))}
+		if weight, kept := m.weightOf[terms[i]]; kept {
 			w.Fate, w.Weight = Kept, weight
 		}
-		named[terms[i]] = w
+		wordOf[terms[i]] = w
 	}
-	for i, term := range mk.termOf {
-		if w, ok := named[term]; ok {
-			w.Span = mk.words[i].Span
-			mk.words[i] = w
+	for i, term := range m.termOf {
+		if w, ok := wordOf[term]; ok {
+			w.Span = m.words[i].Span
+			m.words[i] = w
 		}
 	}
 }

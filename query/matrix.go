@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // A Matrix is the document-term matrix, with a row for each document.
@@ -42,47 +43,57 @@ type MatrixCell struct {
 // Matrix returns the counts and weights of the named documents, or of all if
 // there are no names. The names are as in TermsOptions.
 func (c *Corpus) Matrix(ctx context.Context, docs []string) (*Matrix, error) {
-	m, units, err := c.prepare(ctx, docs)
-	if err != nil {
-		return nil, err
-	}
-	sc := m.scale(c.listing())
-	matrix := &Matrix{Rows: Rows[MatrixRow]{Formula: c.formula(sc.Scheme), Notes: sc.notes()}, Len: len(units)}
-	var columnOf []uint32
-	if err := c.ix.Guard(func() (err error) {
-		matrix.Columns, columnOf, err = sc.columns(ctx, units)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	if len(matrix.Columns) == 0 && len(units) > 0 {
-		matrix.Notes = append(matrix.Notes, "the matrix has no terms: the documents are empty, or all their words are dropped or pruned")
-	}
-	matrix.All = stream(ctx, m, units, func(k *counter, unit int) MatrixRow {
-		v := k.count(unit)
-		k.weights, _ = sc.weigh(k.weights, v)
-		k.places = sized(k.places, len(v.terms))
-		for i, term := range v.terms {
-			k.places[i] = int(columnOf[term])<<32 | i
+	return answer(ctx, c, noOptions{}, func() (*Matrix, error) {
+		w, units, err := c.listed(ctx, docs)
+		if err != nil {
+			return nil, err
 		}
-		slices.Sort(k.places)
-		cells := make([]MatrixCell, len(v.terms))
-		for j, place := range k.places {
-			i := uint32(place)
-			cells[j] = MatrixCell{place >> 32, int(v.counts[i]), k.weights[i] + 0} // the sum makes −0 into 0
+		columns, columnOf, err := matrixColumns(ctx, w, units)
+		if err != nil {
+			return nil, err
 		}
-		return MatrixRow{sc.ref(unit), cells}
+		m := &Matrix{Rows: Rows[MatrixRow]{Formula: c.formula(w.Scheme), Notes: notesOn(w)}, Columns: columns, Len: len(units)}
+		if len(columns) == 0 && len(units) > 0 {
+			m.Notes = append(m.Notes, "the matrix has no terms: the documents are empty, or all their words are dropped or pruned")
+		}
+		m.All = vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, r *cellReader, unit int) MatrixRow {
+			return MatrixRow{refTo(c.kept, unit), r.cells(w, k.Count(unit), columnOf)}
+		})
+		return m, nil
 	})
-	return matrix, nil
 }
 
-// columns returns the columns for some units, and each term's place among them.
-func (sc *scale) columns(ctx context.Context, units []int) (columns []MatrixColumn, columnOf []uint32, err error) {
-	terms, err := sc.termsIn(ctx, units)
+// A cellReader is the memory in which one goroutine makes rows.
+type cellReader struct {
+	weights []float64
+	// Each of these is a column, and in its low half an index into the vector. Plain
+	// integers sort several times as fast as cells would.
+	keys []uint64
+}
+
+func (r *cellReader) cells(w *vectors.Weights, v *vectors.Vector, columnOf []uint32) []MatrixCell {
+	r.weights, _ = w.Weigh(r.weights, v)
+	r.keys = r.keys[:0]
+	for i, term := range v.Terms {
+		r.keys = append(r.keys, uint64(columnOf[term])<<32|uint64(i))
+	}
+	slices.Sort(r.keys)
+	cells := make([]MatrixCell, len(r.keys))
+	for j, key := range r.keys {
+		column, i := int(key>>32), uint32(key)
+		cells[j] = MatrixCell{column, int(v.Counts[i]), r.weights[i] + 0} // the sum makes −0 into 0
+	}
+	return cells
+}
+
+// matrixColumns returns the columns for some units, and each term's number among them.
+func matrixColumns(ctx context.Context, w *vectors.Weights, units []int) (columns []MatrixColumn, columnOf []uint32, err error) {
+	st := w.Stats
+	terms, err := termsIn(ctx, st, units)
 	if err != nil {
 		return nil, nil, err
 	}
-	names, err := sc.corpusNames(ctx, terms)
+	labels, err := st.Labels(ctx, terms)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,44 +102,43 @@ func (sc *scale) columns(ctx context.Context, units []int) (columns []MatrixColu
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int {
-		if names[i] == names[j] {
-			return sc.compare(terms[i], terms[j])
+		if labels[i] == labels[j] {
+			return st.Compare(terms[i], terms[j])
 		}
-		return strings.Compare(names[i], names[j])
+		return strings.Compare(labels[i], labels[j])
 	})
-	columns, columnOf = make([]MatrixColumn, len(terms)), make([]uint32, sc.size())
-	last, alike := "", 0
-	for at, i := range order {
-		if alike++; names[i] != last {
-			last, alike = names[i], 1
+	columns, columnOf = make([]MatrixColumn, len(terms)), make([]uint32, st.Size())
+	alike := 0
+	for column, i := range order {
+		label := labels[i]
+		if column > 0 && label == labels[order[column-1]] {
+			alike++
+			label = fmt.Sprintf("%s (%d)", label, alike)
+		} else {
+			alike = 1
 		}
-		columns[at], columnOf[terms[i]] = MatrixColumn{last, int(sc.df[terms[i]]), sc.idf(terms[i])}, uint32(at)
-		if alike > 1 {
-			columns[at].Term = fmt.Sprintf("%s (%d)", last, alike)
-		}
+		columns[column] = MatrixColumn{label, st.DF(terms[i]), w.IDF(terms[i])}
+		columnOf[terms[i]] = uint32(column)
 	}
 	return columns, columnOf, nil
 }
 
 // termsIn returns the terms that any of units has.
-func (m *model) termsIn(ctx context.Context, units []int) (terms []uint32, err error) {
-	used := fullBitset(int(m.size()))
-	if len(units) < m.len() {
-		found := parallel.Map(parallel.Workers(), func(int) bitset { return newBitset(int(m.size())) })
-		err = m.eachUnit(ctx, len(found), len(units), func(worker int, k *counter, i int) {
-			for _, term := range k.count(units[i]).terms {
-				found[worker].add(term)
-			}
-		})
-		used = found[0]
-		for _, other := range found[1:] {
-			used.unite(other)
-		}
+func termsIn(ctx context.Context, st *vectors.Stats, units []int) ([]uint32, error) {
+	if len(units) == st.Scope.Len() {
+		return st.Terms(), nil
 	}
-	for term := range used.all() {
-		if m.has(term) {
-			terms = append(terms, term)
+	parts, err := vectors.Each(ctx, st, len(units), func(k *vectors.Counter, found *bitset.Set, i int) {
+		if *found == nil {
+			*found = bitset.New(int(st.Size()))
 		}
+		for _, term := range k.Count(units[i]).Terms {
+			found.Add(term)
+		}
+	})
+	found := bitset.New(int(st.Size()))
+	for _, part := range parts {
+		found.Unite(*part)
 	}
-	return terms, err
+	return slices.Collect(found.All()), err
 }

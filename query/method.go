@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus/wording"
-	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 )
 
@@ -16,6 +15,18 @@ func (c *Corpus) formula(scheme weight.Scheme) string {
 		return fmt.Sprintf("%v, with %.4g of the weight from the title and the rest from the body", scheme, *share)
 	}
 	return scheme.String()
+}
+
+// formulaOf says how a ranker scores.
+func (c *Corpus) formulaOf(ranker weight.Ranker) string {
+	formula := c.formula(c.settings.Weights.Scheme(ranker))
+	switch ranker {
+	case weight.Cosine:
+		return "cosine of the weights " + formula
+	case weight.Match:
+		return "matching score: the sum of " + formula
+	}
+	return "BM25: the sum of " + formula
 }
 
 // An Overview has the counts of a corpus, and a statement of method.
@@ -31,31 +42,14 @@ type Overview struct {
 }
 
 // Overview describes the corpus under its settings.
-func (c *Corpus) Overview(ctx context.Context) (o Overview, err error) {
-	err = c.ix.Guard(func() error {
-		m, err := c.kept.stats(ctx)
+func (c *Corpus) Overview(ctx context.Context) (Overview, error) {
+	return answer(ctx, c, noOptions{}, func() (Overview, error) {
+		st, err := c.space.Stats(ctx)
 		if err != nil {
-			return err
+			return Overview{}, err
 		}
-		o = Overview{N: m.n, Words: m.words(), Length: m.length, Method: c.method(m.n)}
-		for term := range m.size() {
-			o.Terms += int(kernel.One(m.has(term)))
-		}
-		return nil
+		return Overview{N: st.N, Words: c.kept.Words(), Length: st.Length, Terms: len(st.Terms()), Method: c.method(st.N)}, nil
 	})
-	return o, err
-}
-
-// words returns the number of words in all units, dropped ones too.
-func (v *view) words() (words int64) {
-	if v.units == nil {
-		return v.ix.Totals().Words
-	}
-	for _, doc := range v.units.docs {
-		s, local := v.locate(int(doc))
-		words += int64(s.DocWords(local))
-	}
-	return words
 }
 
 func (c *Corpus) method(n int) string {
@@ -79,6 +73,7 @@ func (c *Corpus) method(n int) string {
 	if s.Merge != "" {
 		text += ", with all that have " + s.Merge + " merged into one"
 	}
-	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.", text, c.analyzer.Describe(),
-		c.formula(c.listing()), c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
+	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.",
+		text, c.analyzer.Describe(), c.formula(c.listing()),
+		c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/search"
+	"github.com/salient-search/salient/query/internal/syntax"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 var effort = flag.Int("effort", 1, "multiplies the rounds of the property tests")
@@ -41,7 +43,8 @@ func drawWeights(r *rand.Rand) weight.Options {
 	}
 }
 
-func drawSettings(r *rand.Rand) (s Settings) {
+func drawSettings(r *rand.Rand) Settings {
+	s := Settings{complete: true}
 	if r.IntN(2) == 0 {
 		s.Weights = drawWeights(r)
 	}
@@ -75,10 +78,10 @@ func TestPrunedSearchEqualsExhaustiveSearch(t *testing.T) {
 		for range 250 {
 			text, ranker, k := drawQuery(r, 0, r.IntN(2) == 0).String(), anyOf(r, allRankers...), anyOf(r, 1, 3, 10, 10, 11, 200)
 			var want []Scored
-			if err := c.searched.withPlan(t.Context(), text, syntax.Options{}, func(p *plan) (err error) {
-				p.weigh(ranker)
-				pruned += int(kernel.One(p.prunable()))
-				want, err = p.exhaust(k)
+			if err := c.searcher.Run(t.Context(), text, syntax.Options{}, func(p *search.Plan) (err error) {
+				p.Weigh(ranker)
+				pruned += int(kernel.One(p.Prunable()))
+				want, err = p.ScoreAll(k)
 				return err
 			}); err != nil {
 				t.Fatal(err)
@@ -134,7 +137,7 @@ func TestTermsEqualTheirTwin(t *testing.T) {
 			for _, term := range d.Terms {
 				got[term.Term] = term.Score
 			}
-			if want := tw.terms(tw.units[i]); d.ID != tw.units[i].id || !maps.EqualFunc(got, want, agree) || !slices.IsSortedFunc(d.Terms, compareTerms) {
+			if want := tw.terms(tw.units[i]); d.ID != tw.units[i].id || !maps.EqualFunc(got, want, agree) || !slices.IsSortedFunc(d.Terms, vectors.CompareTerms) {
 				t.Fatalf("%s under %+v:\n got %v\nwant %v", d.ID, s, d.Terms, want)
 			}
 			if want := d.Terms[:min(3, len(d.Terms))]; !slices.Equal(top[i].Terms, want) {

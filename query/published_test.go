@@ -14,6 +14,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query/internal/spelling"
 )
 
 func realIndex(t *testing.T, name string) *index.Index {
@@ -80,7 +81,7 @@ func TestSimpsonsSpeakers(t *testing.T) {
 		got[d.ID] = fmt.Sprintf("%s %s %s: %d %d %.5f", first.Term, d.Terms[1].Term, d.Terms[2].Term, first.Count, first.DF, first.Score)
 	}
 	for speaker, want := range map[string]string{"Lisa Simpson": "mom *: 627 15 0.00181", "Marge Simpson": "homie *", "Moe Szyslak": "midge *", "Bart Simpson": "lis dad mom:*"} {
-		if !matchGlob(want, got[speaker]) {
+		if !spelling.MatchGlob(want, got[speaker]) {
 			t.Errorf("%s: got %s, want %s", speaker, got[speaker], want)
 		}
 	}

@@ -1,10 +1,13 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/salient-search/salient/index/weight"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/search"
+	"github.com/salient-search/salient/query/internal/syntax"
+	"github.com/salient-search/salient/query/internal/topk"
 )
 
 // SearchOptions say how to search.
@@ -28,22 +31,22 @@ type SearchOptions struct {
 	NoPlace bool
 }
 
-// Scored is a hit at its barest.
-type Scored struct {
-	// Doc is the document's number in the index, or the group's place.
-	Doc   int
-	Score float64
+func (o SearchOptions) check() error {
+	return cmp.Or(o.Ranker.Validate(), notNegative("`SearchOptions.Limit`", o.Limit))
 }
 
-func compareScored(a, b Scored) int {
-	switch {
-	case a.Score > b.Score:
-		return -1
-	case a.Score < b.Score:
-		return 1
-	}
-	return a.Doc - b.Doc
-}
+type (
+	// Scored is a hit at its barest: its Score, and in Doc the document's number
+	// in the index, or the group's among the groups.
+	Scored = topk.Scored
+	// A Span is the bytes from Start up to End.
+	Span = search.Span
+	// A Snippet is the stretch of a document that best shows why it matched: its
+	// exact Text, the Highlights in that, and their Place in the document's file.
+	Snippet = search.Snippet
+	// A Part is what one word of a query adds to a score, with the arithmetic.
+	Part = search.Part
+)
 
 // A Hit is a document that a query finds.
 type Hit struct {
@@ -57,18 +60,6 @@ type Hit struct {
 	Parts []Part
 }
 
-// A Part is what one word of a query adds to a score.
-type Part struct {
-	// Term is the word, and Clause the phrase that it is in, or the word again.
-	Term, Clause string
-	// Count is the clause's in the document.
-	Count, DF int
-	IDF       float64
-	// Score is Weight, which comes from the query and includes IDF, times
-	// Impact, which comes from Count and the document's length or norm.
-	Weight, Impact, Score float64
-}
-
 // Results are the answer to a search.
 type Results struct {
 	Hits []Hit
@@ -80,148 +71,84 @@ type Results struct {
 	Notes []string
 }
 
-// searching runs fn inside Guard, on a query's plan for the documents that o names.
-func (c *Corpus) searching(ctx context.Context, text string, o SearchOptions, fn func(*plan) error) error {
-	return c.searched.withPlan(ctx, text, syntax.Options{Plain: o.Plain}, func(p *plan) error {
-		if len(o.Docs) > 0 {
-			named, err := p.named(o.Docs)
-			if err != nil {
-				return err
-			}
-			if p.filter != nil {
-				named.intersect(p.filter)
-			}
-			p.filter = named
-		}
-		return fn(p)
-	})
-}
-
-// ranked ranks for a query, and gives the top hits to fn inside Guard.
-func (c *Corpus) ranked(ctx context.Context, text string, o SearchOptions, fn func(*plan, []Scored) error) error {
-	if err := o.Ranker.Validate(); err != nil {
-		return usageError{err}
-	} else if o.Limit < 0 {
-		return Usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
-	}
-	return c.searching(ctx, text, o, func(p *plan) error {
-		p.weigh(o.Ranker)
-		if o.Expand {
-			if err := p.expand(); err != nil {
-				return err
-			}
-		}
-		top, err := p.top(o.Limit)
+// Search returns the best documents for a query, each with its id, title and
+// snippet. Equal scores are in the order of the documents. docs/queries.md
+// describes the language.
+func (c *Corpus) Search(ctx context.Context, text string, o SearchOptions) (*Results, error) {
+	return withPlan(ctx, c, text, o, true, func(p *search.Plan) (*Results, error) {
+		top, err := p.Top(o.Limit)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return fn(p, top)
+		results, err := c.describe(ctx, p, top, o)
+		results.Total = len(top)
+		if !o.Brief && len(top) == o.Limit {
+			results.Total = p.Total()
+		}
+		return results, err
 	})
 }
 
-func (p *plan) top(k int) ([]Scored, error) {
-	if p.prunable() {
-		return p.prune(k), nil
-	}
-	return p.exhaust(k)
-}
-
-// Rank returns the best documents for a query, by number. Equal scores are in
-// the order of the documents. docs/queries.md describes the language.
-func (c *Corpus) Rank(ctx context.Context, text string, o SearchOptions) (top []Scored, err error) {
-	err = c.ranked(ctx, text, o, func(_ *plan, scored []Scored) error {
-		top = scored
-		return nil
-	})
-	return top, err
+// Rank is Search with only the documents' numbers and scores.
+func (c *Corpus) Rank(ctx context.Context, text string, o SearchOptions) ([]Scored, error) {
+	return withPlan(ctx, c, text, o, true, func(p *search.Plan) ([]Scored, error) { return p.Top(o.Limit) })
 }
 
 // Count returns how many documents a query finds.
-func (c *Corpus) Count(ctx context.Context, text string, o SearchOptions) (n int, err error) {
-	err = c.searching(ctx, text, o, func(p *plan) (err error) {
-		if o.Expand {
-			p.weigh(o.Ranker)
-			err = p.expand()
-		}
-		n = p.total()
-		return err
-	})
-	return n, err
+func (c *Corpus) Count(ctx context.Context, text string, o SearchOptions) (int, error) {
+	return withPlan(ctx, c, text, o, false, func(p *search.Plan) (int, error) { return p.Total(), nil })
 }
 
-func (p *plan) total() int {
-	if nodes := p.query.Root.Nodes; len(nodes) == 1 && p.filter == nil && nodes[0].Nodes == nil && nodes[0].Occur != syntax.MustNot {
-		if c := &p.clauses[nodes[0].Clause]; c.Key != "" && !c.Title {
-			return c.df
+// withPlan answers from the plan for a query under o. It is weighed if it is to be ranked.
+func withPlan[T any](ctx context.Context, c *Corpus, text string, o SearchOptions, ranked bool, work func(*search.Plan) (T, error)) (T, error) {
+	return answer(ctx, c, o, func() (result T, err error) {
+		err = c.searcher.Run(ctx, text, syntax.Options{Plain: o.Plain}, func(p *search.Plan) error {
+			if err := c.prepare(p, o, ranked); err != nil {
+				return err
+			}
+			result, err = work(p)
+			return err
+		})
+		return result, err
+	})
+}
+
+func (c *Corpus) prepare(p *search.Plan, o SearchOptions, ranked bool) error {
+	if len(o.Docs) > 0 {
+		named, err := c.searched.Pick(o.Docs)
+		if err != nil {
+			return err
 		}
+		p.Keep(named)
 	}
-	return p.hits().count()
+	if ranked || o.Expand {
+		p.Weigh(o.Ranker)
+	}
+	if o.Expand {
+		return p.Expand()
+	}
+	return nil
 }
 
-// Search is Rank with each hit's id, title and snippet.
-func (c *Corpus) Search(ctx context.Context, text string, o SearchOptions) (results *Results, err error) {
-	err = c.ranked(ctx, text, o, func(p *plan, top []Scored) error {
-		results, err = p.results(top, o)
-		if results.Total = len(top); !o.Brief && len(top) == o.Limit {
-			results.Total = p.total()
-		}
-		return err
-	})
-	return results, err
-}
-
-// results describes the hits, and leaves Total to the caller.
-func (p *plan) results(top []Scored, o SearchOptions) (*Results, error) {
+// describe returns the results for some hits, but for their Total.
+func (c *Corpus) describe(ctx context.Context, p *search.Plan, top []Scored, o SearchOptions) (*Results, error) {
 	results := &Results{Hits: make([]Hit, len(top))}
-	for i, s := range top {
+	for i, scored := range top {
 		h := &results.Hits[i]
-		if h.Ref, h.Score = p.ref(s.Doc), s.Score; !o.Brief && p.ctx.Err() == nil {
-			p.describe(h, !o.NoPlace)
+		h.Ref, h.Score = refTo(c.searched, scored.Doc), scored.Score
+		if !o.Brief && ctx.Err() == nil {
+			h.Title, h.TitleHighlights, h.Snippet = p.Describe(scored.Doc, !o.NoPlace)
 		}
 	}
 	if !o.Brief {
-		results.Formula, results.Notes = p.formulaOf(p.ranker), p.remarks()
+		results.Formula, results.Notes = c.formulaOf(o.Ranker), p.Notes()
 	}
-	if o.Explain {
-		return results, p.explain(results.Hits)
+	if !o.Explain {
+		return results, nil
 	}
-	return results, nil
-}
-
-// formulaOf says how a ranker scores.
-func (c *Corpus) formulaOf(ranker weight.Ranker) string {
-	formula := c.formula(c.settings.Weights.Scheme(ranker))
-	switch ranker {
-	case weight.Cosine:
-		return "cosine of the weights " + formula
-	case weight.Match:
-		return "matching score: the sum of " + formula
+	parts, err := p.Explain(top)
+	for i, scored := range top {
+		results.Hits[i].Parts = parts[scored.Doc]
 	}
-	return "BM25: the sum of " + formula
-}
-
-func (p *plan) explain(hits []Hit) error {
-	impact, err := p.impacter()
-	if err != nil {
-		return err
-	}
-	units, counts := newBitset(p.len()), map[int]tally{}
-	for _, h := range hits {
-		units.add(uint32(h.unit))
-	}
-	for i := range p.clauses {
-		c := &p.clauses[i]
-		clear(counts)
-		p.eachTally(c, units, func(unit int, t tally) { counts[unit] = tally{counts[unit].all + t.all, counts[unit].title + t.title} })
-		for j := range hits {
-			h := &hits[j]
-			for _, part := range c.Parts {
-				if count := counts[h.unit]; count.all > 0 {
-					x := impact(h.unit, count)
-					h.Parts = append(h.Parts, Part{part.Text, c.Text, count.all, part.DF, part.IDF, part.Weight, x, part.Weight * x})
-				}
-			}
-		}
-	}
-	return nil
+	return results, err
 }

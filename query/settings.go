@@ -1,17 +1,23 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query/internal/scope"
 )
 
-// Settings say what a word is, how it is weighed, and what a document is. The
-// zero value is default English, over every document.
+// Settings say what a word is, how it is weighed, and what a document is.
+//
+// The zero value means the index's own settings, over every document, and each
+// option that is left empty is the index's. To turn off something that the index
+// has on, such as its list of excluded words, start from [Defaults] and clear it.
 type Settings struct {
 	Analysis analysis.Options
 	Weights  weight.Options
@@ -28,16 +34,52 @@ type Settings struct {
 	TopGroups int
 	// Merge makes one document of those that meet a condition.
 	Merge string
+
+	// complete says that an empty option in Analysis or Weights is meant, and is
+	// not to be filled in from the index.
+	complete bool
 }
 
 // Defaults returns the settings that the index was written with.
 func Defaults(ix *index.Index) Settings {
-	var s Settings
+	s := Settings{complete: true}
 	s.Analysis, s.Weights = ix.Defaults()
 	return s
 }
 
-func (s *Settings) validate() error {
+// over returns the settings with the index's own in place of those left empty.
+func (s Settings) over(ix *index.Index) Settings {
+	own := Defaults(ix)
+	s.Analysis.Lang = cmp.Or(s.Analysis.Lang, own.Analysis.Lang)
+	if s.complete {
+		return s
+	}
+	if s.Analysis.Stop != "" { // the index's own words would take the place of this list
+		own.Analysis.StopWords = nil
+	}
+	fillEmpty(&s.Analysis, own.Analysis)
+	fillEmpty(&s.Weights, own.Weights)
+	s.complete = true
+	return s
+}
+
+// fillEmpty copies from defaults each field that is zero in options.
+func fillEmpty[T any](options *T, defaults T) {
+	to, from := reflect.ValueOf(options).Elem(), reflect.ValueOf(defaults)
+	for i := range to.NumField() {
+		if to.Field(i).IsZero() {
+			to.Field(i).Set(from.Field(i))
+		}
+	}
+}
+
+// CheckCondition says what is wrong with the form of a condition, if anything. It needs no index.
+func CheckCondition(condition string) error {
+	_, err := scope.ParseCondition(condition)
+	return err
+}
+
+func (s *Settings) check() error {
 	switch {
 	case s.GroupBy != "" && s.Merge != "":
 		return errors.New("documents cannot be both grouped and merged; give `Settings.GroupBy` or `Settings.Merge`")
@@ -55,7 +97,9 @@ func Presets() []string { return []string{"textbook", "sklearn", "tidytext", "sh
 // Like sets the words and weights so that results agree with another tool's.
 // It keeps the language, and the choice of documents.
 func (s *Settings) Like(preset string) error {
-	a := analysis.Options{Lang: s.Analysis.Lang, Words: analysis.Simple, Literal: true, Stop: analysis.None, Stem: analysis.NoStem}
+	a := analysis.Options{
+		Lang: s.Analysis.Lang, Words: analysis.Simple, Literal: true, Stop: analysis.None, Stem: analysis.NoStem,
+	}
 	w := weight.Options{TF: weight.Count, IDF: weight.Plain}
 	switch strings.ToLower(preset) {
 	case "textbook":
@@ -69,6 +113,6 @@ func (s *Settings) Like(preset string) error {
 	default:
 		return Usagef("unknown preset %q; use one of %s", preset, strings.Join(Presets(), ", "))
 	}
-	s.Analysis, s.Weights = a, w
+	s.Analysis, s.Weights, s.complete = a, w, true
 	return nil
 }

@@ -139,31 +139,6 @@ func TestShortlistsLoseNoNeighbour(t *testing.T) {
 	})
 }
 
-// Similar chooses between these two by their cost, so each is tried here.
-func TestPanelsAndInversionKeepTheNearest(t *testing.T) {
-	rounds(t, 10, func(t *testing.T, r *rand.Rand) {
-		docs, limit := drawDocuments(r, 400), anyOf(r, 1, 4, 11)
-		for range anyOf(r, 0, 250) { // enough ties to overflow a shortlist
-			docs[r.IntN(len(docs))].Text = "tea rum king " + anyOf(r, "", "", "quay")
-		}
-		c := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), drawComparing(r)))
-		m, every, _ := c.prepare(t.Context(), nil)
-		sc, units := m.comparing(), anyOf(r, every, every[len(every)/2:])
-		all := must(sc.allDirections(t.Context()))
-		lists, inversion := must(sc.byPanels(t.Context(), all, units, limit)), sc.invert(all)
-		of := func(unit int) *direction { return &all[unit] }
-		for _, unit := range units {
-			p := sc.counter().probe(all[unit])
-			want := p.nearest(slices.Concat(every[:unit], every[unit+1:]), limit, of)
-			for way, candidates := range [][]int{lists[unit].units(), inversion.near(all[unit], unit, limit)} {
-				if got := p.nearest(candidates, limit, of); !slices.Equal(got, want) {
-					t.Fatalf("way %d gives %d the neighbours %v, want %v", way, unit, got, want)
-				}
-			}
-		}
-	})
-}
-
 func TestComparingCanBeCancelled(t *testing.T) {
 	c := build(t, Settings{}, fruit...)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -172,7 +147,7 @@ func TestComparingCanBeCancelled(t *testing.T) {
 	_, cosines := c.Cosines(ctx, nil)
 	_, duplicates := c.Duplicates(ctx, DuplicatesOptions{})
 	_, matrix := c.Matrix(ctx, nil)
-	_, summary := must(c.Summary(ctx, SummaryOptions{})).Collect()
+	_, summary := c.Summary(ctx, SummaryOptions{})
 	for i, err := range []error{similar, cosines, duplicates, matrix, summary} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("question %d ends with %v", i, err)

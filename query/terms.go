@@ -9,8 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/wording"
-	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
+	"github.com/salient-search/salient/query/internal/topk"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // TermsOptions say which terms to list.
@@ -22,14 +23,11 @@ type TermsOptions struct {
 	Limit int
 }
 
-// A Term is a term of one document, with the arithmetic of its weight:
-// Score is TF × IDF / the document's Norm.
-type Term struct {
-	Term      string // as the document most often writes it
-	Score     float64
-	Count, DF int
-	TF, IDF   float64
-}
+func (o TermsOptions) check() error { return notNegative("`TermsOptions.Limit`", o.Limit) }
+
+// A Term is a term of one document, as that document writes it, with its Count and
+// DF, and the arithmetic of its weight: Score is TF × IDF / the document's Norm.
+type Term = vectors.Term
 
 // DocTerms are a document's most distinctive terms, best first.
 type DocTerms struct {
@@ -43,93 +41,39 @@ type DocTerms struct {
 }
 
 // Why explains an empty list of terms.
-func (d *DocTerms) Why() string {
-	if d.Length == 0 {
-		return d.ID + " has no terms: it is empty, or all its words are dropped"
+func (d *DocTerms) Why() string { return whyNoTerms(d.ID, d.Length == 0) }
+
+func whyNoTerms(id string, empty bool) string {
+	if empty {
+		return id + " has no terms: it is empty, or all its words are dropped"
 	}
-	return "no term of " + d.ID + " weighs anything: each is in too many documents, or is pruned; `Settings.Weights.IDF` smooth lists words that all documents share"
+	return "no term of " + id + " weighs anything: each is in too many documents, or is pruned; " +
+		"`Settings.Weights.IDF` smooth lists words that all documents share"
 }
 
 // Terms lists each document's most distinctive terms. Terms that weigh nothing
 // are left out.
 func (c *Corpus) Terms(ctx context.Context, o TermsOptions) (*Rows[DocTerms], error) {
-	m, units, err := c.prepare(ctx, o.Docs)
-	if err != nil {
-		return nil, err
-	}
-	sc := m.scale(c.listing())
-	rows := &Rows[DocTerms]{Formula: c.formula(sc.Scheme), Notes: sc.notes()}
-	if m.n == 2 && sc.IDFKind == weight.Plain {
-		rows.Notes = append(rows.Notes, "with two documents, the words that both use weigh nothing; salient compare weighs how much more each uses them")
-	}
-	rows.All = stream(ctx, m, units, func(k *counter, unit int) DocTerms { return sc.topTerms(k, unit, o.Limit, math.Inf(-1)) })
-	return rows, nil
-}
-
-// notes says what is odd about the scale's weights.
-func (sc *scale) notes() []string {
-	if sc.n == 1 && sc.IDFKind != weight.NoIDF && !sc.BM25 {
-		return []string{"there is only one document, so idf is 1 and terms rank by frequency; add documents, or cut this one up with `corpus.Options.Split`"}
-	}
-	return nil
-}
-
-// topTerms returns a unit's best terms, of those that weigh floor or more.
-func (sc *scale) topTerms(k *counter, unit, limit int, floor float64) DocTerms {
-	v := k.count(unit)
-	d := DocTerms{Ref: sc.ref(unit), Length: v.length}
-	k.weights, d.Norm = sc.weigh(k.weights, v)
-	weights, places := k.weights, k.places[:0]
-	k.bar.reset(cmp.Or(limit, math.MaxInt))
-	for i, w := range weights {
-		if d.Distinct += int(kernel.One(w != 0)); w >= floor && w != 0 {
-			if kth, full := k.bar.show(w); full {
-				floor = max(floor, kth)
-			}
-			places = append(places, i)
+	return answer(ctx, c, o, func() (*Rows[DocTerms], error) {
+		w, units, err := c.listed(ctx, o.Docs)
+		if err != nil {
+			return nil, err
 		}
-	}
-	k.places = places
-	places = slices.DeleteFunc(places, func(i int) bool { return weights[i] < floor })
-	if limit > 0 && len(places) > 3*limit {
-		places = k.thinTies(unit, places, limit, floor)
-	}
-	terms := make([]uint32, len(places))
-	d.Terms = make([]Term, len(places))
-	for j, i := range places {
-		term, count := v.terms[i], tally{int(v.counts[i]), int(v.title(i))}
-		terms[j] = term
-		d.Terms[j] = Term{Score: weights[i], Count: count.all, DF: int(sc.df[term]), TF: sc.impact(count, tally{v.length, v.titleLength}, 1), IDF: sc.idf(term)}
-	}
-	if len(terms) > 0 {
-		for j, name := range k.names(unit, terms) {
-			d.Terms[j].Term = name
+		rows := &Rows[DocTerms]{Formula: c.formula(w.Scheme), Notes: notesOn(w)}
+		if w.Stats.N == 2 && w.Scheme.IDFKind == weight.Plain {
+			rows.Notes = append(rows.Notes, "with two documents, the words that both use weigh nothing; "+
+				"salient compare weighs how much more each uses them")
 		}
-	}
-	d.Terms = best(d.Terms, limit, compareTerms)
-	return d
-}
-
-// thinTies drops, from places in the counter's vector, those of the terms that
-// weigh least whose first words alone put them past the limit. Hundreds of
-// n-grams can tie, and this spares spelling them all out.
-func (k *counter) thinTies(unit int, places []int, limit int, least float64) []int {
-	var tied []uint32
-	for _, i := range places {
-		if k.weights[i] == least {
-			tied = append(tied, k.vector.terms[i])
-		}
-	}
-	low, high := k.initials(unit, tied)
-	cutoff := slices.Max(best(high, limit-(len(places)-len(tied)), cmp.Compare))
-	j := -1
-	return slices.DeleteFunc(places, func(i int) bool {
-		j += int(kernel.One(k.weights[i] == least))
-		return k.weights[i] == least && low[j] > cutoff
+		rows.All = vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, l *vectors.Lister, unit int) DocTerms {
+			return c.docTerms(unit, l.List(k, w, unit, o.Limit, math.Inf(-1)))
+		})
+		return rows, nil
 	})
 }
 
-func compareTerms(a, b Term) int { return byScore(a.Score, b.Score, a.Term, b.Term) }
+func (c *Corpus) docTerms(unit int, d vectors.Distinctive) DocTerms {
+	return DocTerms{Ref: refTo(c.kept, unit), Terms: d.Terms, Distinct: d.Distinct, Length: d.Length, Norm: d.Norm}
+}
 
 // shortDocument is the length below which one chance word outweighs all that
 // longer documents have to say.
@@ -138,53 +82,55 @@ const shortDocument = 20
 // Overall ranks all pairs of a document and a term together. Each row has one
 // term. Documents of under 20 terms are left out, unless all are that short.
 func (c *Corpus) Overall(ctx context.Context, o TermsOptions) (*Ranking[DocTerms], error) {
-	m, units, err := c.prepare(ctx, o.Docs)
-	if err != nil {
-		return nil, err
-	}
-	sc := m.scale(c.listing())
-	result := &Ranking[DocTerms]{Formula: c.formula(sc.Scheme), Notes: sc.notes()}
-	long, err := m.longUnits(ctx, units)
-	if err != nil {
-		return nil, err
-	}
-	if len(long) > 0 && len(long) < len(units) {
-		result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms", wording.Plural(len(units)-len(long), "document"), shortDocument))
-		units = long
-	}
-	order := func(a, b DocTerms) int {
-		return cmp.Or(cmp.Compare(b.Terms[0].Score, a.Terms[0].Score), a.unit-b.unit, compareTerms(a.Terms[0], b.Terms[0]))
-	}
-	var floor atomic.Pointer[float64] // spares naming the terms that cannot make the list
-	floor.Store(new(math.Inf(-1)))
-	for d, err := range stream(ctx, m, units, func(k *counter, unit int) DocTerms { return sc.topTerms(k, unit, o.Limit, *floor.Load()) }) {
+	var w *vectors.Weights
+	var units []int
+	result, err := answer(ctx, c, o, func() (result *Ranking[DocTerms], err error) {
+		w, units, err = c.listed(ctx, o.Docs)
 		if err != nil {
 			return nil, err
 		}
-		result.Total += d.Distinct
-		for term := range slices.Chunk(d.Terms, 1) {
-			d.Terms = term
-			result.Rows = append(result.Rows, d)
+		result = &Ranking[DocTerms]{Formula: c.formula(w.Scheme), Notes: notesOn(w)}
+		lengthOf, err := w.Stats.Lengths(ctx)
+		if err != nil {
+			return nil, err
 		}
-		if o.Limit > 0 && len(result.Rows)/2 >= o.Limit {
-			result.Rows = best(result.Rows, o.Limit, order)
-			floor.Store(new(result.Rows[o.Limit-1].Terms[0].Score))
+		long := slices.DeleteFunc(slices.Clone(units), func(unit int) bool { return lengthOf(unit).All < shortDocument })
+		if short := len(units) - len(long); short > 0 && len(long) > 0 {
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms", wording.Plural(short, "document"), shortDocument))
+			units = long
 		}
+		return result, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	result.Rows = best(result.Rows, o.Limit, order)
-	return result, nil
+	result.Rows, result.Total, err = c.topPairs(ctx, w, units, o.Limit)
+	return result, err
 }
 
-// longUnits returns those of units that are not short documents.
-func (m *model) longUnits(ctx context.Context, units []int) (long []int, err error) {
-	err = m.ix.Guard(func() error {
-		lengths, err := m.lengths(ctx)
-		for _, unit := range units {
-			if err == nil && lengths(unit).all >= shortDocument {
-				long = append(long, unit)
-			}
-		}
-		return err
+func (c *Corpus) topPairs(ctx context.Context, w *vectors.Weights, units []int, limit int) (top []DocTerms, total int, err error) {
+	order := func(a, b DocTerms) int {
+		x, y := a.Terms[0], b.Terms[0]
+		return cmp.Or(cmp.Compare(y.Score, x.Score), a.unit-b.unit, vectors.CompareTerms(x, y))
+	}
+	var threshold atomic.Pointer[float64] // spares labelling the terms that cannot make the list
+	threshold.Store(new(math.Inf(-1)))
+	docs := vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, l *vectors.Lister, unit int) DocTerms {
+		return c.docTerms(unit, l.List(k, w, unit, limit, *threshold.Load()))
 	})
-	return long, err
+	for d, err := range docs {
+		if err != nil {
+			return nil, 0, err
+		}
+		total += d.Distinct
+		for term := range slices.Chunk(d.Terms, 1) {
+			d.Terms = term
+			top = append(top, d)
+		}
+		if limit > 0 && len(top)/2 >= limit {
+			top = topk.Select(top, limit, order)
+			threshold.Store(new(top[limit-1].Terms[0].Score))
+		}
+	}
+	return topk.Select(top, limit, order), total, nil
 }

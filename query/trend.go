@@ -5,7 +5,12 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/query/internal/scope"
+	"github.com/salient-search/salient/query/internal/search"
 )
+
+// MaxPoints is the most slices that a trend's default step gives.
+const MaxPoints = scope.MaxBins
 
 // TrendOptions say how to slice the corpus.
 type TrendOptions struct {
@@ -18,6 +23,9 @@ type TrendOptions struct {
 	// AllForms lets the queries' words match in any inflection.
 	AllForms bool
 }
+
+// check has nothing to do: what is right for both By and Step depends on the corpus.
+func (TrendOptions) check() error { return nil }
 
 // A Point is how often a query occurs in one slice of the corpus.
 type Point struct {
@@ -46,99 +54,93 @@ type Trend struct {
 
 // Trend counts each query, read as in Kwic, in slices of the corpus. A group's
 // members go by their own values.
-func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (t *Trend, err error) {
-	if queries = distinct(queries); len(queries) == 0 {
-		return nil, Usagef("a trend needs a query; give a word or phrase to count")
-	}
-	t = &Trend{Queries: queries, Formula: "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"}
-	var sliceOf []int32
-	var blank []Point
-	if err := c.ix.Guard(func() (err error) {
-		blank, sliceOf, err = c.kept.slice(o, t)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	t.Points = make([]Point, 0, len(blank)*len(queries))
-	for _, p := range blank {
-		for _, p.Query = range queries {
-			t.Points = append(t.Points, p)
+func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (*Trend, error) {
+	return answer(ctx, c, o, func() (*Trend, error) {
+		queries = wording.Distinct(queries)
+		if len(queries) == 0 {
+			return nil, Usagef("a trend needs a query; give a word or phrase to count")
 		}
-	}
-	for q, text := range queries {
-		oc, err := c.kept.occurrences(ctx, text, o.AllForms)
+		field, bins, err := c.bin(o.By, o.Step)
 		if err != nil {
 			return nil, err
 		}
-		t.Notes = append(t.Notes, oc.notes...)
-		met := map[[2]int]bool{}
-		for i, doc := range oc.docs {
-			slice := int(sliceOf[doc])
-			if slice < 0 {
-				continue
-			}
-			p := &t.Points[slice*len(queries)+q]
-			p.Count += int64(oc.counts[i])
-			p.PerMillion = 1e6 * float64(p.Count) / float64(p.Words)
-			if !c.kept.grouped() {
-				p.Docs++
-			} else if key := [2]int{slice, c.kept.unitFor(int(doc))}; !met[key] {
-				met[key], p.Docs = true, p.Docs+1
+		t := &Trend{Field: field, Step: bins.Step, Categories: bins.Categories, Queries: queries, Notes: bins.Notes}
+		t.Formula = "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"
+		t.Points = make([]Point, 0, len(bins.Labels)*len(queries))
+		for bin, words := range c.wordsIn(bins) {
+			for _, query := range queries {
+				t.Points = append(t.Points, Point{Value: bins.Labels[bin], Query: query, Words: words})
 			}
 		}
-	}
-	return t, nil
+		for q, query := range queries {
+			oc, err := c.occurrences(ctx, query, o.AllForms)
+			if err != nil {
+				return nil, err
+			}
+			t.Notes = append(t.Notes, oc.Notes...)
+			c.plot(oc, bins, func(bin int) *Point { return &t.Points[bin*len(queries)+q] })
+		}
+		return t, nil
+	})
 }
 
-// slice returns a point with the value and words of each slice, and each
-// document's slice or -1. It describes the slices in t.
-func (v *view) slice(o TrendOptions, t *Trend) ([]Point, []int32, error) {
-	f, err := v.trendField(o.By)
-	if err != nil {
-		return nil, nil, err
-	}
-	docs := v.documents()
-	values, sliceOf := v.values(f, docs)
-	if f == (field{name: "doc"}) && v.grouped() {
-		values = make([]Value, v.len())
-		for unit := range values {
-			values[unit] = Value{v.ref(unit).ID, v.units.starts[unit+1] - v.units.starts[unit]}
+// bin slices the kept documents along a field, and returns its name as the index spells it.
+func (c *Corpus) bin(name, step string) (string, *scope.Bins, error) {
+	if name == "" {
+		names, err := c.ix.Fields()
+		if err != nil {
+			return "", nil, err
 		}
-		sliceOf = slices.Clone(v.unitOf())
+		return "", nil, Usagef("a trend needs a field to run along; give `TrendOptions.By` with one of %s",
+			wording.Some(append(slices.Clip(names), "doc"), 30))
 	}
-	t.Field, t.Notes = f.name, f.lacking(docs.count(), values)
-	labels, binOf, err := t.bin(values, o.Step)
+	field, err := c.kept.Field(name)
 	if err != nil {
-		return nil, nil, err
+		return "", nil, err
 	}
-	points := make([]Point, len(labels))
-	for i, label := range labels {
-		points[i].Value = label
+	bins, err := c.kept.Bin(field, step)
+	if err != nil {
+		return "", nil, err
 	}
-	for seg, s := range v.ix.Segments() {
-		own := sliceOf[v.ix.Base(seg):][:s.Docs()]
-		for doc, value := range own {
-			if value < 0 {
-				continue
-			}
-			if own[doc] = binOf[value]; own[doc] >= 0 {
-				points[own[doc]].Words += int64(s.DocWords(doc))
-			}
-		}
+	if len(bins.Labels) == 1 {
+		bins.Notes = append(bins.Notes, "there is only one "+field.Name+", so there is no trend to see; "+
+			"add documents, or give another `TrendOptions.By` or a finer `TrendOptions.Step`")
 	}
-	if len(points) == 1 {
-		t.Notes = append(t.Notes, "there is only one "+f.name+", so there is no trend to see; add documents, or give another `TrendOptions.By` or a finer `TrendOptions.Step`")
-	}
-	return points, sliceOf, nil
+	return field.Name, bins, nil
 }
 
-func (v *view) trendField(name string) (field, error) {
-	if name != "" {
-		return v.field(name)
+// wordsIn returns the number of words in each bin, dropped ones too.
+func (c *Corpus) wordsIn(bins *scope.Bins) []int64 {
+	words := make([]int64, len(bins.Labels))
+	for seg, s := range c.ix.Segments() {
+		for doc, bin := range bins.Of[c.ix.Base(seg):][:s.Docs()] {
+			if bin >= 0 {
+				words[bin] += int64(s.DocWords(doc))
+			}
+		}
 	}
-	names, err := v.ix.Fields()
-	if err != nil {
-		return field{}, err
+	return words
+}
+
+// plot adds each document's occurrences to the point for its bin.
+func (c *Corpus) plot(oc *search.Occurrences, bins *scope.Bins, pointOf func(bin int) *Point) {
+	type groupInBin struct{ group, bin int }
+	counted := map[groupInBin]bool{}
+	for i, doc := range oc.Docs {
+		bin := int(bins.Of[doc])
+		if bin < 0 {
+			continue
+		}
+		p := pointOf(bin)
+		p.Count += int64(oc.Counts[i])
+		p.PerMillion = 1e6 * float64(p.Count) / float64(p.Words)
+		if c.kept.Grouped() {
+			key := groupInBin{c.kept.UnitOf(int(doc)), bin}
+			if counted[key] {
+				continue
+			}
+			counted[key] = true
+		}
+		p.Docs++
 	}
-	return field{}, Usagef("a trend needs a field to run along; give `TrendOptions.By` with one of %s", wording.Some(append(slices.Clip(names), "doc"), 30))
 }

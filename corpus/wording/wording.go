@@ -3,6 +3,7 @@
 package wording
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,4 +47,14 @@ func AndMore(items []string, more int) string {
 		list += " and " + Thousands(more) + " more"
 	}
 	return list
+}
+
+// Distinct returns a few items, less their repeats.
+func Distinct(items []string) (distinct []string) {
+	for _, item := range items {
+		if !slices.Contains(distinct, item) {
+			distinct = append(distinct, item)
+		}
+	}
+	return distinct
 }

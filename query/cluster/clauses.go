@@ -7,7 +7,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/syntax"
 )
 
 // maxSpellings bounds the ways that one phrase may be stored.

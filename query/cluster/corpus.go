@@ -14,7 +14,9 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/scope"
+	"github.com/salient-search/salient/query/internal/syntax"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // A Corpus is a cluster's index as it was when opened, under some settings. Its
@@ -105,8 +107,8 @@ func (c *Corpus) newBlank(ctx context.Context) (*query.Excerpt, error) {
 	return query.NewExcerpt(ctx, []corpus.Document{d}, c.settings, c.stats(c.kept))
 }
 
-func (c *Corpus) stats(t *totals) query.Whole {
-	return query.Whole{N: t.n(c.settings.Weights), Length: t.length}
+func (c *Corpus) stats(t *totals) vectors.Whole {
+	return vectors.Whole{N: t.n(c.settings.Weights), Length: t.length}
 }
 
 // among narrows a query to the kept documents.
@@ -206,7 +208,7 @@ func (c *Corpus) values(ctx context.Context, name string, q object) (values []qu
 // meeting returns a query for the documents that meet a condition. Each of the
 // field's values is tested here, so numbers, dates and globs compare as in a file.
 func (c *Corpus) meeting(ctx context.Context, text string) (object, error) {
-	cond, err := query.ParseCondition(text)
+	cond, err := scope.ParseCondition(text)
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +257,7 @@ func (c *Corpus) pick(ctx context.Context, names []string) (object, error) {
 	for _, name := range names {
 		slashed := strings.TrimPrefix(filepath.ToSlash(name), "./")
 		start, _, _ := strings.Cut(slashed, ":") // an extension may come before the colon
-		before, fits := len(ids), query.Naming(name)
+		before, fits := len(ids), scope.Naming(name)
 		for _, q := range []object{term("id", name), {"wildcard": object{"id": "*" + strings.ReplaceAll(start, `\`, `\\`) + "*"}}} {
 			request := fetch(c.among(q))
 			request["_source"] = []string{"id"}

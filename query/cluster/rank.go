@@ -13,7 +13,8 @@ import (
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
-	"github.com/salient-search/salient/query/syntax"
+	"github.com/salient-search/salient/query/internal/syntax"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // Count returns how many documents a query finds.
@@ -177,7 +178,7 @@ func (c *Corpus) hits(ctx context.Context, q *syntax.Query, o query.SearchOption
 }
 
 // normed returns the statistics of the whole corpus, with the norms of hits.
-func (c *Corpus) normed(hits []hit) query.Whole {
+func (c *Corpus) normed(hits []hit) vectors.Whole {
 	whole := c.stats(c.all)
 	for i := range hits {
 		whole.Norms = append(whole.Norms, hits[i].Source.Norm)
@@ -266,5 +267,5 @@ func (c *Corpus) neighbours(ctx context.Context, self []hit, scheme *weight.Sche
 	if err != nil {
 		return none, err
 	}
-	return e.Neighbours(o), nil
+	return e.Neighbours(ctx, o)
 }

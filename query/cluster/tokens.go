@@ -11,7 +11,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/index/weight"
-	"github.com/salient-search/salient/query"
+	"github.com/salient-search/salient/query/internal/vectors"
 )
 
 // The cluster only splits tokens at spaces. Some start with a mark.
@@ -144,7 +144,7 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 			continue
 		}
 		if r.IsCharacter(form) {
-			if k.seps = k.seg.Separators(k.seps, start+i-1, start+i); query.Punctuates(k.seg.Separator(k.seps[0])) {
+			if k.seps = k.seg.Separators(k.seps, start+i-1, start+i); vectors.Punctuates(k.seg.Separator(k.seps[0])) {
 				words = append(words, parted...)
 			}
 		}

@@ -215,8 +215,7 @@ func (s *Settings) bindDocuments() {
 	s.add("where", "COND", "keep documents by a field, as in party=r,d or 'year>=1900'; repeatable",
 		func(q *query.Settings, v string) error {
 			q.Where = append(slices.Clip(q.Where), v)
-			_, err := query.ParseCondition(v)
-			return err
+			return query.CheckCondition(v)
 		})
 	s.add("matching", "QUERY", "keep the documents that a query finds",
 		func(q *query.Settings, v string) error { return setText(&q.Matching, v) })

@@ -1,0 +1,83 @@
+package scope
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/spelling"
+)
+
+// Where returns the documents of the whole index that meet a condition, and notes
+// on how it was read.
+func (s *Scope) Where(condition string) (docs bitset.Set, notes []string, err error) {
+	c, err := ParseCondition(condition)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := s.Field(c.Field)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.Field = f.Name
+	meets, notes, err := c.Test(s.eachValue(f))
+	if err != nil {
+		return nil, nil, err
+	}
+	const no, yes = 0, 1
+	verdicts := s.classify(f, func(value string) int32 {
+		if meets(value) {
+			return yes
+		}
+		return no
+	})
+	docs = bitset.New(s.ix.Len())
+	for doc, verdict := range verdicts {
+		if verdict == yes {
+			docs.Add(uint32(doc))
+		}
+	}
+	return docs, notes, nil
+}
+
+// WhereID returns the members of the units whose ids meet a condition.
+func (s *Scope) WhereID(c Condition) (docs bitset.Set, notes []string, err error) {
+	ids := make([]string, s.Len())
+	for unit := range ids {
+		ids[unit] = s.ID(unit)
+	}
+	meets, notes, err := c.Test(slices.Values(ids))
+	if err != nil {
+		return nil, nil, err
+	}
+	var units []int
+	for unit, id := range ids {
+		if meets(id) {
+			units = append(units, unit)
+		}
+	}
+	return s.MembersOf(units...), notes, nil
+}
+
+// WhyNone says why no document meets a condition that Where accepted.
+func (s *Scope) WhyNone(condition string) string {
+	c, _ := ParseCondition(condition)
+	f, _ := s.Field(c.Field)
+	values, _ := s.Values(f, nil)
+	names := make([]string, len(values))
+	for i, v := range values {
+		names[i] = v.Value
+	}
+	wanted := c.Values[0]
+	hint := spelling.DidYouMean(wanted, names)
+	if c.Op == "=" && strings.IndexAny(wanted, "<>") == 0 {
+		hint = fmt.Sprintf(" (did you mean %s%c=%s?)", c.Field, wanted[0], wanted[1:])
+	}
+	slices.SortFunc(names, corpus.Compare)
+	if len(names) > 12 {
+		names = slices.Concat(names[:6], []string{"…"}, names[len(names)-5:])
+	}
+	return "no document has " + condition + hint + "; the values of " + f.Name + " are " + strings.Join(names, ", ")
+}

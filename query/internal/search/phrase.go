@@ -1,0 +1,192 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/postings"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/internal/syntax"
+)
+
+// bindWords binds a clause of words as they were written.
+func (p *Plan) bindWords(c *clause) {
+	phrases := make([][]matcher, len(c.Phrases))
+	for i, phrase := range c.Phrases {
+		for _, word := range phrase {
+			phrases[i] = append(phrases[i], p.searcher.newMatcher(word, &c.spellings))
+		}
+	}
+	oneWord := len(phrases) == 1 && len(phrases[0]) == 1
+	if oneWord {
+		p.scanDropped(phrases[0][0].keys)
+	}
+	for seg := 0; seg < len(c.in) && !p.cancelled(); seg++ {
+		if oneWord {
+			p.bindWord(c, seg, &phrases[0][0])
+		} else {
+			p.bindPhrases(c, seg, phrases)
+		}
+	}
+}
+
+func (p *Plan) bindWord(c *clause, seg int, m *matcher) {
+	s := p.segs[seg]
+	if word := m.in(s); len(word.entries) > 0 {
+		c.in[seg] = binding{list: p.countForms(s, word), loose: c.Title, patterns: []pattern{anyOf(word.forms)}}
+	}
+}
+
+// bindPhrases binds a clause that may be written as any of some phrases.
+func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
+	s, b := p.segs[seg], &c.in[seg]
+	var bounded union
+	unbounded := false
+	for _, phrase := range phrases {
+		words := matchAll(s, phrase)
+		if words == nil {
+			continue
+		}
+		b.addPattern(phrase, words, c.Near >= 0)
+		if bounds := upperBounds(s, phrase, words, c.Near < 0); len(bounds) > 0 {
+			bounded = append(bounded, p.lists.intersect(s, bounds))
+		} else {
+			unbounded = true
+		}
+	}
+	if unbounded {
+		b.list, b.loose = p.scan(c, seg), c.Title
+	} else {
+		b.list, b.loose = p.lists.unite(s, bounded), true
+	}
+}
+
+// matchAll returns the match of each word of a phrase, or nil if the segment lacks one.
+func matchAll(s *segment.Segment, phrase []matcher) []match {
+	words := make([]match, len(phrase))
+	for i := range phrase {
+		words[i] = phrase[i].in(s)
+		if len(words[i].entries) == 0 {
+			return nil
+		}
+	}
+	return words
+}
+
+func (b *binding) addPattern(phrase []matcher, words []match, near bool) {
+	sets := make([]segment.FormSet, len(words))
+	var tight []int
+	for i := range words {
+		sets[i] = words[i].forms
+		if phrase[i].Tight {
+			tight = append(tight, i-1)
+		}
+	}
+	if !near {
+		b.patterns = append(b.patterns, pattern{segment.NewPattern(sets), tight})
+		return
+	}
+	// Forms are numbered from the commonest.
+	rarest := slices.MaxFunc(sets, func(a, b segment.FormSet) int { return cmp.Compare(a.Forms[0], b.Forms[0]) })
+	b.near, b.patterns = sets, []pattern{anyOf(rarest)}
+}
+
+// upperBounds returns unions that each have every document with a phrase, and at
+// least its count there: those of its terms, and of its pairs of common words.
+func upperBounds(s *segment.Segment, phrase []matcher, words []match, adjacent bool) (bounds []union) {
+	isCommon := func(i int) bool {
+		rare := slices.ContainsFunc(words[i].entries, func(entry uint32) bool { return !s.HasPairs(entry) })
+		return phrase[i].Match == syntax.Exact && !rare
+	}
+	for i, word := range words {
+		if word.entries[0] >= s.FirstTerm { // dropped words have no postings
+			u := make(union, len(word.entries))
+			for j, entry := range word.entries {
+				u[j] = s.Postings(entry)
+			}
+			bounds = append(bounds, u)
+		}
+		if adjacent && i > 0 && isCommon(i-1) && isCommon(i) {
+			if pairs := s.PairPostings(phrase[i-1].Text, phrase[i].Text, phrase[i].Tight); pairs != nil {
+				bounds = append(bounds, pairs)
+			}
+		}
+	}
+	return bounds
+}
+
+// scan returns the postings of a clause from a segment's whole stream.
+func (p *Plan) scan(c *clause, seg int) postings.List {
+	var starts []int
+	return p.segs[seg].Scan(func(start, end int) []int {
+		starts = starts[:0]
+		for _, span := range p.finder.between(c, seg, start, end) {
+			starts = append(starts, span.Start)
+		}
+		return starts
+	})
+}
+
+// fewDropped is how many dropped words are worth a scan of the stream each. The
+// segment keeps the postings from such a scan for later searches.
+const fewDropped = 8
+
+// countForms returns the exact postings of a set of forms. Where the set has all of
+// an entry's forms, the entry's postings serve. The others are found in the stream.
+func (p *Plan) countForms(s *segment.Segment, word match) postings.List {
+	var u union
+	var scattered []uint32 // forms of dropped words, to be found in one scan
+	for i, entry := range word.entries {
+		forms := s.FormsOf(nil, entry)
+		all := len(forms)
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !word.forms.Has(form) })
+		whole, isTerm := len(forms) == all, entry >= s.FirstTerm
+		switch {
+		case isTerm && whole && s.Plain():
+			u = append(u, s.Postings(entry))
+		case isTerm:
+			u = append(u, p.countIn(s, s.Postings(entry), forms))
+		case whole && i < fewDropped:
+			u = append(u, s.HiddenPostings(entry))
+		default:
+			scattered = append(scattered, forms...)
+		}
+	}
+	if scattered != nil {
+		u = append(u, s.ScanForms(scattered))
+	}
+	return p.lists.unite(s, u)
+}
+
+// countIn returns the postings of some forms in the documents of a list.
+func (p *Plan) countIn(s *segment.Segment, list postings.List, forms []uint32) postings.List {
+	pat := anyOf(segment.NewFormSet(forms))
+	docs, counts := p.lists.decode(&list)
+	n := uint32(0)
+	for doc := range s.Prefetching(docs) {
+		start, end := s.Span(int(doc))
+		count := uint32(len(p.finder.locate(s, &pat, start, end)))
+		docs[n], counts[n] = doc, count
+		n += kernel.One(count > 0)
+	}
+	return postings.New(docs[:n], counts[:n], s.Docs())
+}
+
+// scanDropped makes the postings of any dropped words among keys on all cores, as
+// each takes a scan of the stream.
+func (p *Plan) scanDropped(keys []string) {
+	if len(keys) == 0 || !strings.HasPrefix(keys[0], segment.Hidden) {
+		return
+	}
+	parallel.For(parallel.Workers(), len(p.segs), func(_, seg int) {
+		s := p.segs[seg]
+		for _, key := range keys {
+			if entry := s.Find(key); entry != 0 && entry < s.FirstTerm {
+				s.HiddenPostings(entry)
+			}
+		}
+	})
+}

@@ -1,0 +1,156 @@
+package search
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/internal/spelling"
+	"github.com/salient-search/salient/query/internal/syntax"
+)
+
+// A matcher finds the forms that one word of a phrase stands for.
+type matcher struct {
+	syntax.Word
+	keys      []string  // of the entries that its forms belong to, if those are known
+	spellings *[]string // gets the words that a fuzzy word finds
+	scans     bool      // it is a wildcard that is found without a Spelling
+	judged    []judgedForm
+}
+
+type judgedForm struct {
+	text string
+	fits bool
+}
+
+// fewWildcards is how many wildcards are answered by a scan of the forms before it
+// is worth making each segment's Spelling. A command that asks for just one is then
+// three times as quick.
+const fewWildcards = 4
+
+func (s *Searcher) newMatcher(w syntax.Word, spellings *[]string) matcher {
+	m := matcher{Word: w, spellings: spellings}
+	switch w.Match {
+	case syntax.Exact:
+		m.keys = slices.Compact([]string{s.keyOf(w.Text), s.keyOf(w.Text + "'s")})
+	case syntax.Inflected:
+		m.keys = []string{w.Key}
+	case syntax.Wildcard:
+		first := rune(w.Text[0])
+		m.scans = first < utf8.RuneSelf && unicode.IsLetter(first) && s.wildcards.Add(1) <= fewWildcards
+		if !m.scans {
+			s.spell()
+		}
+	case syntax.Fuzzy:
+		s.spell()
+	}
+	return m
+}
+
+func (s *Searcher) keyOf(word string) string { return segment.KeyOf(s.analyzer, s.ix, word) }
+
+// spell makes each segment's Spelling on all cores, as that takes most of the time
+// of a search that needs them.
+func (s *Searcher) spell() {
+	s.spelled.Do(func() {
+		segs := s.ix.Segments()
+		parallel.For(parallel.Workers(), len(segs), func(_, i int) { segs[i].Spelling() })
+	})
+}
+
+// A match is what a matcher finds in one segment.
+type match struct {
+	forms   segment.FormSet
+	entries []uint32 // ascending, so those of dropped words come first
+}
+
+func (m *matcher) in(s *segment.Segment) match {
+	var forms []uint32
+	for _, key := range m.keys {
+		if entry := s.Find(key); entry != 0 {
+			forms = s.FormsOf(forms, entry)
+		}
+	}
+	switch m.Match {
+	case syntax.Exact:
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !m.isVeryWord(s, form) })
+	case syntax.Wildcard:
+		for form, word := range m.mayFit(s) {
+			if spelling.MatchGlob(m.Text, word) {
+				forms = append(forms, form)
+			}
+		}
+	case syntax.Fuzzy:
+		want := []rune(m.Text)
+		for form, word := range s.Spelling().Near(m.Text, m.Edits) {
+			if word == m.Text || len(want) <= spelling.MaxLength && spelling.Edits(want, word, m.Edits) <= m.Edits {
+				forms = append(forms, form)
+				*m.spellings = append(*m.spellings, word)
+			}
+		}
+	}
+	entries := make([]uint32, len(forms))
+	for i, form := range forms {
+		entries[i] = s.EntryOf(form)
+	}
+	slices.Sort(entries)
+	return match{segment.NewFormSet(forms), slices.Compact(entries)}
+}
+
+// isVeryWord reports whether a form is the matcher's own word, and not only one with
+// the same stem. Normalising a form that is not ASCII takes a while, and every
+// segment has much the same forms, so those verdicts are remembered.
+func (m *matcher) isVeryWord(s *segment.Segment, form uint32) bool {
+	const mostRemembered = 64
+	text := s.Form(form)
+	if i := slices.IndexFunc(m.judged, func(j judgedForm) bool { return j.text == text }); i >= 0 {
+		return m.judged[i].fits
+	}
+	fits := s.Word(form) == m.Text
+	if len(m.judged) < mostRemembered && text[0] >= utf8.RuneSelf {
+		m.judged = append(m.judged, judgedForm{text, fits})
+	}
+	return fits
+}
+
+// mayFit yields at least the forms that fit a wildcard, and their words.
+func (m *matcher) mayFit(s *segment.Segment) iter.Seq2[uint32, string] {
+	if m.scans {
+		return s.Starting(m.Text[0])
+	}
+	return s.Spelling().Fitting(strings.Split(m.Text, "*"))
+}
+
+// suggest returns the commonest of the corpus's words that are nearest to word, or
+// "" if none is near.
+func (s *Searcher) suggest(word string) string {
+	want := []rune(word)
+	slips := spelling.Slips(want)
+	if slips == 0 || len(want) > spelling.MaxLength {
+		return ""
+	}
+	segs := s.ix.Segments()
+	found := parallel.Map(len(segs), func(i int) (near []string) {
+		for _, other := range segs[i].Spelling().Near(word, slips) {
+			if other != word && spelling.Edits(want, other, slips) <= slips {
+				near = append(near, other)
+			}
+		}
+		return near
+	})
+	near := slices.Concat(found...)
+	slices.Sort(near)
+	best, bestEdits, bestDF := "", slips+1, 0
+	for _, other := range slices.Compact(near) {
+		edits, df := spelling.Edits(want, other, slips), s.indexDF(s.keyOf(other))
+		if cmp.Or(edits-bestEdits, bestDF-df, len(other)-len(best)) < 0 {
+			best, bestEdits, bestDF = other, edits, df
+		}
+	}
+	return best
+}

@@ -1,0 +1,116 @@
+package syntax
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/salient-search/salient/corpus/analysis"
+	"github.com/salient-search/salient/index/segment"
+)
+
+// A Token is a word of a query.
+type Token struct {
+	// Word is normalised, or for a term of two characters, both.
+	Word string
+	// Key is that of its entry in an index.
+	Key string
+	// Gap is the text between the token before and this one.
+	Gap string
+
+	kind analysis.Kind
+	wild bool
+}
+
+// Dropped reports whether the token is not a term.
+func (t Token) Dropped() bool { return strings.HasPrefix(t.Key, segment.Hidden) }
+
+// starMask makes a letter of each *, but for one that ends C++* or C#*: that would leave only C.
+var starMask = strings.NewReplacer("++* ", "++* ", "#* ", "#* ", "*", "x")
+
+// split appends the words of text. With wildcards, * is part of a word.
+func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
+	masked := text
+	if wildcards && strings.Contains(text, "*") {
+		masked = starMask.Replace(text + " ")[:len(text)]
+	}
+	var buf [64]analysis.Span
+	for from, last := 0, uint32(0); from < len(text) && b.words <= MaxWords; {
+		var spans []analysis.Span
+		spans, from = b.a.Split(buf[:0], masked, from)
+		for _, s := range spans {
+			form := text[s.Start:s.End]
+			t := Token{Gap: text[last:s.Start], wild: form != masked[s.Start:s.End]}
+			switch {
+			case !t.wild:
+				t.Word = b.a.Normalize(form)
+				t.kind = b.a.Kind(t.Word)
+				t.Key = b.key(t.Word, t.kind)
+			case strings.Trim(form, "*") == "":
+				continue
+			default:
+				t.Word = b.pattern(form)
+			}
+			tokens = append(tokens, t)
+			last = s.End
+			b.words++
+		}
+	}
+	return tokens
+}
+
+func (b *builder) key(word string, kind analysis.Kind) string {
+	if kind != analysis.Kept {
+		return segment.Hidden + word
+	}
+	if b.Stems != nil {
+		return b.Stems.Stem(word)
+	}
+	return b.a.Stem(word)
+}
+
+func (b *builder) pattern(form string) string {
+	pieces := strings.Split(form, "*")
+	for i, piece := range pieces {
+		if piece != "" {
+			pieces[i] = b.a.Normalize(piece)
+		}
+	}
+	return strings.Join(pieces, "*")
+}
+
+// terms returns the tokens as an index would count them: characters in pairs,
+// and compounds in their parts.
+func (b *builder) terms(tokens []Token) []Token {
+	if !slices.ContainsFunc(tokens, func(t Token) bool { return t.kind > analysis.Dropped }) {
+		return tokens
+	}
+	joined := func(i int) bool {
+		if i < 0 || i+1 == len(tokens) {
+			return false
+		}
+		return tokens[i].kind == analysis.Character && tokens[i+1].kind == analysis.Character && tokens[i+1].Gap == ""
+	}
+	var out []Token
+	for i, t := range tokens {
+		switch {
+		case t.kind == analysis.Compound:
+			for _, part := range b.a.Parts(t.Word) {
+				out = append(out, Token{Word: part, Key: b.key(part, b.a.Kind(part)), Gap: t.Gap})
+				t.Gap = ""
+			}
+		case joined(i):
+			pair := t.Word + tokens[i+1].Word
+			out = append(out, Token{Word: pair, Key: segment.PairKey(b.a, pair), Gap: t.Gap})
+		case !joined(i - 1):
+			out = append(out, t)
+		}
+	}
+	return out
+}
+
+// Terms returns the words of a text, as an index would count them.
+func Terms(text string, a *analysis.Analyzer) []Token {
+	b := builder{a: a, words: math.MinInt} // it is no query, so MaxWords does not apply
+	return b.terms(b.split(nil, text, false))
+}

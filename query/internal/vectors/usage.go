@@ -1,0 +1,148 @@
+package vectors
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/salient-search/salient/index/parallel"
+	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/topk"
+)
+
+// A Usage says how often terms occur in all units together, and how they are
+// written. Where each term is one form, one quick count of the forms tells both.
+type Usage struct {
+	Stats *Stats
+
+	forms [][]uint32 // the count of each form of each segment, or nil
+	// restored, if not nil, has the term that each stop word counts as, or 0.
+	restored []uint32
+}
+
+// Usage returns the usage of the space's terms.
+func (st *Stats) Usage(ctx context.Context) (*Usage, error) {
+	if !st.OneTermPerWord() {
+		return &Usage{Stats: st}, nil
+	}
+	forms, err := st.formCounts.Get(func() ([][]uint32, error) {
+		docs := st.Scope.Documents()
+		counts := parallel.Map(len(st.ix.Segments()), func(seg int) []uint32 { return st.countForms(ctx, seg, docs) })
+		return counts, ctx.Err()
+	})
+	return &Usage{Stats: st, forms: forms}, err
+}
+
+// countForms counts the forms in those of a segment's documents that are in docs.
+func (st *Stats) countForms(ctx context.Context, seg int, docs bitset.Set) []uint32 {
+	const chunk = 2048
+	s, base := st.ix.Segments()[seg], st.ix.Base(seg)
+	counts, starts := make([]uint32, s.FormCount()), s.Starts()
+	if st.Scope.Whole() {
+		s.ReadAhead()
+	}
+	var forms []uint32
+	for doc := 0; doc < s.Docs() && ctx.Err() == nil; doc++ {
+		first := doc // a run of documents is read as one
+		for doc < s.Docs() && docs.Has(uint32(base+doc)) {
+			doc++
+		}
+		end := int(starts[doc])
+		for at := int(starts[first]); at < end; at += chunk {
+			forms = s.Forms(forms, at, min(at+chunk, end))
+			for _, form := range forms {
+				counts[form]++
+			}
+		}
+	}
+	return counts
+}
+
+// eachForm calls fn with each form that occurs, its term and its count.
+func (u *Usage) eachForm(fn func(s *segment.Segment, form, term, count uint32)) {
+	for seg, s := range u.Stats.ix.Segments() {
+		ids := u.Stats.vocabulary.IDs(seg)
+		for form, count := range u.forms[seg] {
+			if count > 0 {
+				fn(s, uint32(form), u.termOf(ids[s.EntryOf(uint32(form))]), count)
+			}
+		}
+	}
+}
+
+// Totals returns each term's count.
+func (u *Usage) Totals(ctx context.Context) ([]uint64, error) {
+	if u.forms == nil {
+		p, err := u.Stats.countAll(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return p.totals, nil
+	}
+	totals := make([]uint64, u.Stats.Size())
+	u.eachForm(func(_ *segment.Segment, _, term, count uint32) { totals[term] += uint64(count) })
+	return totals, nil
+}
+
+// Labels returns the labels of terms.
+func (u *Usage) Labels(ctx context.Context, terms []uint32) ([]string, error) {
+	if u.forms == nil {
+		return u.Stats.Labels(ctx, terms)
+	}
+	var wanted Slots
+	wanted.Fill(u.Stats, terms)
+	var variants []variant
+	u.eachForm(func(s *segment.Segment, form, term, count uint32) {
+		if slot := wanted[term]; slot > 0 {
+			variants = append(variants, variant{slot, int(count), u.Stats.Analyzer.Display(s.Form(form))})
+		}
+	})
+	return u.Stats.label(terms, variants), nil
+}
+
+// A Ranked is a term with its label and its score.
+type Ranked struct {
+	Term  uint32
+	Label string
+	Score float64
+}
+
+// Top returns at most limit of terms, or all if limit is 0: the highest scores
+// first, and ties in the order of their labels. It reorders terms.
+func (u *Usage) Top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64) ([]Ranked, error) {
+	terms = u.Stats.contenders(terms, limit, score)
+	labels, err := u.Labels(ctx, terms)
+	if err != nil {
+		return nil, err
+	}
+	ranked := make([]Ranked, len(terms))
+	for i, term := range terms {
+		ranked[i] = Ranked{term, labels[i], score(term)}
+	}
+	return topk.Select(ranked, limit, func(a, b Ranked) int { return topk.ByScore(a.Score, b.Score, a.Label, b.Label) }), nil
+}
+
+// maxTies is the most terms that are labelled to break a tie. Millions of n-grams
+// can tie, and then the order of their keys decides.
+const maxTies = 200_000
+
+// contenders returns the terms that may be among the limit with the highest
+// scores, once ties are broken by their labels.
+func (st *Stats) contenders(terms []uint32, limit int, score func(term uint32) float64) []uint32 {
+	if limit == 0 || limit >= len(terms) {
+		return terms
+	}
+	top := topk.Select(terms, limit, func(a, b uint32) int {
+		if order := cmp.Compare(score(b), score(a)); order != 0 {
+			return order
+		}
+		return st.Compare(a, b)
+	})
+	least := score(top[limit-1])
+	terms = slices.DeleteFunc(terms, func(term uint32) bool { return score(term) < least })
+	if len(terms) > maxTies {
+		return terms[:limit]
+	}
+	return terms
+}
