@@ -278,7 +278,7 @@ func TestKwicOfManyBatches(t *testing.T) {
 func TestReadingRefusesBadOptionsAndStops(t *testing.T) {
 	c := build(t, Settings{}, "tea rum", "tea")
 	cancelled, cancel := context.WithCancel(t.Context())
-	started := must(c.Kwic(cancelled, "tea", KwicOptions{}))
+	started, documents := must(c.Kwic(cancelled, "tea", KwicOptions{})), must(c.Documents(cancelled, nil))
 	cancel()
 	failure := func(_ any, err error) error { return err }
 	for want, errs := range map[error][]error{
@@ -290,7 +290,7 @@ func TestReadingRefusesBadOptionsAndStops(t *testing.T) {
 		},
 		context.Canceled: {
 			failure(started.Collect()), failure(c.Collocates(cancelled, "tea", CollocatesOptions{})), failure(c.Compare(cancelled, CompareOptions{})),
-			failure(c.Trend(cancelled, []string{"tea"}, TrendOptions{By: "doc"})), failure(must(c.Documents(cancelled, nil)).Collect()),
+			failure(c.Trend(cancelled, []string{"tea"}, TrendOptions{By: "doc"})), failure(documents.Collect()),
 		},
 	} {
 		for i, err := range errs {

@@ -88,7 +88,7 @@ func TestCosinesEqualTheirTwin(t *testing.T) {
 					t.Fatalf("under %+v, %d and %d have %v, want %v", s, i, j, got, want)
 				}
 				if got > 0 && i != j {
-					order = append(order, Scored{j, got})
+					order = append(order, Scored{Doc: j, Score: got})
 				}
 			}
 			slices.SortStableFunc(order, func(a, b Scored) int { return cmp.Compare(b.Score, a.Score) })
