@@ -23,6 +23,10 @@ type fileRecord struct {
 	recent uint64
 }
 
+// earlierReaders stands for the settings of a file that an earlier salient read.
+// Readers improve, so the next refresh reads it again. Real settings are odd.
+const earlierReaders = 2
+
 // each yields the path and record of n files, from the given one on.
 func (c *catalog) each(first, n int) iter.Seq2[string, fileRecord] {
 	return func(yield func(string, fileRecord) bool) {

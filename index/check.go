@@ -15,7 +15,7 @@ import (
 // compares. An error wraps store.ErrDamaged unless ctx was cancelled.
 func (ix *Index) Check(ctx context.Context) error {
 	return ix.Guard(func() error {
-		for _, blob := range ix.blobs {
+		for _, blob := range slices.Concat(ix.blobs, ix.converted) {
 			blob.Verify()
 		}
 		ix.checkCatalog()

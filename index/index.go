@@ -11,6 +11,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -35,6 +36,8 @@ type Index struct {
 	file  *store.File   // nil in memory
 	blobs []*store.Blob // in a file: each segment's, then all others
 	files *catalog
+	// converted has the file's blobs instead, if they are in an earlier format.
+	converted []*store.Blob
 
 	// stored says that postings, ids and stats come from a file. Otherwise they
 	// are made on first use.
@@ -65,15 +68,26 @@ func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index 
 // Open opens the index at path. Where one of them is the cause, the error wraps
 // fs.ErrNotExist, or store.ErrNotIndex, ErrNewer or ErrDamaged. Any later call
 // may fail with store.ErrDamaged too, as bytes are checked when first read.
+//
+// Open never writes. A file in an earlier format is converted in memory, which
+// takes about as long as indexing its text. OpenAndUpgrade does that only once.
 func Open(path string) (*Index, error) {
 	file, err := store.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	var ix *Index
-	err = file.Guard(func() error {
-		ix = load(file)
-		return nil
+	return open(context.Background(), file, path)
+}
+
+// open takes the file over, and closes it if it fails.
+func open(ctx context.Context, file *store.File, path string) (ix *Index, err error) {
+	err = file.Guard(func() (err error) {
+		if file.Version() == store.Version {
+			ix = load(file)
+		} else {
+			ix, err = convertInMemory(ctx, file, path)
+		}
+		return err
 	})
 	if err != nil {
 		_ = file.Close()

@@ -177,8 +177,12 @@ func (s Source) same(other Source) bool {
 	if s.Path == other.Path || s.Kind != Disk {
 		return s.Path == other.Path
 	}
-	a, errA := os.Stat(s.Path)
-	b, errB := os.Stat(other.Path)
+	return sameFile(s.Path, other.Path)
+}
+
+func sameFile(path, other string) bool {
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(other)
 	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 

@@ -79,13 +79,27 @@ func Build(ctx context.Context, change Change) (*Index, *Report, error) {
 
 // Update changes the index at path, making it if there is none. The file is
 // replaced in one step or not at all, and searches can go on meanwhile. A file
-// that is no index is never touched. If another writer is at work, the error
-// wraps store.ErrLocked. The report is never nil.
+// that is no index is never touched, and one in an earlier format is upgraded
+// first. If another writer is at work, the error wraps store.ErrLocked. The
+// report is never nil.
 func Update(ctx context.Context, path string, change Change) (*Report, error) {
 	broken := brokenFiles{}
+	var notes []string
 	for {
 		u := newUpdate(change, broken)
-		if err := u.write(ctx, path); !errors.Is(err, errStartAgain) {
+		err := u.write(ctx, path)
+		switch {
+		case errors.Is(err, errStartAgain):
+		case errors.Is(err, errOutdated):
+			note, err := upgrade(ctx, path)
+			if err != nil {
+				return u.report, err
+			}
+			if note != "" {
+				notes = append(notes, note)
+			}
+		default:
+			u.report.Notes = append(notes, u.report.Notes...)
 			return u.report, err
 		}
 	}
@@ -114,11 +128,8 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 		return err
 	}
 	defer u.writer.Close()
-	if !vacant(path) {
-		u.old, err = Open(path)
-		if err != nil {
-			return err
-		}
+	if err := u.openOld(ctx); err != nil {
+		return err
 	}
 	defer u.old.Close() // in case the caller's code panics
 	err = u.old.Guard(func() error {
@@ -129,6 +140,28 @@ func (u *update) write(ctx context.Context, path string) (err error) {
 	if err != nil || !u.changed() {
 		return err
 	}
+	return u.commit(ctx)
+}
+
+// openOld opens the index that is to be replaced, if there is one.
+func (u *update) openOld(ctx context.Context) error {
+	if vacant(u.path) {
+		return nil
+	}
+	file, err := store.Open(u.path)
+	if err != nil {
+		return err
+	}
+	if file.Version() != store.Version {
+		_ = file.Close()
+		return errOutdated
+	}
+	u.old, err = open(ctx, file, u.path)
+	return err
+}
+
+// commit writes the manifest, and puts the new file in the old one's place.
+func (u *update) commit(ctx context.Context) error {
 	manifest, err := u.next.encode()
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err

@@ -138,7 +138,7 @@ func (p *packer) finish(b *segment.Builder, j *job) (err error) {
 // add adds a document to the open segment, or to the next if that is full. It
 // takes the document over.
 func (p *packer) add(d *corpus.Document) error {
-	size := len(d.ID) + len(d.Title) + len(d.Text)
+	size := len(d.ID) + len(d.Title) + len(d.Text) + len(d.Cues)
 	for _, f := range d.Fields {
 		size += min(len(f.Value), 4) + max(len(f.Value)-64, 0) // short values mostly repeat
 	}

@@ -35,6 +35,8 @@ type plan struct {
 	sources []*sourcePlan
 	report  *Report
 	stale   bool // the catalog needs writing, even if no document changes
+	// asking says that the plan is only to find what has changed on disk.
+	asking bool
 }
 
 // newPlan starts from the old index's sources, all to be kept.
@@ -185,8 +187,9 @@ func (p *plan) skipUnchanged(ctx context.Context, s *sourcePlan) {
 	}
 	for i := range s.files {
 		f := &s.files[i]
+		sameSettings := f.record.settings == s.settings || p.asking && f.record.settings == earlierReaders
 		switch {
-		case f.listed == nil || f.record.settings != s.settings || f.record.size != f.listed.Size:
+		case f.listed == nil || !sameSettings || f.record.size != f.listed.Size:
 			// It was not listed, or has certainly changed.
 		case sameTimes(f) && f.record.recent == 0:
 			keep(f)
@@ -214,6 +217,7 @@ func (p *plan) skipUnchanged(ctx context.Context, s *sourcePlan) {
 func (ix *Index) Changes(ctx context.Context) (report *Report, err error) {
 	err = ix.Guard(func() error {
 		p := newPlan(ix)
+		p.asking = true
 		if err := errors.Join(p.include(nil, true, []string{ix.path}), p.list(ctx)); err != nil {
 			return err
 		}

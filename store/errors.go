@@ -14,6 +14,8 @@ var (
 	ErrDamaged = errors.New("is damaged")
 	// ErrLocked is the cause when another writer is at work on an index.
 	ErrLocked = errors.New("is being written")
+	// ErrReadOnly is the cause when an index that is to be replaced may not be written.
+	ErrReadOnly = errors.New("is read-only")
 	// ErrBug is the cause when salient's own code panicked. The error has the stack.
 	ErrBug = errors.New("salient has a bug")
 )

@@ -27,7 +27,7 @@ import (
 )
 
 // Version is the version of the file format that this program writes.
-const Version = 1
+const Version = 2
 
 // signature tells a damaged index from another program's file. It is at
 // signatureAt, where bbolt's first page is blank, and at the end of the file.
@@ -52,6 +52,7 @@ type File struct {
 	db       *bolt.DB
 	tx       *bolt.Tx
 	size     int64
+	version  int
 	manifest []byte
 	users    atomic.Int64 // calls inside Guard, and one more until Close
 	closed   atomic.Bool
@@ -142,10 +143,10 @@ func (f *File) readManifest() error {
 		binary.LittleEndian.Uint32(value) != crc32.ChecksumIEEE(value[4:]) {
 		Damaged("its manifest is missing or altered")
 	}
-	version := binary.LittleEndian.Uint32(value[4:])
-	if version != Version {
+	f.version = int(binary.LittleEndian.Uint32(value[4:]))
+	if f.version < 1 || f.version > Version {
 		return fmt.Errorf("%s %w (format %d, and this one reads format %d); upgrade salient to open it",
-			f.path, ErrNewer, version, Version)
+			f.path, ErrNewer, f.version, Version)
 	}
 	f.manifest = bytes.Clone(value[8:])
 	return nil
@@ -153,6 +154,9 @@ func (f *File) readManifest() error {
 
 // Manifest returns the bytes that were given to Writer.Commit.
 func (f *File) Manifest() []byte { return f.manifest }
+
+// Version returns the file's format, which may be earlier than the current one.
+func (f *File) Version() int { return f.version }
 
 // Size returns the file's size in bytes.
 func (f *File) Size() int64 { return f.size }

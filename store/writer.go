@@ -105,8 +105,29 @@ func (w *Writer) steps(steps ...func() error) error {
 	return nil
 }
 
+// Writable fails with ErrReadOnly if the old file may not be written. Renaming over
+// it would work all the same, but its owner has asked that it stay as it is.
+func (w *Writer) Writable() error {
+	info, err := os.Stat(w.path)
+	if err != nil {
+		return nil // there is no old file
+	}
+	file, err := os.OpenFile(w.path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close() // nothing was written
+	}
+	// The superuser can open any file, so the mode counts too.
+	if errors.Is(err, fs.ErrPermission) || info.Mode()&0o222 == 0 {
+		return fmt.Errorf("%s %w; make it writable, or work on a copy", w.path, ErrReadOnly)
+	}
+	return nil
+}
+
 // open opens the temporary file, with at least room bytes of it mapped.
 func (w *Writer) open(room int64) error {
+	if err := w.Writable(); err != nil {
+		return err
+	}
 	return w.steps(func() (err error) {
 		w.db, err = bolt.Open(w.temp, 0o600, &bolt.Options{
 			PageSize:        blockSize,

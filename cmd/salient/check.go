@@ -7,6 +7,8 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/query/cluster"
 )
 
 func checkCommand() command {
@@ -29,9 +31,12 @@ length, norm and score bound again from the stored text, and compare.`,
 }
 
 func check(ctx context.Context, path string) error {
-	ix, err := openIndex(path)
+	if cluster.IsAddress(path) {
+		return unserved(path, "this command")
+	}
+	ix, err := index.Open(path) // which upgrades nothing: a check leaves the file as it is
 	if err != nil {
-		return err
+		return explainMissing(path, err)
 	}
 	defer ix.Close()
 	if err := ix.Check(ctx); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query/cluster"
+	"github.com/salient-search/salient/store"
 )
 
 // unknownCommand refuses any word that is left where a command should be.
@@ -113,9 +114,9 @@ func explainFailure(cmd *cobra.Command, err error) error {
 
 // isIndex reports whether the file at path is an index.
 func isIndex(path string) bool {
-	ix, err := index.Open(path)
+	file, err := store.Open(path) // which converts no earlier format
 	if err == nil {
-		_ = ix.Close()
+		_ = file.Close()
 	}
 	return err == nil
 }

@@ -109,7 +109,7 @@ func (x *indexer) change(ctx context.Context, paths []string) (change index.Chan
 			return change, err
 		}
 	} else if info, err := os.Stat(*x.indexPath); err == nil && (info.Size() > 0 || !adding) {
-		ix, err := index.Open(*x.indexPath)
+		ix, err := openIndex(ctx, *x.indexPath)
 		if err != nil {
 			return change, err
 		}

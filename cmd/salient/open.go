@@ -26,20 +26,28 @@ func bindIndex(f *ask.Flags) *string {
 	return path
 }
 
-// openIndex is index.Open, with the next step if there is no such file.
-func openIndex(path string) (*index.Index, error) {
+// openIndex is index.OpenAndUpgrade, with the next step if there is no such file.
+func openIndex(ctx context.Context, path string) (*index.Index, error) {
 	if cluster.IsAddress(path) {
 		return nil, unserved(path, "this command")
 	}
-	ix, err := index.Open(path)
+	ix, note, err := index.OpenAndUpgrade(ctx, path)
+	if note != "" {
+		sayNotes([]string{note})
+	}
+	return ix, explainMissing(path, err)
+}
+
+// explainMissing gives the next step if err says that there is no index at path.
+func explainMissing(path string, err error) error {
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
-		return ix, err
+		return err
 	case path == defaultIndex:
-		return nil, fmt.Errorf("there is no index %s in this folder; "+
+		return fmt.Errorf("there is no index %s in this folder; "+
 			"make one with salient index PATH, name another with -i FILE, or give the files to read", path)
 	}
-	return nil, fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path,
+	return fmt.Errorf("there is no index %s; check the name, or make it with salient index PATH -i %s", path,
 		ask.Quote(path))
 }
 
@@ -68,7 +76,7 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	if err := in.reading.unused(); err != nil {
 		return nil, err
 	}
-	ix, err := openIndex(*in.indexPath)
+	ix, err := openIndex(ctx, *in.indexPath)
 	if err != nil {
 		return nil, err
 	}

@@ -3,19 +3,20 @@ package segment
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"github.com/salient-search/salient/store"
 )
 
 // A Column is one field of every document.
 type Column struct {
-	codes  []int
+	codes  *numbers
 	values *Strings
 }
 
 // Code returns a number that documents share if they share a value, or 0 for
 // none. It is below Codes.
-func (c Column) Code(doc int) int { return numberAt(c.codes, doc) }
+func (c Column) Code(doc int) int { return c.codes.at(doc) }
 
 // Codes returns the number of codes.
 func (c Column) Codes() int { return c.values.Len() }
@@ -23,12 +24,40 @@ func (c Column) Codes() int { return c.values.Len() }
 // Value returns the value that a code stands for.
 func (c Column) Value(code int) string { return c.values.At(code) }
 
-// numberAt reads a column, which leaves out the zeros at its end.
-func numberAt(column []int, doc int) int {
-	if doc < len(column) {
-		return column[doc]
+// All yields each document that has a value, in order, with its code. For a field
+// that few documents have, it is far quicker than asking for each one's Code.
+func (c Column) All() iter.Seq2[int, int] {
+	return func(yield func(doc, code int) bool) {
+		for i, code := range c.codes.values {
+			doc := i
+			if c.codes.sparse {
+				doc = c.codes.docs[i]
+			}
+			if code != 0 && !yield(doc, code) {
+				return
+			}
+		}
 	}
-	return 0
+}
+
+// numbers are a decoded column. A dense one has a value for each document, up to
+// the last that is not 0. A sparse one has only those that are not 0, with their
+// documents, so that thousands of rare fields take little memory.
+type numbers struct {
+	sparse bool
+	docs   []int
+	values []int
+}
+
+func (n *numbers) at(doc int) int {
+	i, found := doc, doc < len(n.values)
+	if n.sparse {
+		i, found = slices.BinarySearch(n.docs, doc)
+	}
+	if !found {
+		return 0
+	}
+	return n.values[i]
 }
 
 // runs encodes a column by the differences between its numbers, run-length
@@ -88,16 +117,38 @@ func eachRun(data []byte) iter.Seq2[int, int] {
 	}
 }
 
-func decodeRuns(data []byte, most int) []int {
-	numbers, last := make([]int, 0, min(most, 1024*len(data))), 0
+// decodeRuns decodes a column of no more than most documents.
+func decodeRuns(data []byte, most int) *numbers {
+	const sparseShare = 16 // a sparse column has a value for less than one document in this many
+	docs, filled, value := 0, 0, 0
 	for step, repeat := range eachRun(data) {
-		if repeat > most-len(numbers) {
-			store.Damaged("a column is too long")
-		}
-		for range repeat {
-			last += step
-			numbers = append(numbers, last)
+		docs += repeat
+		value += step * repeat
+		if step != 0 || value != 0 {
+			filled += repeat
 		}
 	}
-	return numbers
+	if docs > most {
+		store.Damaged("a column is too long")
+	}
+	n := &numbers{sparse: filled*sparseShare < docs}
+	if !n.sparse {
+		n.values = make([]int, 0, docs)
+	}
+	doc, value := 0, 0
+	for step, repeat := range eachRun(data) {
+		if n.sparse && step == 0 && value == 0 {
+			doc += repeat
+			continue
+		}
+		for range repeat {
+			value += step
+			n.values = append(n.values, value)
+			if n.sparse {
+				n.docs = append(n.docs, doc)
+			}
+			doc++
+		}
+	}
+	return n
 }

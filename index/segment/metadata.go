@@ -1,11 +1,11 @@
 package segment
 
 import (
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/store"
@@ -15,13 +15,15 @@ import (
 // length that it shares with the one before, and the rest.
 const idStep = 32
 
-// The first columns say where documents lie in their files. The rest are fields.
+// The first columns say where documents lie in their files, and which fields they
+// have. The rest are those fields.
 const (
 	lineColumn = iota
 	offsetColumn
 	pageColumn
 	rowColumn
-	orderColumn // the value that lists a document's fields, if they are not in the order of names
+	cuesColumn  // the value that holds a document's Cues
+	orderColumn // the value that lists a document's fields, in order
 	firstField
 )
 
@@ -32,7 +34,9 @@ type Metadata struct {
 	values  Strings // of all fields; the first is ""
 	columns Strings // a number for each document, as runs of equal steps
 
-	decoded sync.Map // column number to []int
+	decoded sync.Map // column number to *numbers
+
+	numberOf atomic.Pointer[map[string]int] // each of names, once a column has been asked for
 }
 
 func (m *Metadata) bind(layout *store.Layout) {
@@ -85,29 +89,34 @@ func (m *Metadata) FieldNames() []string {
 
 // Column returns the named field, which is empty where a document lacks it.
 func (m *Metadata) Column(name string) Column {
-	for i := range m.names.Len() {
-		if m.names.At(i) == name {
-			return Column{m.column(firstField + i), &m.values}
+	if m.numberOf.Load() == nil {
+		numberOf := make(map[string]int, m.names.Len())
+		for i := range m.names.Len() {
+			numberOf[m.names.At(i)] = i
 		}
+		m.numberOf.Store(&numberOf)
 	}
-	return Column{values: &m.values}
+	i, ok := (*m.numberOf.Load())[name]
+	if !ok {
+		return Column{new(numbers), &m.values}
+	}
+	return Column{m.column(firstField + i), &m.values}
 }
 
 // Fields returns a copy of a document's fields.
 func (m *Metadata) Fields(doc int) []corpus.Field {
 	var fields []corpus.Field
-	order := m.values.padded(m.number(orderColumn, doc), 0)
-	for i := range cmp.Or(len(order)/4, m.names.Len()) {
-		if len(order) > 0 {
-			i = int(binary.LittleEndian.Uint32(order[4*i:]))
-		}
-		code := m.number(firstField+i, doc)
-		if code != 0 {
-			name, value := m.names.At(i), m.values.At(code)
-			fields = append(fields, corpus.Field{Name: strings.Clone(name), Value: strings.Clone(value)})
-		}
+	for order := m.values.padded(m.number(orderColumn, doc), 0); len(order) > 0; order = order[4:] {
+		i := int(binary.LittleEndian.Uint32(order))
+		name, value := m.names.At(i), m.values.At(m.number(firstField+i, doc))
+		fields = append(fields, corpus.Field{Name: strings.Clone(name), Value: strings.Clone(value)})
 	}
 	return fields
+}
+
+// Cues returns a copy of a document's Cues.
+func (m *Metadata) Cues(doc int) string {
+	return strings.Clone(m.values.At(m.number(cuesColumn, doc)))
 }
 
 // Place returns where a document starts in its file.
@@ -120,7 +129,7 @@ func (m *Metadata) Place(doc int) corpus.Place {
 func (m *Metadata) number(column, doc int) (number int) {
 	data := m.columns.padded(column, 0)
 	if len(data) > 64 {
-		return numberAt(m.column(column), doc)
+		return m.column(column).at(doc)
 	}
 	for step, repeat := range eachRun(data) {
 		if doc < repeat {
@@ -132,11 +141,11 @@ func (m *Metadata) number(column, doc int) (number int) {
 	return 0
 }
 
-func (m *Metadata) column(i int) []int {
-	if numbers, ok := m.decoded.Load(i); ok {
-		return numbers.([]int)
+func (m *Metadata) column(i int) *numbers {
+	if known, ok := m.decoded.Load(i); ok {
+		return known.(*numbers)
 	}
-	numbers := decodeRuns(m.columns.padded(i, 0), m.ids.Len()*idStep)
-	m.decoded.Store(i, numbers)
-	return numbers
+	decoded := decodeRuns(m.columns.padded(i, 0), m.ids.Len()*idStep)
+	m.decoded.Store(i, decoded)
+	return decoded
 }

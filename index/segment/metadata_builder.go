@@ -37,12 +37,15 @@ func (b *metadataBuilder) add(d *corpus.Document) {
 	if d.Place.Row {
 		b.columns[rowColumn].set(b.docs, 1)
 	}
+	if d.Cues != "" {
+		b.columns[cuesColumn].set(b.docs, int(b.values.intern(d.Cues)))
+	}
 	b.addFields(d.Fields)
 	b.docs++
 }
 
 func (b *metadataBuilder) addFields(fields []corpus.Field) {
-	order, last, sorted := b.order[:0], 0, true
+	order := b.order[:0]
 	for i, f := range fields {
 		if i == len(b.recent) {
 			b.recent = append(b.recent, recentField{})
@@ -67,13 +70,9 @@ func (b *metadataBuilder) addFields(fields []corpus.Field) {
 		}
 		column.set(b.docs, r.code)
 		order = binary.LittleEndian.AppendUint32(order, uint32(r.column-firstField))
-		sorted = sorted && r.column > last
-		last = r.column
 	}
 	b.order = order
-	if !sorted {
-		b.columns[orderColumn].set(b.docs, int(b.values.intern(view(order))))
-	}
+	b.columns[orderColumn].set(b.docs, int(b.values.intern(view(order))))
 }
 
 func (b *metadataBuilder) addID(id string) {

@@ -49,17 +49,17 @@ func FuzzColumn(f *testing.F) {
 	f.Add([]byte{2, 5, 0, 3, 9, 1})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l := Metadata{ids: listOf(nil), columns: listOf(data)}
-		var numbers []int
+		var numbers *numbers
 		if !decodes(func() { numbers = l.column(0) }) {
 			return
 		}
 		var r runs
-		for doc, number := range numbers {
-			r.set(doc, number)
+		for doc := range idStep {
+			r.set(doc, numbers.at(doc))
 		}
 		again := decodeRuns(r.flush(), idStep)
 		for doc := range idStep {
-			if want := numberAt(numbers, doc); l.number(0, doc) != want || numberAt(again, doc) != want {
+			if want := numbers.at(doc); l.number(0, doc) != want || again.at(doc) != want {
 				t.Fatalf("number %d of %v is %d alone, and all are %v when encoded again", doc, numbers, l.number(0, doc), again)
 			}
 		}

@@ -2,6 +2,7 @@ package segment_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -56,6 +57,21 @@ func wantDocuments(t *testing.T, s *segment.Segment, a *analysis.Analyzer, docs 
 		t.Fatalf("%d documents, want %d", s.Docs(), len(docs))
 	}
 	wantBags(t, s)
+	wantColumns(t, s, docs)
+}
+
+// wantColumns holds both ways of reading a column equal to the documents' fields.
+func wantColumns(t *testing.T, s *segment.Segment, docs []corpus.Document) {
+	t.Helper()
+	for _, name := range append(s.FieldNames(), "no such field") {
+		column := s.Column(name)
+		codes := maps.Collect(column.All())
+		for doc, d := range docs {
+			if column.Value(column.Code(doc)) != d.Field(name) || codes[doc] != column.Code(doc) {
+				t.Fatalf("document %d has the wrong %q", doc, name)
+			}
+		}
+	}
 }
 
 // wantBags holds Fill equal to counting what a Reader reads.
@@ -104,6 +120,10 @@ func drawDocument(r *rand.Rand, i int) corpus.Document {
 	}
 	for _, name := range r.Perm(4)[:r.IntN(5)] {
 		d.Fields = append(d.Fields, corpus.Field{Name: pieces[9+name], Value: drawText(r, 3)})
+	}
+	if r.IntN(40) == 0 { // a rare field, whose column is sparse
+		d.Fields = append(d.Fields, corpus.Field{Name: "rare", Value: drawText(r, 3)})
+		d.Cues = drawText(r, 9)
 	}
 	if r.IntN(8) > 0 {
 		d.Place = corpus.Place{Line: i + r.IntN(9)/8, Offset: r.IntN(2) * r.Int(), Page: i / 20, Row: r.IntN(9) > 0}

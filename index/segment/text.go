@@ -248,6 +248,7 @@ func (t *Text) Document(doc int) corpus.Document {
 		Heading: heading,
 		Fields:  t.Fields(doc),
 		Place:   t.Place(doc),
+		Cues:    t.Cues(doc),
 	}
 }
 
