@@ -24,11 +24,17 @@ func TestPermissions(t *testing.T) {
 	}
 	check(write(path, nil))
 	want("new", path, 0o600)
-	for _, mode := range []fs.FileMode{0o644, 0o440, 0o660} {
+	for _, mode := range []fs.FileMode{0o644, 0o640, 0o660} {
 		check(os.Chmod(path, mode))
 		check(write(path, nil))
 		want("replaced", path, mode)
 	}
+
+	check(os.Chmod(path, 0o440))
+	if err := write(path, nil); !errors.Is(err, store.ErrReadOnly) {
+		t.Errorf("a read-only file: %v", err)
+	}
+	check(os.Chmod(path, 0o640))
 
 	w := must(store.Create(path))
 	must(w.Put(new(record).bind))
