@@ -58,6 +58,16 @@ func (c *Corpus) method(n int) string {
 	if s.Weights.SkipEmpty {
 		text += " that have terms"
 	}
+	text += s.Choice()
+	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.",
+		text, c.analyzer.Describe(), c.formula(c.listing()),
+		c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
+}
+
+// Choice says how the settings choose documents, in words that read on from a
+// count of them: ", where year<1900, one for each party". It is "" if they do not.
+func (s Settings) Choice() string {
+	text := ""
 	if len(s.Where) > 0 {
 		text += ", where " + strings.Join(s.Where, " and ")
 	}
@@ -73,7 +83,5 @@ func (c *Corpus) method(n int) string {
 	if s.Merge != "" {
 		text += ", with all that have " + s.Merge + " merged into one"
 	}
-	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.",
-		text, c.analyzer.Describe(), c.formula(c.listing()),
-		c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
+	return text
 }

@@ -45,7 +45,7 @@ func machine() string {
 }
 
 // askCluster is run for an index in a cluster.
-func (q *question) askCluster(ctx context.Context, argument string, request ask.Request) error {
+func (q *question) askCluster(ctx context.Context, request ask.Request) error {
 	if !q.Anywhere() {
 		return unserved(*q.indexPath, "salient "+q.Name)
 	} else if err := q.reading.unused(); err != nil {
@@ -58,11 +58,6 @@ func (q *question) askCluster(ctx context.Context, argument string, request ask.
 		return err
 	}
 	defer c.Close()
-	request.Argument, request.Version = argument, currentVersion()
-	answer, err := q.form.Ask(ctx, ask.Remote(c), request)
-	if err != nil {
-		return err
-	}
 	known := new(opened)
 	if request.Saved { // output must not replace the files that were loaded from here
 		sources, err := c.Sources(ctx)
@@ -73,11 +68,7 @@ func (q *question) askCluster(ctx context.Context, argument string, request ask.
 			known.sources = append(known.sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options})
 		}
 	}
-	if err := q.output.write(ctx, answer, request.Format, newGuard(&q.input, known)); err != nil {
-		return err
-	}
-	sayNotes(slices.Concat(c.Notes(), answer.Notes))
-	return nil
+	return q.answer(ctx, ask.Remote(c), request, newGuard(&q.input, known))
 }
 
 func ownSources(sources []cluster.Source) (own []index.Source) {

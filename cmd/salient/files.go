@@ -16,6 +16,8 @@ type fileSet struct {
 	guard   *guard
 	pending []pendingFile
 	renamed int
+	// placeAllowed says that the guard has passed the place of every new file.
+	placeAllowed bool
 }
 
 type pendingFile struct{ temporary, path string }
@@ -36,6 +38,11 @@ func (s *fileSet) write(path string, fill func(*os.File) error) error {
 func (s *fileSet) create(path string) (f *os.File, err error) {
 	target, mode := path, fs.FileMode(0o666)
 	old, _ := os.Stat(path) // any trouble but absence comes up again below
+	if old == nil && !s.placeAllowed {
+		if err := s.guard.allowNew(path); err != nil {
+			return nil, err
+		}
+	}
 	if old != nil {
 		if err := s.guard.allow(path, old); err != nil {
 			return nil, err

@@ -14,37 +14,59 @@ import (
 	"github.com/salient-search/salient/index"
 )
 
-// A guard keeps output from replacing the files that a corpus is made of.
+// A guard keeps output from replacing the files that a corpus is made of, and
+// from becoming one of them.
 type guard struct {
 	indexPath string
-	// inputs has those files by size. Sources are listed only if output would
-	// replace something.
-	inputs func() map[int64][]string
+	// inputs are looked up only if there is output to a file, and bySize, which
+	// lists every source, only if that would replace something.
+	inputs func() inputs
+	bySize func() map[int64][]string
+}
+
+// inputs are what a corpus, and the index beside it, are made of.
+type inputs struct {
+	sources []corpus.Source
+	lists   []string // such as stop lists
 }
 
 func newGuard(in *input, c *opened) *guard {
-	return &guard{*in.indexPath, sync.OnceValue(func() map[int64][]string {
-		sources, others := c.sources, in.reading.lists
-		if c.stored != nil {
-			sources = sourcesOf(c.stored)
-		} else if ix, err := index.Open(*in.indexPath); err == nil {
-			sources = slices.Concat(sources, sourcesOf(ix))
-			_ = ix.Close()
-		}
-		bySize := map[int64][]string{}
-		for _, s := range sources {
-			others = append(slices.Clip(others), s.Path, s.Options.Meta)
-			for path, f := range filesOf(s) {
-				bySize[f.Size] = append(bySize[f.Size], path)
+	g := &guard{indexPath: *in.indexPath}
+	g.inputs = sync.OnceValue(func() inputs {
+		found := inputs{c.sources, in.reading.lists}
+		ix := c.stored
+		if ix == nil {
+			var err error
+			ix, err = index.Open(g.indexPath)
+			if err != nil {
+				return found
 			}
+			defer ix.Close()
 		}
-		for _, path := range others {
-			if info, err := os.Stat(path); err == nil {
-				bySize[info.Size()] = append(bySize[info.Size()], path)
-			}
+		return inputs{slices.Concat(found.sources, sourcesOf(ix)), slices.Concat(found.lists, listsOf(ix))}
+	})
+	g.bySize = sync.OnceValue(func() map[int64][]string { return g.inputs().bySize() })
+	return g
+}
+
+func listsOf(ix *index.Index) []string { return nil }
+
+// bySize returns the paths of all the files, by their sizes.
+func (in inputs) bySize() map[int64][]string {
+	paths := map[int64][]string{}
+	others := slices.Clone(in.lists)
+	for _, s := range in.sources {
+		others = append(others, s.Path, s.Options.Meta)
+		for path, f := range filesOf(s) {
+			paths[f.Size] = append(paths[f.Size], path)
 		}
-		return bySize
-	})}
+	}
+	for _, path := range others {
+		if info, err := os.Stat(path); err == nil {
+			paths[info.Size()] = append(paths[info.Size()], path)
+		}
+	}
+	return paths
 }
 
 // allow refuses to replace the file at path if it is an input or an index.
@@ -56,10 +78,21 @@ func (g *guard) allow(path string, info fs.FileInfo) error {
 		return ask.Usagef("%s is an index, and the results would replace it; write them to another file", path)
 	}
 	stdin, err := os.Stdin.Stat()
-	if err == nil && os.SameFile(stdin, info) ||
-		slices.ContainsFunc(g.inputs()[info.Size()], func(input string) bool { return isFile(input, info) }) {
+	piped := err == nil && os.SameFile(stdin, info)
+	if piped || slices.ContainsFunc(g.bySize()[info.Size()], func(input string) bool { return isFile(input, info) }) {
 		return ask.Usagef("%s is one of the files that are read, and the results would replace it; "+
 			"write them to another file", path)
+	}
+	return nil
+}
+
+// allowNew refuses a new file that a source would take for one of its texts.
+func (g *guard) allowNew(path string) error {
+	for _, s := range g.inputs().sources {
+		if s.WouldRead(path) {
+			return ask.Usagef("%s would be read as part of the corpus from now on, since it is inside %s; "+
+				"write the results outside that folder", path, s.Path)
+		}
 	}
 	return nil
 }

@@ -23,7 +23,6 @@ salient terms --doc '*curie'`
 
 	helpWidth = 80
 
-	outputFlags  = "Index and output"
 	readingFlags = "Reading files"
 	clusterGroup = "With an OpenSearch cluster"
 )
@@ -104,7 +103,7 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	}
 	section("Commands", list.String())
 	section("Flags", flagsOf(cmd.Flags(), "").FlagUsagesWrapped(helpWidth))
-	for _, group := range []string{outputFlags, clusterGroup} {
+	for _, group := range []string{ask.OutputFlags, clusterGroup} {
 		section(group, flagsOf(cmd.Flags(), group).FlagUsagesWrapped(helpWidth))
 	}
 	var names []string

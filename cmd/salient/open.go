@@ -97,6 +97,15 @@ func (r *reading) unused() error {
 	return nil
 }
 
+// unusedEncoding refuses --encoding if no file has been read, not even a flag's list.
+func (r *reading) unusedEncoding() error {
+	if r.flags.Changed("encoding") && !r.readsCorpus && r.lists == nil {
+		return ask.Usagef("--encoding says how to read files, but none are given; " +
+			"add their PATH, or give the flag to salient index")
+	}
+	return nil
+}
+
 // read indexes paths in memory, under the analysis that will be asked for.
 func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	if in.reading.flags.Changed("index") {

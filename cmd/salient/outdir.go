@@ -18,13 +18,17 @@ import (
 
 // writeEachDocument writes a table for each document into dir.
 func writeEachDocument(files *fileSet, dir string, a *ask.Answer, format table.Format) error {
+	if err := files.guard.allowNew(filepath.Join(dir, "document"+format.Extension())); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return cannotWrite(dir, err)
 	}
+	files.placeAllowed = true // all the files are of one type, in one folder
 	names := fileNames{}
 	return a.EachDocument(func(id string, rows ask.Rows) error {
 		return files.write(filepath.Join(dir, names.of(id)+format.Extension()), func(f *os.File) error {
-			return render(f, &ask.Answer{Columns: a.Columns, Caption: a.Caption, Rows: rows}, format)
+			return render(f, &ask.Answer{Columns: a.Columns, Caption: a.Caption, About: a.About, Rows: rows}, format)
 		})
 	})
 }

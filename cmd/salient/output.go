@@ -2,9 +2,12 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -110,7 +113,7 @@ func render(f *os.File, a *ask.Answer, format table.Format) error {
 	if format == table.Readable && a.Text != nil {
 		return renderText(f, a, look)
 	}
-	look.Caption = a.Caption
+	look.Caption, look.About = a.Caption, a.About
 	w, err := table.New(f, format, a.Columns, look)
 	if err != nil {
 		return err
@@ -119,10 +122,16 @@ func render(f *os.File, a *ask.Answer, format table.Format) error {
 	if err := a.Rows(w.Row); err != nil {
 		return err
 	}
-	if a.Cut == "" {
-		return w.Close()
+	var notes []string
+	if format == table.XLSX { // a workbook travels without standard error
+		for _, note := range a.Notes {
+			notes = append(notes, ask.WithFlags(note))
+		}
 	}
-	return w.Close(a.Cut)
+	if a.Cut != "" {
+		notes = append(notes, a.Cut)
+	}
+	return w.Close(notes...)
 }
 
 // renderText writes an answer's text exactly, or made safe for a terminal.
@@ -148,6 +157,11 @@ func renderText(out io.Writer, a *ask.Answer, look table.Options) error {
 
 // writeMatrix writes a Matrix Market file, and the two that label it.
 func writeMatrix(files *fileSet, path string, a *ask.Answer) error {
+	docsPath, termsPath := table.LabelPaths(path)
+	rows, columns := table.MatrixShape(path)
+	if err := cmp.Or(allowLabels(docsPath, path, rows), allowLabels(termsPath, path, columns)); err != nil {
+		return err
+	}
 	var docs, terms []string
 	err := files.write(path, func(f *os.File) (err error) {
 		m := table.NewMatrix(f, a.Caption)
@@ -160,9 +174,19 @@ func writeMatrix(files *fileSet, path string, a *ask.Answer) error {
 	if err != nil {
 		return err
 	}
-	docsPath, termsPath := table.LabelPaths(path)
 	if err := files.write(docsPath, func(f *os.File) error { return table.WriteLabels(f, docs) }); err != nil {
 		return err
 	}
 	return files.write(termsPath, func(f *os.File) error { return table.WriteLabels(f, terms) })
+}
+
+// allowLabels refuses to replace a file that the user did not name, unless it
+// has a line for each row or column of the matrix that is being replaced.
+func allowLabels(path, matrix string, lines int) error {
+	old, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Count(old, []byte("\n")) == lines {
+		return nil
+	}
+	return ask.Usagef("the labels of %s would replace %s, which does not belong to it; "+
+		"move that file, or give the matrix another name", matrix, path)
 }

@@ -39,7 +39,7 @@ func TestFailurePartWayLeavesOldOutput(t *testing.T) {
 		}
 		return broken
 	}}
-	if err := o.write(t.Context(), a, table.CSV, &guard{inputs: func() map[int64][]string { return nil }}); !errors.Is(err, broken) {
+	if err := o.write(t.Context(), a, table.CSV, &guard{inputs: func() inputs { return inputs{} }, bySize: func() map[int64][]string { return nil }}); !errors.Is(err, broken) {
 		t.Errorf("got %v, want %v", err, broken)
 	}
 	text, _ := os.ReadFile(o.path)

@@ -20,6 +20,8 @@ type reading struct {
 	edits map[string]func(*corpus.Options)
 	// lists are the files that other flags named, which are no part of a corpus.
 	lists []string
+	// readsCorpus says that some path has been made a source.
+	readsCorpus bool
 	// Standard input can hold the corpus or a flag's list, but not both.
 	pipedCorpus, pipedList bool
 }
@@ -86,6 +88,7 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 	if err := base.Validate(); err != nil {
 		return corpus.Source{}, ask.Usagef("%w", err)
 	}
+	r.readsCorpus = true
 	r.pipedCorpus = r.pipedCorpus || path == "-"
 	if r.pipedCorpus && r.pipedList {
 		return corpus.Source{}, errPipedTwice()

@@ -18,6 +18,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/query"
@@ -60,6 +61,9 @@ type Question struct {
 	// finds them, or keeps only a few for each term or document. Any other
 	// question's -n is held to a Request's MaxHeld.
 	Light bool
+	// Ignores names the shared flags that would do nothing, and so are refused.
+	// Flags.ignoredIf declares those that do nothing only at times.
+	Ignores []string
 
 	// Bind declares the question's own flags. The Asker reads their values.
 	Bind func(*Flags) Asker
@@ -95,6 +99,19 @@ type Request struct {
 	MaxHeld int
 	// Version is the program's, for a statement of method.
 	Version string
+	// Corpus names the index or the files, for the record in a chart or workbook.
+	Corpus string
+	// Width is the most room for a chart, in pixels, or 0 for a page's.
+	Width int
+
+	frame chart.Caption // what all its charts have in common
+}
+
+// caption returns the words around a chart, with the record of what was asked.
+func (r Request) caption(title, measure, method string) chart.Caption {
+	caption := r.frame
+	caption.Title, caption.Measure, caption.Method = title, measure, method
+	return caption
 }
 
 // forPeople reports whether the rows will be read, not processed.
@@ -117,6 +134,10 @@ type Answer struct {
 	Method string
 	// Words are those rules, if they are not the corpus's own.
 	Words *analysis.Options
+	// Statement returns the whole statement of method, and About the record that
+	// a workbook keeps. A Form fills them in.
+	Statement func() string
+	About     [][2]string
 	// Notes are what the user should know, whatever the format.
 	Notes []string
 	// Cut says that there are more rows, and how to see them.

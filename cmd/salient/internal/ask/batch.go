@@ -72,6 +72,7 @@ func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, 
 	}
 	a := &Answer{Columns: []table.Column{{Name: "query", Kind: table.IDColumn, Group: true}}}
 	if s.count {
+		a.Method = s.method(c, "each query", "")
 		a.Columns = append(a.Columns, table.Column{Name: "count", Kind: table.IntColumn})
 		a.Rows = func(emit Emit) error {
 			return eachTopic(topics,
@@ -86,6 +87,7 @@ func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, 
 		return nil, err
 	}
 	a.Columns, a.Caption = append(a.Columns, s.columns(true)...), first.Formula
+	a.Method = s.method(c, "each query", first.Formula)
 	a.Rows = func(emit Emit) error {
 		var empty some
 		defer func() { a.Notes = append(a.Notes, empty.note("no document matches query ")...) }()

@@ -3,9 +3,11 @@ package ask
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -20,6 +22,7 @@ kwic. Stop words fill their places in a window, and --stop none lists them too.`
 salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
 		Formats: []table.Format{table.SVG},
 		Light:   true,
+		Ignores: slices.Concat(weightFlags, groupFlags),
 		Bind: func(f *Flags) Asker {
 			allForms, limit := f.allForms(), f.limit(10, "terms")
 			window := f.number("window", "", query.DefaultWindow, "look `N` words to each side")
@@ -31,7 +34,7 @@ salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
 				if err := cmp.Or(window.positive("window"), least.positive("min-count")); err != nil {
 					return nil, err
 				}
-				return askCollocates(ctx, c, r.Argument, query.CollocatesOptions{
+				return askCollocates(ctx, c, r, query.CollocatesOptions{
 					AllForms: *allForms, Window: window.n, MinCount: least.n, Sort: *sort, Limit: limit.n,
 				})
 			}
@@ -39,8 +42,8 @@ salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
 	}
 }
 
-func askCollocates(ctx context.Context, c *query.Corpus, text string, o query.CollocatesOptions) (*Answer, error) {
-	ranking, err := c.Collocates(ctx, text, o)
+func askCollocates(ctx context.Context, c *query.Corpus, r Request, o query.CollocatesOptions) (*Answer, error) {
+	ranking, err := c.Collocates(ctx, r.Argument, o)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +70,21 @@ func askCollocates(ctx context.Context, c *query.Corpus, text string, o query.Co
 			for i, t := range ranking.Rows {
 				terms[i] = chart.Term{Text: t.Term, Score: t.Score}
 			}
-			caption := chart.Caption{
-				Title: "Words that keep company with " + text, Measure: o.Sort, Method: ranking.Formula,
-			}
+			caption := r.caption("Words that keep company with "+r.Argument, o.Sort, ranking.Formula)
 			return chart.Bars(caption, terms), nil
 		},
+		Method:  collocatesMethod(r.Argument, o, ranking.Formula),
 		Caption: ranking.Formula, Notes: ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
 	}, nil
+}
+
+func collocatesMethod(text string, o query.CollocatesOptions, formula string) string {
+	measure := map[string]string{"log_dice": "logDice", "mi": "mutual information", "together": "that count"}[o.Sort]
+	least := "3 times (2 for a query with under 40 occurrences, and 1 under 20)"
+	if o.MinCount > 0 {
+		least = wording.Plural(o.MinCount, "time")
+	}
+	return occurring(text, o.AllForms) + " Its collocates were the terms found at least " + least +
+		" in the windows around its occurrences, where dropped words kept their positions. They were ranked by " +
+		measure + ". With together as a term's count in the windows, and count as that in the corpus, " + formula + "."
 }

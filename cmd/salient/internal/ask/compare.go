@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
@@ -23,6 +24,7 @@ salient compare --target party=d --against party=r --where 'year>=1950'
 salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 		Formats: []table.Format{table.SVG},
 		Light:   true,
+		Ignores: weightFlags,
 		Bind: func(f *Flags) Asker {
 			var o query.CompareOptions
 			f.StringArrayVar(&o.Target, "target", nil,
@@ -35,6 +37,7 @@ salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 			limit := f.limit(10, "terms, half from each side")
 			explain := f.Bool("explain", false,
 				"add the column mostly_in, which names the one document that a term mostly comes from")
+			f.ignoredIf("on a chart", inChart, "explain")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				o.DropStopWords = f.Changed("stop") || f.Changed("like")
 				o.Limit = limit.n
@@ -45,7 +48,7 @@ salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 				if err != nil {
 					return nil, err
 				}
-				return comparison(result, r, unitName(c), *explain), nil
+				return comparison(c, result, r, o.DropStopWords, *explain), nil
 			}
 		},
 	}
@@ -54,7 +57,8 @@ salient compare --target-matching suffrage --stop english -o suffrage.svg`,
 // chartedKeyTerms is how many terms a comparison's chart has by default.
 const chartedKeyTerms = 30
 
-func comparison(result *query.Comparison, r Request, unit string, explain bool) *Answer {
+func comparison(c *query.Corpus, result *query.Comparison, r Request, dropStopWords, explain bool) *Answer {
+	unit := unitName(c)
 	sides := fmt.Sprintf("%s against %s", describeSide(result.Target, unit), describeSide(result.Other, unit))
 	a := &Answer{
 		Columns: []table.Column{
@@ -67,6 +71,14 @@ func comparison(result *query.Comparison, r Request, unit string, explain bool) 
 			{Name: "log_ratio", Kind: table.FloatColumn},
 		},
 		Caption: sides + "; " + result.Formula, Notes: result.Notes, Cut: cut(len(result.Rows), result.Total, "term"),
+	}
+	a.Method = "Terms were ranked by their log-likelihood for " + sides + ", with " + result.Formula + "."
+	stopList := "The stop list was applied."
+	if !dropStopWords {
+		words := c.Settings().Analysis
+		words.Stop, words.StopWords = analysis.None, nil
+		a.Words, stopList = &words, "Stop words were kept."
+		a.Method = stopList + " " + a.Method
 	}
 	var marked some
 	for _, t := range result.Rows {
@@ -93,10 +105,8 @@ func comparison(result *query.Comparison, r Request, unit string, explain bool) 
 		return nil
 	}
 	a.Chart = func() ([]byte, error) {
-		caption := chart.Caption{
-			Title: "Key terms of " + result.Target.Name + " against " + result.Other.Name, Measure: "G²",
-			Method: "Dunning's G² for " + sides + ".",
-		}
+		title := "Key terms of " + result.Target.Name + " against " + result.Other.Name
+		caption := r.caption(title, "G²", "Dunning's G² for "+sides+". "+stopList)
 		terms := make([]chart.Term, len(result.Rows))
 		for i, t := range result.Rows {
 			terms[i] = chart.Term{Text: t.Term, Score: t.G2}

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/query"
@@ -15,7 +16,8 @@ func duplicates() Question {
 group first. Two are a pair if enough of their word triples are the same.`,
 		Example: `salient duplicates comments.csv --text comment --fields text
 salient duplicates --threshold 0.5 -o reprints.xlsx`,
-		Light: true,
+		Light:   true,
+		Ignores: slices.Concat(stopFlags, stemFlags, ngramFlags, pruningFlags, weightFlags),
 		Bind: func(f *Flags) Asker {
 			d := &duplicateLister{threshold: query.DefaultThreshold, docs: f.docs(), limit: f.limit(0, "groups")}
 			f.Var(&d.threshold, "threshold", "the least `SHARE` of their word triples that a pair has in common")
@@ -47,6 +49,8 @@ func (d *duplicateLister) ask(ctx context.Context, c *query.Corpus, r Request) (
 		return nil, err
 	}
 	a.Caption, a.Notes, a.Cut = "score = "+groups.Formula, groups.Notes, cut(len(groups.Rows), groups.Total, "group")
+	a.Method = "Two documents were near duplicates if the Jaccard overlap of their word triples, those in both " +
+		"over those in either, was " + d.threshold.String() + " or more. A group has all that such pairs link."
 	a.Rows = func(emit Emit) error {
 		for i, group := range groups.Rows {
 			for _, doc := range group {

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +20,9 @@ type Flags struct {
 	ReadFile func(path string) (string, error)
 
 	rows *number // -n, if it is declared
+	// oneList reports whether -n is the length of a single list.
+	oneList func(context.Context, Corpus) bool
+	ignored []ignoredFlags
 }
 
 // NewFlags returns flags that are declared in set, and that name no files.
@@ -79,6 +83,13 @@ func (f *Flags) allForms() *bool {
 	return f.Bool("all-forms", false, "take in the other forms of the query's words, and list them")
 }
 
+// asWritten declares --all-forms, for a question that needs stems and stop words for nothing else.
+func (f *Flags) asWritten() *bool {
+	allForms := f.allForms()
+	f.ignoredIf("without --all-forms", func(Request) bool { return !*allForms }, slices.Concat(stopFlags, stemFlags)...)
+	return allForms
+}
+
 // A number is the value of a flag that takes a whole number, 0 or more.
 type number struct {
 	n     int
@@ -92,8 +103,16 @@ func (f *Flags) number(name, short string, standard int, usage string) *number {
 	return v
 }
 
-// limit declares -n. what is such as "terms for each document".
+// limit declares -n for an answer that is one list, which a saved table holds
+// whole unless -n is given. what is such as "terms".
 func (f *Flags) limit(standard int, what string) *number {
+	return f.limitEach(standard, what, func(context.Context, Corpus) bool { return true })
+}
+
+// limitEach declares -n for an answer with a list for each document or query.
+// oneList, if not nil, tells when there is only one.
+func (f *Flags) limitEach(standard int, what string, oneList func(context.Context, Corpus) bool) *number {
+	f.oneList = oneList
 	f.rows = f.number("limit", "n", standard, "list `N` "+what+"; 0 is all")
 	return f.rows
 }

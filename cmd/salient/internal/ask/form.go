@@ -2,8 +2,11 @@ package ask
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
 )
 
@@ -13,37 +16,88 @@ type Form struct {
 	question *Question
 	flags    *Flags
 	ask      AnywhereAsker
+	method   bool
 }
 
 // Form declares the question's own flags in f.
 func (q *Question) Form(f *Flags) *Form {
-	form := &Form{question: q, flags: f}
+	form := &Form{question: q, flags: f, ask: q.bind(f)}
+	f.BoolVar(&form.method, "method", false, "print a statement of method that a paper can quote")
+	f.ignoredIf("on "+q.Name, func(Request) bool { return true }, q.Ignores...)
+	return form
+}
+
+func (q *Question) bind(f *Flags) AnywhereAsker {
 	if q.Anywhere() {
-		form.ask = q.BindAnywhere(f)
-		return form
+		return q.BindAnywhere(f)
 	}
 	ask := q.Bind(f)
-	form.ask = func(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+	return func(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 		local, err := c.local("salient " + q.Name)
 		if err != nil {
 			return nil, err
 		}
 		return ask(ctx, local, r)
 	}
-	return form
 }
 
+// WantsMethod reports whether --method was given. The caller then shows the
+// answer's [Answer.MethodTable].
+func (f *Form) WantsMethod() bool { return f.method }
+
 // Ask answers the question.
-func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
+	f.completeList(ctx, c, r)
 	capped := f.capLimit(r)
-	a, err := f.ask(ctx, c, r)
+	if r.Format == table.SVG {
+		r.frame = chart.Caption{Width: r.Width, Omitted: func(note string) { a.Notes = append(a.Notes, note) }}
+		for _, line := range f.record(c, r) {
+			r.frame.About = append(r.frame.About, line[0]+": "+line[1])
+		}
+	}
+	a, err = f.ask(ctx, c, r)
 	if err != nil {
 		return nil, err
 	}
 	if capped {
 		a.Rows = refuseIfCut(a, r)
 	}
+	a.Notes = slices.Concat(f.flags.withoutEffect(r), a.Notes)
+	if a.Statement == nil {
+		a.Statement = func() string { return f.statement(c, r, a) }
+	}
+	if r.Format == table.XLSX {
+		a.About = append(f.record(c, r), [2]string{"Method", a.Statement()})
+	}
 	return a, nil
+}
+
+// completeList lifts the default -n from a saved table of one list, since
+// whoever opens the file later will take it for the whole.
+func (f *Form) completeList(ctx context.Context, c Corpus, r Request) {
+	limit, oneList := f.flags.rows, f.flags.oneList
+	if r.Saved && r.Format != table.SVG && oneList != nil && !limit.given && oneList(ctx, c) {
+		limit.n = 0
+	}
+}
+
+// namesOne reports whether the values of --doc stand for just one document.
+func namesOne(ctx context.Context, c Corpus, names []string) bool {
+	if len(names) == 0 {
+		return c.Len() == 1
+	}
+	docs, err := c.Documents(ctx, names)
+	if err != nil {
+		return false // the question will meet the same error
+	}
+	found := 0
+	for range docs.All {
+		found++
+		if found > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 // refuseIfCut returns a's rows, which fail if the list proves to be cut. Some

@@ -21,10 +21,10 @@ import (
 func info() Question {
 	return Question{
 		Name:    "info",
-		Summary: "Describe the index, and state the method for a paper",
+		Summary: "Describe the corpus: its counts, sources, settings and fields",
 		Help: `Describe the corpus: its counts, sources, settings and fields, and the files
-that have changed since it was indexed. It ends with a statement of method that
-a paper can quote, so give it the flags that gave your results.`,
+that have changed since it was indexed. It ends with a statement of how terms
+are weighed. For the method behind one answer, add --method to its question.`,
 		Example: `salient info
 salient info --like sklearn --max-df 65% --format jsonl`,
 		BindAnywhere: func(*Flags) AnywhereAsker { return askInfo },
@@ -76,7 +76,10 @@ func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 		return nil, err
 	}
 	f = append(f, fact{"method", "version", table.Text(r.Version), ""})
-	f.text("method", "statement", "Computed with salient "+r.Version+". "+o.Method)
+	statement := "Computed with salient " + r.Version + ". " + o.Method
+	a.Statement = func() string { return statement }
+	f.text("method", "statement", statement)
+	f.text("method", "scope", "This is true of terms, search and similar. Any question states its own with --method.")
 	a.Rows, a.Text = f.rows, f.write
 	return a, nil
 }
@@ -228,7 +231,7 @@ func (f facts) write(write func(Style, string)) error {
 			write(Plain, "\n")
 			section, gap = x.section, "\n"
 		}
-		if x.name == "statement" {
+		if x.section == "method" {
 			write(Prose, table.Safe(x.shown)+"\n")
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
@@ -20,11 +21,12 @@ does not find conservation. Put OR between words to find each of them.`,
 		Example: `salient kwic 'civil war' --sort left
 salient kwic reform --all-forms --sample 100 --seed 7 -o sample.xlsx
 salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
-		Light: true,
+		Light:   true,
+		Ignores: slices.Concat(ngramFlags, pruningFlags, weightFlags),
 		Bind: func(f *Flags) Asker {
 			k := &concordance{
 				docs:     f.docs(),
-				allForms: f.allForms(),
+				allForms: f.asWritten(),
 				width:    f.number("width", "", query.DefaultWidth, "show up to `N` characters on each side"),
 				sort:     f.choice("sort", "", "sort by the words on this `SIDE`: left or right", "left", "right"),
 				sample:   f.number("sample", "", 0, "draw `N` occurrences at random"),
@@ -76,10 +78,13 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 			wording.Plural(lines.Docs, unitName(c))),
 		Notes: lines.Notes,
 	}
+	a.Method = occurring(r.Argument, *k.allForms)
 	drawn := lines.Total
 	if k.sample.given && k.sample.n < drawn {
 		drawn = k.sample.n
 		a.Caption = fmt.Sprintf("A sample of %s, with seed %d, from %s", wording.Thousands(drawn), k.seed.n, a.Caption)
+		a.Method += fmt.Sprintf(" Of %s, %s were drawn at random, with seed %d.",
+			wording.Plural(lines.Total, "occurrence"), wording.Thousands(drawn), k.seed.n)
 	}
 	a.Cut = cut(lines.Listed, drawn, "occurrence")
 	if k.skip.n > 0 && drawn > 0 {

@@ -24,6 +24,7 @@ For plain counts, give --tf count --idf none.`,
 salient matrix --max-terms 500 -o weights.csv
 salient matrix --like sklearn -o weights.mtx`,
 		Formats: []table.Format{table.MTX},
+		Ignores: bm25Flags,
 		Bind: func(f *Flags) Asker {
 			m := &matrixWriter{docs: f.docs()}
 			f.BoolVar(&m.wide, "wide", false, "give each term a column")
@@ -62,6 +63,7 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 	a := &Answer{
 		Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}},
 	}
+	a.Method = weighing(x.Formula, c.Settings())
 	a.Matrix = func(file *table.Matrix) ([]string, []string, error) { return sparse(x, file) }
 	if m.wide || !m.long && (r.Format == table.Readable || r.Format == table.CSV || r.Format == table.XLSX) {
 		if err := m.fields.addTo(a, c, r); err != nil {

@@ -31,7 +31,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 		BindAnywhere: func(f *Flags) AnywhereAsker {
 			s := &searcher{
 				docs:  f.docs(),
-				limit: f.limit(10, "hits for each query"),
+				limit: f.limitEach(10, "hits for each query", func(context.Context, Corpus) bool { return !f.Changed("queries") }),
 				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", string(weight.BM25),
 					string(weight.Cosine), string(weight.Match)),
 			}
@@ -41,9 +41,40 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
 			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
 			s.fields = f.citingFields()
+			s.declareIgnored(f)
 			return s.ask
 		},
 	}
+}
+
+func (s *searcher) declareIgnored(f *Flags) {
+	// Expanding a query ranks it, and weighs the best hits' terms.
+	ranksBy := func(ranker weight.Ranker) func(Request) bool {
+		return func(Request) bool { return weight.Ranker(*s.ranker) == ranker && !s.options.Expand }
+	}
+	f.ignoredIf("with --count", func(Request) bool { return s.count }, "limit", "explain", "fields")
+	f.ignoredIf("with --count", func(Request) bool { return s.count && !s.options.Expand },
+		slices.Concat(weightFlags, []string{"rank"})...)
+	f.ignoredIf("on BM25, only on --rank cosine or match", ranksBy(weight.BM25), tfidfFlags...)
+	f.ignoredIf("on cosines", ranksBy(weight.Cosine), "norm")
+	f.ignoredIf("except on --rank bm25", func(Request) bool { return *s.ranker != string(weight.BM25) }, bm25Flags...)
+	f.ignoredIf("on a TREC run", func(r Request) bool { return r.Format == table.TREC }, "fields")
+}
+
+// method states how the hits for a query were found and ranked.
+func (s *searcher) method(c Corpus, text, formula string) string {
+	method := "The documents that match " + text + " were counted."
+	if !s.count {
+		method = "The documents that match " + text + " were ranked by " + formula + ". " +
+			symbols + "the number of documents."
+	}
+	if settings := c.Settings(); !s.count && (settings.Where != nil || settings.Matching != "") {
+		method += " N and df were those of the whole corpus, before documents were chosen."
+	}
+	if s.options.Expand {
+		method += " The query was first expanded with the most distinctive terms of its best hits."
+	}
+	return method
 }
 
 type searcher struct {
@@ -79,6 +110,7 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	a := &Answer{
 		Columns: s.columns(slices.ContainsFunc(results.Hits, func(h query.Hit) bool { return h.Title != "" })),
 		Rows:    func(emit Emit) error { return s.emitHits(emit, r, results.Hits) },
+		Method:  s.method(c, r.Argument, results.Formula),
 		Caption: results.Formula, Notes: results.Notes, Cut: cut(len(results.Hits), results.Total, "hit"),
 	}
 	if len(results.Hits) == 0 {
@@ -103,6 +135,7 @@ func (s *searcher) askCount(ctx context.Context, c Corpus, text string) (*Answer
 		Rows:    func(emit Emit) error { return emit(table.Int(results.Total)) },
 		Text:    func(write func(Style, string)) error { write(Plain, fmt.Sprintln(results.Total)); return nil },
 		Notes:   results.Notes,
+		Method:  s.method(c, text, ""),
 	}, nil
 }
 

@@ -18,6 +18,7 @@ const (
 	WordFlags     = "Words"
 	WeightFlags   = "Weights"
 	DocumentFlags = "Choosing documents"
+	OutputFlags   = "Index and output"
 )
 
 // Settings are the flags for words, weights and choosing documents. They hold

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,10 +23,13 @@ In other formats it gives a row for each word.`,
 		Example: `salient show --doc 0505
 salient show --doc 0505 --marked --stem lemma
 salient show --where party=d --fields year -o texts.jsonl`,
+		Ignores: bm25Flags,
 		BindAnywhere: func(f *Flags) AnywhereAsker {
 			docs := f.docs()
 			marked := f.Bool("marked", false, "show which words were kept, dropped and stemmed")
 			fields := f.fields()
+			f.ignoredIf("without --marked", func(Request) bool { return !*marked && !f.Changed("matching") },
+				slices.Concat(splittingFlags, stopFlags, stemFlags, ngramFlags, pruningFlags, weightFlags)...)
 			return func(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 				s := c.Settings()
 				if len(*docs) == 0 && c.stored() && r.forPeople() && c.Len() > 1 && s.Where == nil && s.Matching == "" {
@@ -57,7 +61,8 @@ func showText(ctx context.Context, c Corpus, names []string, fields *fields) (*A
 	return &Answer{
 		Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}, {Name: "title"},
 			{Name: "text", Kind: table.ProseColumn}},
-		Notes: docs.Notes,
+		Notes:  docs.Notes,
+		Method: "The texts are as they were indexed.",
 		Rows: func(emit Emit) error {
 			return each(docs.All, func(d query.Document) error {
 				return fields.emit(emit, d.Ref, table.Text(d.ID), table.Text(d.Title), table.Text(d.Text))
@@ -83,6 +88,7 @@ func showMarked(ctx context.Context, c Corpus, names []string, fields *fields) (
 			{Name: "weight", Kind: table.FloatColumn},
 		},
 		Caption: "weight = " + docs.Formula, Notes: docs.Notes,
+		Method: weighing(docs.Formula, c.Settings()),
 	}
 	a.Rows = func(emit Emit) error {
 		return each(docs.All, func(d query.Marked) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
@@ -22,12 +23,20 @@ shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.
 salient similar --to draft.txt -n 3 --explain
 salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
 		Formats: []table.Format{table.SVG},
+		Ignores: slices.Concat(bm25Flags, []string{"norm"}),
 		BindAnywhere: func(f *Flags) AnywhereAsker {
-			n := &neighbourLister{docs: f.docs(), limit: f.limit(10, "neighbours for each document")}
+			n := &neighbourLister{docs: f.docs()}
+			n.limit = f.limitEach(10, "neighbours for each document", func(ctx context.Context, c Corpus) bool {
+				return n.to.given() || namesOne(ctx, c, *n.docs)
+			})
 			n.to = f.file("to", "compare the text in `FILE`, which stays outside the corpus")
 			n.shared = f.number("shared", "", 5, "name `N` of the terms that each pair shares; 0 is all")
 			f.BoolVar(&n.explain, "explain", false, "show what each shared term adds to each score")
 			n.fields = f.fields()
+			f.ignoredIf("on a chart", inChart, "shared", "explain", "fields")
+			f.ignoredIf("on a map of several documents", func(r Request) bool {
+				return inChart(r) && !n.to.given() && len(*n.docs) != 1
+			}, "limit")
 			return n.ask
 		},
 	}
@@ -45,13 +54,13 @@ type neighbourLister struct {
 const fewNeighbours = 100
 
 func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
-	if n.limit.n > fewNeighbours {
+	if n.limit.n > fewNeighbours && !n.to.given() {
 		if err := r.hold(chosen(c, *n.docs) * min(n.limit.n, c.Len())); err != nil {
 			return nil, err
 		}
 	}
 	a := &Answer{Columns: n.columns()}
-	a.Chart = func() ([]byte, error) { return n.draw(ctx, c, a) }
+	a.Chart = func() ([]byte, error) { return n.draw(ctx, c, r, a) }
 	if r.Format == table.SVG {
 		return a, nil
 	}
@@ -66,6 +75,7 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 		return nil, err
 	}
 	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
+	a.Method = cosineMethod(rows.Formula)
 	a.Rows = func(emit Emit) error {
 		var empty unanswered
 		defer func() { a.Notes = append(a.Notes, empty.notes("no neighbours are listed either for ")...) }()
@@ -79,6 +89,10 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 		})
 	}
 	return a, n.fields.addTo(a, c, r)
+}
+
+func cosineMethod(formula string) string {
+	return "The likeness of two documents was the " + formula + ". " + symbols + "the number of documents."
 }
 
 func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*query.Rows[query.DocNeighbours], error) {

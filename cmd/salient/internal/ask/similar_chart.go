@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
 // draw maps the chosen documents against each other. One alone is drawn with
 // its neighbours, and an outside text, whose map would be one row, as bars.
-func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte, error) {
-	caption := chart.Caption{Title: "Similarity of documents", Measure: "cosine"}
+func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answer) ([]byte, error) {
+	caption := r.caption("Similarity of documents", "cosine", "")
 	file, err := c.local("a heat map")
 	if err != nil {
 		return nil, err
@@ -23,6 +24,7 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte
 			return nil, err
 		}
 		caption.Method = cosines.Formula
+		a.Method = cosineMethod(cosines.Formula)
 		if len(cosines.Docs) != 1 {
 			ids := make([]string, len(cosines.Docs))
 			for i, ref := range cosines.Docs {
@@ -41,12 +43,17 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, a *Answer) ([]byte
 	}
 	d := found[0]
 	caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula
+	a.Method = cosineMethod(rows.Formula)
+	shown := min(len(d.Neighbours), query.MaxCosines-1)
+	if d.Cut || shown < len(d.Neighbours) {
+		a.Cut = "Showing the nearest " + wording.Thousands(shown) + "."
+	}
 	if len(d.Neighbours) == 0 {
 		a.Notes = append(a.Notes, d.Why())
 	}
 	ids := []string{d.ID}
 	var bars []chart.Term
-	for _, other := range d.Neighbours[:min(len(d.Neighbours), query.MaxCosines-1)] {
+	for _, other := range d.Neighbours[:shown] {
 		ids, bars = append(ids, other.ID), append(bars, chart.Term{Text: other.ID, Score: other.Score})
 	}
 	if n.to.given() {

@@ -16,9 +16,12 @@ func summary() Question {
 them in reading order, each with its line.`,
 		Example: `salient summary --doc 0505
 salient summary speeches --doc '1941*' -n 5 --fields offset`,
-		Light: true,
+		Light:   true,
+		Ignores: bm25Flags,
 		Bind: func(f *Flags) Asker {
-			s := &summarizer{docs: f.docs(), limit: f.limit(3, "sentences for each document"), fields: f.citingFields()}
+			s := &summarizer{docs: f.docs()}
+			s.limit = f.limitEach(3, "sentences for each document", nil) // with every sentence, it would be no summary
+			s.fields = f.citingFields()
 			return s.ask
 		},
 	}
@@ -41,6 +44,7 @@ func (s *summarizer) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 		{Name: "score", Kind: table.FloatColumn},
 		{Name: "sentence", Kind: table.ProseColumn},
 	}}
+	a.Method = "Sentences were chosen one at a time, each the best by " + rows.Formula + "."
 	grouped := c.Settings().GroupBy != "" || c.Settings().Merge != ""
 	if grouped { // a line means nothing without its document
 		a.Columns = append(a.Columns, table.Column{Name: "source", Kind: table.IDColumn})

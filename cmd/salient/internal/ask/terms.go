@@ -1,10 +1,12 @@
 package ask
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"iter"
+	"math"
 
-	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
@@ -20,13 +22,18 @@ other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
 salient terms a.txt b.txt c.txt --ngram 1-2 -o terms.xlsx
 salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
 		Formats: []table.Format{table.SVG}, PerDocument: true,
+		Ignores: bm25Flags,
 		BindAnywhere: func(f *Flags) AnywhereAsker {
-			t := &termLister{docs: f.docs(), limit: f.limit(10, "terms for each document")}
+			t := &termLister{docs: f.docs()}
+			t.limit = f.limitEach(10, "terms for each document", func(ctx context.Context, c Corpus) bool {
+				return t.overall || namesOne(ctx, c, *t.docs)
+			})
 			f.BoolVar(&t.overall, "overall", false, "rank the terms of all documents in one list")
 			f.BoolVar(&t.explain, "explain", false, "show the arithmetic of each weight")
 			t.chart = f.choice("chart", "", "the `KIND` of chart in an .svg file: bars (the default) or cloud",
 				"bars", "cloud")
 			t.fields = f.fields()
+			f.ignoredIf("on a chart", inChart, "explain", "fields")
 			return t.ask
 		},
 	}
@@ -40,9 +47,6 @@ type termLister struct {
 	fields           *fields
 }
 
-// cloudTerms is how many terms a cloud has by default: ten would not make one.
-const cloudTerms = 100
-
 func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	o := query.TermsOptions{Docs: *t.docs, Limit: t.limit.n}
 	switch {
@@ -55,10 +59,17 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 	case *t.chart == "cloud":
 		o.Limit, t.overall = t.limit.or(cloudTerms), true // its words share one scale
 	}
+	if t.overall && r.Format == table.SVG {
+		o.Limit = min(cmp.Or(o.Limit, math.MaxInt), t.mostDrawn())
+	}
 	a := &Answer{Columns: t.columns()}
-	lists, err := t.lists(ctx, c, o, a)
+	lists, err := t.lists(ctx, c, r, o, a)
 	if err != nil {
 		return nil, err
+	}
+	if field := c.Settings().GroupBy; field != "" && c.Len() > 2 { // for two, the library says as much
+		a.Notes = append(a.Notes, "each group is set against all the others, so large groups can have the same top terms; "+
+			"for what divides two of them, run salient compare --target "+field+"=A --against "+field+"=B")
 	}
 	a.Rows = func(emit Emit) error {
 		ranked := 0 // in one list of all documents' terms
@@ -85,17 +96,25 @@ func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, err
 type termLists = iter.Seq2[query.DocTerms, error]
 
 // lists returns the lists of terms, and fills in what a says about them.
-func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, a *Answer) (termLists, error) {
+func (t *termLister) lists(ctx context.Context, c Corpus, r Request, o query.TermsOptions, a *Answer) (termLists, error) {
 	if t.overall {
 		file, err := c.local("terms --overall")
 		if err != nil {
 			return nil, err
 		}
-		ranking, err := file.Overall(ctx, o)
+		ranking, err := t.rank(ctx, file, r, o)
 		if err != nil {
 			return nil, err
 		}
 		a.Caption, a.Notes, a.Cut = "score = "+ranking.Formula, ranking.Notes, cut(len(ranking.Rows), ranking.Total, "term")
+		a.Method = weighing(ranking.Formula, c.Settings()) + " The terms of all documents were ranked together."
+		if *t.chart == "cloud" {
+			a.Method += " Each word was taken once, at its highest weight."
+		}
+		if a.Cut != "" && (*t.chart == "cloud" || inChart(r)) {
+			a.Cut = fmt.Sprintf("Showing the best %s; -n sets how many, and this chart holds up to %d.",
+				wording.Plural(len(ranking.Rows), "term"), t.mostDrawn())
+		}
 		return func(yield func(query.DocTerms, error) bool) {
 			for _, d := range ranking.Rows {
 				if !yield(d, nil) {
@@ -109,12 +128,13 @@ func (t *termLister) lists(ctx context.Context, c Corpus, o query.TermsOptions, 
 		return nil, err
 	}
 	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
+	a.Method = weighing(rows.Formula, c.Settings())
 	return func(yield func(query.DocTerms, error) bool) {
 		var empty unanswered
 		docs, wasCut := 0, false
 		for d, err := range rows.All {
 			if !yield(d, err) {
-				return
+				break
 			}
 			docs++
 			if len(d.Terms) == 0 {
@@ -164,32 +184,4 @@ func (t *termLister) emit(emit Emit, d *query.DocTerms, before int) error {
 		}
 	}
 	return nil
-}
-
-func (t *termLister) draw(lists termLists, r Request, method string) ([]byte, error) {
-	var terms []chart.Term
-	several := false
-	for d, err := range lists {
-		if err != nil {
-			return nil, err
-		}
-		for _, term := range d.Terms {
-			terms = append(terms, chart.Term{Text: term.Term, Doc: d.ID, Score: term.Score})
-			several = several || d.ID != terms[0].Doc
-		}
-		if err := r.hold(len(terms)); err != nil {
-			return nil, err
-		}
-	}
-	caption := chart.Caption{Title: "Most distinctive terms", Measure: "tf-idf", Method: method}
-	if !several && terms != nil {
-		caption.Title += " of " + terms[0].Doc
-	}
-	switch {
-	case *t.chart == "cloud":
-		return chart.Cloud(caption, terms, several), nil
-	case several && !t.overall:
-		return chart.Panels(caption, terms), nil
-	}
-	return chart.Bars(caption, terms), nil
 }

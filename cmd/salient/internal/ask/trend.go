@@ -24,13 +24,14 @@ any other field. The query is read as in kwic. With -o FILE.svg it is drawn.`,
 salient trend slavery --query tariff --by year --step decade -o trend.svg
 salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
 		Formats: []table.Format{table.SVG},
+		Ignores: slices.Concat(ngramFlags, pruningFlags, weightFlags),
 		Bind: func(f *Flags) Asker {
 			var o query.TrendOptions
 			f.StringVar(&o.By, "by", "", "slice by this `FIELD` of numbers, dates or categories")
 			f.StringVar(&o.Step, "step", "", fmt.Sprintf("the `WIDTH` of a slice: day, month, year, "+
 				"decade or a number (default the finest that gives up to %d)", query.MaxPoints))
 			more := f.StringArray("query", nil, "count this `QUERY` too, as another line; repeatable")
-			allForms := f.allForms()
+			allForms := f.asWritten()
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				o.AllForms = *allForms
 				return askTrend(ctx, c, append([]string{r.Argument}, *more...), o, r)
@@ -62,6 +63,8 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 			{Name: "docs", Kind: table.IntColumn},
 		},
 		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
+		Method: occurring(strings.Join(queries, " or of "), o.AllForms) +
+			" Occurrences were counted " + trendSlices(t) + ", and " + t.Formula + ".",
 	}
 	a.Rows = func(emit Emit) error {
 		for _, p := range t.Points {
@@ -73,23 +76,24 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 		}
 		return nil
 	}
-	a.Chart = func() ([]byte, error) { return drawTrend(t), nil }
+	a.Chart = func() ([]byte, error) { return drawTrend(t, r), nil }
 	return a, nil
 }
 
-func trendTitle(t *query.Trend) string {
-	title := strings.Join(t.Queries, ", ") + " by " + t.Field
+func trendTitle(t *query.Trend) string { return strings.Join(t.Queries, ", ") + " " + trendSlices(t) }
+
+func trendSlices(t *query.Trend) string {
 	if t.Step != "" && t.Step != t.Field {
-		title += " (step: " + t.Step + ")"
+		return "by " + t.Field + " (step: " + t.Step + ")"
 	}
-	return title
+	return "by " + t.Field
 }
 
 // fewCategories is the most that are drawn as bars. More are likely to be a sequence, such as chapters.
 const fewCategories = 12
 
-func drawTrend(t *query.Trend) []byte {
-	caption := chart.Caption{Title: trendTitle(t), Measure: "per million words", Method: t.Formula}
+func drawTrend(t *query.Trend, r Request) []byte {
+	caption := r.caption(trendTitle(t), "per million words", t.Formula)
 	steps := slices.Collect(slices.Chunk(t.Points, len(t.Queries)))
 	if t.Categories && len(steps) <= fewCategories && len(t.Queries) == 1 {
 		bars := make([]chart.Term, len(t.Points))
@@ -99,8 +103,9 @@ func drawTrend(t *query.Trend) []byte {
 		return chart.Bars(caption, bars)
 	}
 	if t.Categories && len(steps) > query.MaxPoints {
-		caption.Method += fmt.Sprintf(". Showing the %d of %s with most words.", query.MaxPoints,
-			wording.Plural(len(steps), "value"))
+		shown := fmt.Sprintf("Showing the %d of %s with most words.", query.MaxPoints, wording.Plural(len(steps), "value"))
+		caption.Method += ". " + shown
+		caption.Omitted(shown)
 		slices.SortStableFunc(steps, func(a, b []query.Point) int { return cmp.Compare(b[0].Words, a[0].Words) })
 		steps = steps[:query.MaxPoints]
 		slices.SortFunc(steps, func(a, b []query.Point) int { return corpus.Compare(a[0].Value, b[0].Value) })

@@ -15,18 +15,15 @@ func vocab() Question {
 it (df), its idf, and its mean weight. With -o the list is complete.`,
 		Example: `salient vocab --sort mean -n 30
 salient vocab --stop none --stem none -o words.csv`,
-		Light: true,
+		Light:   true,
+		Ignores: bm25Flags,
 		Bind: func(f *Flags) Asker {
 			limit := f.limit(10, "terms")
 			sort := f.choice("sort", "count", "sort by this `COLUMN`, highest first: count, df, idf or mean", "count",
 				"df", "idf", "mean")
 			reverse := f.Bool("reverse", false, "put the lowest first")
-			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-				o := query.VocabOptions{Sort: *sort, Reverse: *reverse, Limit: limit.n}
-				if r.Saved {
-					o.Limit = limit.or(0)
-				}
-				return askVocab(ctx, c, o)
+			return func(ctx context.Context, c *query.Corpus, _ Request) (*Answer, error) {
+				return askVocab(ctx, c, query.VocabOptions{Sort: *sort, Reverse: *reverse, Limit: limit.n})
 			}
 		},
 	}
@@ -57,6 +54,7 @@ func askVocab(ctx context.Context, c *query.Corpus, o query.VocabOptions) (*Answ
 			return nil
 		},
 		Caption: "mean = the average over all documents of " + ranking.Formula,
+		Method:  weighing(ranking.Formula, c.Settings()) + " Its mean is the average of its weights over all documents.",
 		Notes:   ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
 	}
 	for i := range a.Columns {

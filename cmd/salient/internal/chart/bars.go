@@ -97,14 +97,14 @@ func Bars(caption Caption, terms []Term) []byte {
 	if len(terms) == 0 {
 		return empty(caption, n)
 	}
-	c := newCanvas(caption, pageWidth)
+	c := newCanvas(caption, caption.width(pageWidth))
 	k := newKey(terms)
 	k.draw(c)
-	termRoom := labelRoom(terms, labelFont, 220, termText)
+	termRoom := labelRoom(terms, labelFont, 0.3*c.width, termText)
 	scoreRoom := labelRoom(terms, smallFont, 100, scoreText)
 	docRoom := 0.0
-	if len(k.docs) > other+1 {
-		docRoom = smallFont.widest(k.names, 170) + 12
+	if len(k.docs) > other+1 && c.width >= 500 { // on a phone, only the bar's tooltip has room
+		docRoom = smallFont.widest(k.names, 0.2*c.width) + 12
 	}
 	x, scoreX := margin+termRoom+8, c.width-margin-docRoom
 	b := newBarList(terms, x, scoreX-scoreRoom-12-x, 20)
@@ -149,16 +149,21 @@ func Panels(caption Caption, terms []Term) []byte {
 	if len(panels) == 3 {
 		across = 3
 	}
+	if caption.Width > 0 {
+		const panelWidth = 310
+		across = max(1, min(across, caption.Width/panelWidth))
+	}
+	page := caption.width(pageWidth)
 	// Columns are as wide as their own terms need, and all axes are equal.
 	rooms, labels := make([]float64, across), 0.0
 	for i, panel := range panels {
-		rooms[i%across] = max(rooms[i%across], labelRoom(panel, labelFont, max(140, 260/float64(across)), termText))
+		rooms[i%across] = max(rooms[i%across], labelRoom(panel, labelFont, max(140, 0.36*page/float64(across)), termText))
 	}
 	for _, room := range rooms {
 		labels += room + 6 + gutter
 	}
 	fixed := 2*margin + labels - gutter
-	axisWidth := max(140, (pageWidth-fixed)/float64(across))
+	axisWidth := max(140, (page-fixed)/float64(across))
 	c := newCanvas(caption, fixed+axisWidth*float64(across))
 
 	for row := range slices.Chunk(panels, across) {
@@ -190,7 +195,7 @@ func TwoSided(caption Caption, left, right string, terms []Term) []byte {
 		return empty(caption, n)
 	}
 	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.Score, a.Score) })
-	c := newCanvas(caption, pageWidth)
+	c := newCanvas(caption, caption.width(pageWidth))
 	inset := margin + labelRoom(terms, smallFont, 100, scoreText) + 6
 	// An axis alike on both sides, so that neither set is made to look larger.
 	reach := max(terms[0].Score, -terms[len(terms)-1].Score)

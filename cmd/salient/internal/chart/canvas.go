@@ -70,7 +70,7 @@ func newCanvas(caption Caption, width float64) *canvas {
 // empty returns the chart for no data.
 func empty(caption Caption, n notes) []byte {
 	const message = "There is nothing to draw."
-	c := newCanvas(caption, pageWidth)
+	c := newCanvas(caption, caption.width(pageWidth))
 	c.text(c.width/2, c.y+40, message, labelFont, middle)
 	c.y += 80
 	return c.finish(message, n)
@@ -81,6 +81,14 @@ func (c *canvas) finish(description string, n notes) []byte {
 	c.y += 12
 	c.paragraph(c.caption.Method, smallFont)
 	c.paragraph(strings.Join(n, " "), smallFont)
+	for _, line := range c.caption.About {
+		c.paragraph(line, smallFont)
+	}
+	for _, note := range n {
+		if c.caption.Omitted != nil && strings.HasPrefix(note, omission) {
+			c.caption.Omitted(note)
+		}
+	}
 	name := c.caption.Title
 	if name == "" {
 		name = "Chart"

@@ -38,6 +38,22 @@ type Caption struct {
 	Title   string
 	Measure string // what the values are, such as "tf-idf": it labels their axis
 	Method  string // how they were reckoned, set in small type at the foot
+	// About has further lines for the foot, which say what was asked.
+	About []string
+	// Width is the most room that there is, in pixels, or 0 for a page's. Type
+	// keeps its size. A heat map is as wide as its cells need.
+	Width int
+	// Omitted, if not nil, is told when the chart leaves something out.
+	Omitted func(note string)
+}
+
+// width returns a chart's usual width, or less if there is not room for that.
+func (c Caption) width(usual float64) float64 {
+	const narrowest = 340
+	if c.Width == 0 {
+		return usual
+	}
+	return min(max(float64(c.Width), narrowest), usual)
 }
 
 // A Term is a scored word or phrase.
@@ -63,12 +79,15 @@ func known(x float64) bool { return math.Abs(x) < 1e100 }
 // notes gathers what a chart adds to its method.
 type notes []string
 
+// omission starts a note on what a chart has no room for.
+const omission = "Only the first"
+
 // first returns at most limit items, with a note if there were more.
 func first[T any](n *notes, items []T, limit int, what string) []T {
 	if len(items) <= limit {
 		return items
 	}
-	*n = append(*n, fmt.Sprintf("Only the first %d of %d %s are shown.", limit, len(items), what))
+	*n = append(*n, fmt.Sprintf("%s %d of %d %s are shown.", omission, limit, len(items), what))
 	return items[:limit]
 }
 

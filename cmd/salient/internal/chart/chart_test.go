@@ -153,7 +153,9 @@ func TestAnyDataMakesASoundChart(t *testing.T) {
 			}
 			return (r.Float64() - shift) * size
 		}
-		caption, docs := Caption{text() + " title", text(), text() + " " + text()}, append(texts(24), "")
+		caption := Caption{Title: text() + " title", Measure: text(), Method: text() + " " + text(), About: texts(4)}
+		caption.Width = []int{0, 340, 500}[seed%3]
+		docs := append(texts(24), "")
 		terms := make([]Term, r.IntN([]int{3, 120}[seed%2]))
 		for i := range terms {
 			terms[i] = Term{Text: text(), Doc: docs[r.IntN(len(docs))], Score: score()}
@@ -175,7 +177,12 @@ func TestAnyDataMakesASoundChart(t *testing.T) {
 			"two-sided": TwoSided(caption, text(), text(), terms), "trend": Trend(caption, text(), steps, lines),
 			"heat map": HeatMap(caption, docs, texts(30), func(int, int) float64 { return score() }),
 		} {
-			t.Run(fmt.Sprint(name, seed), func(t *testing.T) { check(t, svg) })
+			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
+				check(t, svg)
+				if width := parse(t, svg)[0].number("width"); caption.Width == 340 && name != "heat map" && width > 341 {
+					t.Errorf("it is %g wide", width)
+				}
+			})
 		}
 	}
 }
@@ -278,6 +285,19 @@ func TestTicksAreRound(t *testing.T) {
 	} {
 		if got := strings.Join(a.labels(), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+// A viewer with no Helvetica sets these in DejaVu Sans, at these widths.
+func TestTextHasRoomInTheFallbackFont(t *testing.T) {
+	for text, width := range map[string]float64{
+		"Dunning's G² for party=d (90 documents, 773,108 terms)": 317.7,
+		"1790_george_washington_none":                            174.1,
+		"count/length × ln(N/df)":                                127.4,
+	} {
+		if got := smallFont.measure(text); got < width {
+			t.Errorf("%s has room for %g pixels, and needs %g", text, got, width)
 		}
 	}
 }

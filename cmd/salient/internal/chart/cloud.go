@@ -50,10 +50,15 @@ func Cloud(caption Caption, terms []Term, byDoc bool) []byte {
 	if len(terms) == 0 {
 		return empty(caption, n)
 	}
-	words := sizeWords(terms)
-	bounds := arrange(words)
+	page := caption.width(pageWidth)
+	words := sizeWords(terms, page/pageWidth)
+	room := math.Inf(1)
+	if caption.Width > 0 {
+		room = page - 2*margin
+	}
+	bounds := arrange(words, room)
 
-	c := newCanvas(caption, max(pageWidth, bounds.right-bounds.left+2*margin))
+	c := newCanvas(caption, max(page, bounds.right-bounds.left+2*margin))
 	var k key
 	if byDoc {
 		k = newKey(terms)
@@ -63,9 +68,8 @@ func Cloud(caption Caption, terms []Term, byDoc bool) []byte {
 	for i, w := range words {
 		attrs, tooltip := terms[i].mark()
 		c.mark(attrs, tooltip, func() {
-			// textLength holds the word to its box in whatever font the viewer has.
-			c.printf(`<text x="%.1f" y="%.1f" font-size="%.1f" text-anchor="middle" textLength="%.1f" lengthAdjust="spacingAndGlyphs" %s>%s</text>`,
-				w.x+dx, w.y+dy, w.size, w.width(), seriesFill(k.index[terms[i].Doc]), escape(w.text))
+			c.printf(`<text x="%.1f" y="%.1f" font-size="%.1f" text-anchor="middle"%s %s>%s</text>`,
+				w.x+dx, w.y+dy, w.size, w.fixedLength(), seriesFill(k.index[terms[i].Doc]), escape(w.text))
 		})
 	}
 	c.y = bounds.bottom + dy + 8
@@ -75,18 +79,19 @@ func Cloud(caption Caption, terms []Term, byDoc bool) []byte {
 
 // sizeWords sizes terms that are sorted by score. A letter's area, not its
 // height, follows the score, as that is what the eye compares. If the words
-// would overflow a page they all shrink, to no less than can be read.
-func sizeWords(terms []Term) []word {
+// would overflow a page they all shrink, to no less than can be read. scale is
+// the page's width as a share of the usual.
+func sizeWords(terms []Term, scale float64) []word {
 	const page = 150_000.0 // square pixels of type
 	words := make([]word, len(terms))
 	largest, area := largestWord, 0.0
 	for i, t := range terms {
 		size := math.Sqrt(t.Score / terms[0].Score)
-		words[i] = word{text: font{size: 1}.fit(t.Text, 24), size: size}
-		largest = min(largest, longestWord/words[i].width())
+		words[i] = word{text: font{size: 1}.fit(t.Text, 22), size: size}
+		largest = min(largest, scale*longestWord/words[i].width())
 		area += size * words[i].width()
 	}
-	largest = min(largest, math.Sqrt(page/area))
+	largest = min(largest, math.Sqrt(scale*page/area))
 	for i, w := range words {
 		words[i].size = max(w.size*largest, smallestWord)
 	}
@@ -94,6 +99,15 @@ func sizeWords(terms []Term) []word {
 }
 
 func (w word) width() float64 { return w.size * max(font{size: 1}.measure(w.text), 0.2) }
+
+// fixedLength returns the attributes that hold w to its box in whatever font the
+// viewer has. Only beyond ASCII is its width a guess, so only there are they needed.
+func (w word) fixedLength() string {
+	if !strings.ContainsFunc(w.text, func(r rune) bool { return r > '~' }) {
+		return ""
+	}
+	return fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, w.width())
+}
 
 // box returns the room that w needs around the middle of its baseline. Small
 // Latin letters reach about as far in any font; other scripts get plenty.
@@ -113,17 +127,19 @@ func (w word) box() box {
 	case !strings.ContainsFunc(w.text, func(r rune) bool { return r > 0x52f && r != '’' }): // up to Cyrillic
 		below = 0.25
 	}
-	side := w.width()/2 + 2 + 0.08*w.size
+	side := w.width()/2 + 2 + 0.04*w.size
 	return box{-side, -above*w.size - 1, side, below*w.size + 1}
 }
 
 // arrange puts each word at the first free place along a spiral from the
-// centre, as Wordle did, and returns the bounds of them all.
-func arrange(words []word) (bounds box) {
-	const (
-		step    = 4.0 // pixels between tries, along the spiral and across it
-		stretch = 1.6 // of its width over its height
-	)
+// centre, as Wordle did, and returns the bounds of them all. They stay
+// within the given width.
+func arrange(words []word, width float64) (bounds box) {
+	const step = 4.0 // pixels between tries, along the spiral and across it
+	stretch := 1.6   // of its width over its height
+	if width < 500 {
+		stretch = 0.7
+	}
 	// Every word walks the same points, and what blocked one word at a point
 	// mostly blocks the next, which saves looking through all that are placed.
 	type point struct {
@@ -145,7 +161,8 @@ func arrange(words []word) (bounds box) {
 			p := &spiral[try]
 			x, y := p.x, p.y+w.size/3
 			b := room.moved(x, y)
-			if i > 0 && b.overlaps(placed[p.blocker]) {
+			tooFar := x != 0 && max(-b.left, b.right) > width/2
+			if tooFar || i > 0 && b.overlaps(placed[p.blocker]) {
 				continue
 			}
 			if hit := slices.IndexFunc(placed, b.overlaps); hit >= 0 {

@@ -60,7 +60,7 @@ func (c *canvas) legend(names []string, wide float64, sample func(i int, x, y fl
 	const rowHeight = 20
 	x := margin
 	for i, name := range names {
-		name = labelFont.fit(name, 280)
+		name = labelFont.fit(name, min(280, c.width-2*margin-wide-6))
 		width := wide + 6 + labelFont.measure(name)
 		if x+width > c.width-margin {
 			x, c.y = margin, c.y+rowHeight

@@ -28,7 +28,7 @@ func HeatMap(caption Caption, rows, columns []string, value func(row, column int
 	rowNames, columnNames := shortNames(rows), shortNames(columns)
 	rowRoom, columnRoom := f.widest(rowNames, 220), f.widest(columnNames, 220)
 	left, width := margin+rowRoom+8, side*float64(len(columns))
-	c := newCanvas(caption, max(left+max(width, shadeKeyWidth)+margin, 480))
+	c := newCanvas(caption, max(left+max(width, shadeKeyWidth)+margin, caption.width(480)))
 
 	level := columnRoom <= side-6
 	if level {

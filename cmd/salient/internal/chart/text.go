@@ -8,15 +8,16 @@ import (
 	"github.com/clipperhouse/displaywidth"
 )
 
-// advances holds the widths of the characters from ' ' to '~', in hundredths
-// of the font's size, which Helvetica, Arial and Liberation Sans share.
+// advances holds the widths of the characters from ' ' to '~', in hundredths of
+// the font's size. A chart asks for Helvetica or a font of its widths, but a
+// viewer that has none uses the wider DejaVu Sans. Each is the greater of the two.
 var advances = [...]uint8{
-	28, 28, 36, 56, 56, 89, 67, 19, 33, 33, 39, 58, 28, 33, 28, 28,
-	56, 56, 56, 56, 56, 56, 56, 56, 56, 56, 28, 28, 58, 58, 58, 56,
-	102, 67, 67, 72, 72, 67, 61, 78, 72, 28, 50, 67, 56, 83, 72, 78,
-	67, 78, 72, 67, 61, 72, 67, 94, 67, 67, 61, 28, 28, 28, 47, 56,
-	33, 56, 56, 50, 56, 56, 28, 56, 56, 22, 22, 50, 22, 83, 56, 56,
-	56, 56, 33, 50, 28, 56, 50, 72, 50, 50, 50, 33, 26, 33, 58,
+	32, 41, 46, 84, 64, 96, 78, 28, 40, 40, 50, 84, 32, 37, 32, 34,
+	64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 34, 34, 84, 84, 84, 56,
+	102, 69, 69, 72, 78, 67, 61, 78, 76, 30, 50, 67, 56, 87, 75, 79,
+	67, 79, 72, 67, 62, 74, 69, 99, 69, 67, 69, 40, 34, 40, 84, 56,
+	50, 62, 64, 55, 64, 62, 36, 64, 64, 28, 28, 58, 28, 98, 64, 62,
+	64, 64, 42, 53, 40, 64, 60, 82, 60, 60, 53, 64, 34, 64, 84,
 }
 
 // advance returns r's width as a share of the font's size. Beyond ASCII the
@@ -30,17 +31,19 @@ func advance(r rune) float64 {
 	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
 		return 0
 	case strings.ContainsRune("‘’ìíîïıłι", r):
-		return 0.28
+		return 0.33
 	case strings.ContainsRune("жмфшщыюљњωφψ", r):
-		return 0.8
+		return 0.9
 	case strings.ContainsRune("…—æœÆŒЖШЩЮЉЊ", r):
-		return 1
+		return 1.1
+	case strings.ContainsRune("×√←→−", r):
+		return 0.84
 	case unicode.IsUpper(r):
-		return 0.78
+		return 0.8
 	case 0x600 <= r && r < 0x700: // Arabic
 		return 0.5
 	case r < 0x900, 0x1e00 <= r && r < 0x2070: // European alphabets, Hebrew and punctuation
-		return 0.57
+		return 0.64
 	case r < 0xb00 && unicode.Is(unicode.Mc, r): // vowel signs of northern India
 		return 0.27
 	case r < 0xb00, 0xe00 <= r && r < 0xf00: // northern India, Thai and Lao
@@ -67,7 +70,7 @@ func (f font) measure(s string) (width float64) {
 		width += advance(r)
 	}
 	if f.bold {
-		width *= 1.1
+		width *= 1.18
 	}
 	return width * f.size
 }
@@ -136,8 +139,10 @@ func shortNames(docs []string) []string {
 	}
 	folder := docs[0]
 	for _, doc := range docs {
-		for folder != "" && (len(doc) <= len(folder) || !strings.HasPrefix(doc, folder) ||
-			!strings.HasSuffix(folder, "/")) {
+		holds := func() bool {
+			return len(doc) > len(folder) && strings.HasPrefix(doc, folder) && strings.HasSuffix(folder, "/")
+		}
+		for folder != "" && !holds() {
 			folder = folder[:len(folder)-1]
 		}
 	}

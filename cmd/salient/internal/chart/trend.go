@@ -28,7 +28,8 @@ func lineStroke(i int) string {
 // the steps are all numbers, or all ISO dates (1914-08 or 1914-08-04), they are
 // spaced by value. Otherwise they are categories, spaced evenly as given.
 func Trend(caption Caption, field string, steps []string, lines []Line) []byte {
-	const width, height = 800.0, 320.0
+	const height = 320.0
+	width := caption.width(800)
 	var n notes
 	lines = first(&n, lines, MaxLines, "lines")
 	low, high, peak := 0.0, math.Inf(-1), ""

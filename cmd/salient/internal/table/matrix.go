@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -68,4 +69,24 @@ func WriteLabels(out io.Writer, labels []string) error {
 		}
 	}
 	return w.Flush()
+}
+
+// MatrixShape returns the rows and columns of the Matrix Market file at path, or
+// -1 for each if there is no such matrix.
+func MatrixShape(path string) (rows, columns int) {
+	file, err := os.Open(path)
+	if err != nil {
+		return -1, -1
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		if strings.HasPrefix(lines.Text(), "%") {
+			continue
+		}
+		if _, err := fmt.Sscan(lines.Text(), &rows, &columns); err == nil {
+			return rows, columns
+		}
+		break
+	}
+	return -1, -1
 }

@@ -26,6 +26,9 @@ func (s *Server) answer(q ask.Question) endpoint {
 			if err != nil {
 				return err
 			}
+			if form.WantsMethod() && r.Format != table.SVG {
+				a = a.MethodTable()
+			}
 			if r.Saved {
 				out.fileName = fileName(&q, r)
 				out.mediaType = mediaType(out.fileName)
@@ -33,7 +36,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 			if r.Format == table.SVG {
 				return writeChart(out, a)
 			}
-			options := table.Options{Caption: a.Caption, Command: s.command(&q, r, given)}
+			options := table.Options{Caption: a.Caption, About: a.About, Command: s.command(&q, r, given)}
 			return writeTable(ctx, out, a, c, r.Format, options)
 		})
 	}

@@ -181,7 +181,7 @@ func TestAnswersAreBounded(t *testing.T) {
 		docs = append(docs, corpus.Document{ID: id, Text: text.String()})
 	}
 	s := start(t, stored(t, docs))
-	for path, status := range map[string]int{"terms?overall&n=0": 400, "terms?format=svg&n=0": 400, "terms?n=0": 200, "search?q=tea&n=0": 200} {
+	for path, status := range map[string]int{"terms?overall&n=0": 400, "terms?format=svg&n=0": 200, "terms?n=0": 200, "search?q=tea&n=0": 200} {
 		if r := s.get("/api/" + path); r.status != status {
 			t.Errorf("%s: %d %.200s", path, r.status, r.body)
 		}
