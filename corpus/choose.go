@@ -47,10 +47,11 @@ type chooser struct {
 	name            string // of the folder, with which a glob may start
 	include, ignore []string
 	typed           bool // Options.Type says what unknown files are
+	tables          bool // Options.Tables asks for them
 }
 
 func (s *source) chooser() chooser {
-	return chooser{s.name, s.include, s.ignore, s.forced.format != nil}
+	return chooser{s.name, s.include, s.ignore, s.forced.format != nil, s.Tables != ""}
 }
 
 // matches tries a glob on the entry's own name or, if it has a slash, its path.
@@ -119,7 +120,7 @@ func (c chooser) unwanted(rel string) string {
 // mostly describe the texts.
 func dropTables[F any](c chooser, files []F, name func(F) string, dropped func(F)) []F {
 	isText := func(f F) bool { return typeOf(name(f)).isText() }
-	if len(c.include) > 0 || c.typed || !slices.ContainsFunc(files, isText) {
+	if len(c.include) > 0 || c.typed || c.tables || !slices.ContainsFunc(files, isText) {
 		return files
 	}
 	return slices.DeleteFunc(files, func(f F) bool {

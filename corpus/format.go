@@ -39,6 +39,8 @@ func init() {
 		{extensions: "csv", table: csvTable, streamed: true},
 		{extensions: "tsv tab", table: tsvTable, streamed: true},
 		{extensions: "xlsx xlsm", table: xlsxTable, zipped: true, streamed: true},
+		{extensions: "ods", table: odsTable, zipped: true, streamed: true},
+		{extensions: "parquet", table: parquetTable, zipped: true, streamed: true},
 		{extensions: "jsonl ndjson", table: jsonLines, streamed: true},
 		{extensions: "json", table: jsonTable, streamed: true},
 		{extensions: "zip", container: (*reader).readZip, zipped: true},
@@ -50,7 +52,7 @@ func init() {
 	plainText = formats["txt"]
 }
 
-const knownTypes = "txt, md, html, xml, docx, pdf, csv, tsv, xlsx, jsonl, json, zip, gz"
+const knownTypes = "txt, md, html, xml, docx, pdf, csv, tsv, xlsx, ods, parquet, jsonl, json, zip, gz"
 
 func (f *format) isText() bool    { return f != nil && f.text != nil }
 func (f *format) isTable() bool   { return f != nil && f.table != notTable }

@@ -25,6 +25,7 @@ type Options struct {
 	Encoding    string   `json:"encoding,omitempty"`     // of files that are neither UTF-8 nor marked
 	Type        string   `json:"type,omitempty"`         // an extension, in place of the files' own
 	Sheet       string   `json:"sheet,omitempty"`        // of a workbook, by name or number
+	Tables      string   `json:"tables,omitempty"`       // "rows" or "whole"; either reads tables that lie beside texts
 }
 
 // Validate reports a bad regexp, glob, encoding, type or pattern. It reads no file.
@@ -47,7 +48,10 @@ type rules struct {
 
 func (o Options) compile() (*rules, error) {
 	r := &rules{Options: o}
-	var err error
+	err := o.checkTables()
+	if err != nil {
+		return nil, err
+	}
 	r.split, err = newSplitter(o.Split)
 	if err != nil {
 		return nil, fmt.Errorf("`Options.Split`: %w", err)

@@ -116,7 +116,8 @@ func (f File) cost() int64 {
 	if t.compression != nil || t.zipped {
 		size *= 4
 	}
-	if t.streamed || t.format == plainText && f.source.split != nil {
+	wholeTable := t.isTable() && f.source.Tables == asWhole
+	if t.streamed && !wholeTable || t.format == plainText && f.source.split != nil {
 		size = min(size, (queueSize+2)*batchSize)
 	}
 	return size

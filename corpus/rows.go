@@ -11,46 +11,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/salient-search/salient/corpus/internal/decode"
 	"github.com/salient-search/salient/corpus/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
 )
 
-// A kind is a type of table.
-type kind uint8
-
-const (
-	notTable kind = iota
-	csvTable
-	tsvTable
-	xlsxTable
-	jsonTable
-	jsonLines
-)
-
-// openTable takes anything of another kind for CSV.
-func (r *reader) openTable(in input, k kind, wanted []string) (*table.Table, error) {
-	if k == xlsxTable {
-		z, err := r.openZip(in)
-		if err != nil {
-			return nil, err
-		}
-		return table.XLSX(z, r.Sheet, wanted)
-	}
-	text, err := decode.NewReader(in, r.encoding)
-	switch {
-	case err != nil:
-		return nil, err
-	case k == jsonTable || k == jsonLines:
-		return table.JSON(text)
-	case k == tsvTable:
-		return table.CSV(text, '\t', wanted)
-	}
-	return table.CSV(text, ',', wanted)
-}
-
-// readTable adds a document for each row.
+// readTable adds a document for each row, unless Options.Tables says otherwise.
 func (r *reader) readTable(in input, k kind) error {
+	if r.Tables == asWhole {
+		return r.readWholeTable(in, k)
+	}
 	wanted := r.Text
 	if len(wanted) == 0 {
 		wanted = []string{"text"}
@@ -75,7 +44,10 @@ func (r *reader) readTable(in input, k kind) error {
 	if err := r.plan(&l, t, k); err != nil {
 		return err
 	}
-	for {
+	for n := 0; ; n++ {
+		if n%1024 == 0 && r.ctx.Err() != nil { // repeated rows may come with no read of the file, which would notice
+			return r.ctx.Err()
+		}
 		row, err := t.Next()
 		if errors.Is(err, io.EOF) {
 			if l.empty > 0 {
@@ -134,7 +106,7 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 		i := columnIndex(t.Columns, "text")
 		if i < 0 && k == jsonTable && len(t.Sample) == 1 && !t.Listed {
 			return fmt.Errorf("holds one object, not an array of them; "+
-				"save the array alone or, if it is one document, give `Options.Text` one of %s", l.names.String())
+				"save the array alone or, if it is one document, give `Options.Tables` whole, or `Options.Text` one of %s", l.names.String())
 		}
 		if i < 0 {
 			i = l.wordiest(t.Sample)

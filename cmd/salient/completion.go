@@ -91,6 +91,8 @@ func valuesOf(command string, flag *pflag.Flag) (values []string) {
 		return spelled(weight.IDFs())
 	case "split":
 		return strings.Fields("line paragraph sentence")
+	case "tables":
+		return strings.Fields("rows whole")
 	case "step":
 		return strings.Fields("day month year decade")
 	case "title":

@@ -97,7 +97,7 @@ func remedy(s corpus.Skipped) string {
 	case strings.Contains(s.Reason, "unknown type"):
 		return "; --include '*' reads any file as text"
 	case strings.Contains(s.Reason, "tables"):
-		return "; name a table to read it"
+		return "; --tables whole reads each as one document, and --tables rows by row"
 	}
 	return ""
 }

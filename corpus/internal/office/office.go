@@ -39,15 +39,17 @@ func Links(z *zip.Reader, part string) ([]Link, error) {
 	return links, err
 }
 
-// Main returns the name of the document or workbook part, which must be in the
-// given folder, and its links.
+// Main returns the name of the document or workbook part, and its links. The
+// part may be anywhere but in the usual folder of another type of file.
 func Main(z *zip.Reader, folder string) (string, []Link, error) {
 	links, err := Links(z, "")
 	if err != nil {
 		return "", nil, err
 	}
 	for _, l := range links {
-		if l.Type == "officeDocument" && strings.HasPrefix(l.Target, folder+"/") {
+		top, _, _ := strings.Cut(l.Target, "/")
+		otherType := top != folder && (top == "word" || top == "xl" || top == "ppt")
+		if l.Type == "officeDocument" && !otherType {
 			links, err = Links(z, l.Target)
 			return l.Target, links, err
 		}
@@ -73,7 +75,16 @@ type Part struct {
 
 // Open opens the named part.
 func Open(z *zip.Reader, name string) (*Part, error) {
-	p := &Part{name: name}
+	r, err := OpenBytes(z, name)
+	if err != nil {
+		return nil, err
+	}
+	return &Part{name: name, decoder: xml.NewDecoder(r)}, nil
+}
+
+// OpenBytes opens the named part without parsing it.
+func OpenBytes(z *zip.Reader, name string) (io.Reader, error) {
+	p := Part{name: name}
 	f := find(z, name)
 	if f == nil {
 		return nil, p.Damaged(errors.New("it is missing"))
@@ -82,8 +93,7 @@ func Open(z *zip.Reader, name string) (*Part, error) {
 	if err != nil {
 		return nil, p.Damaged(err)
 	}
-	p.decoder = xml.NewDecoder(r)
-	return p, nil
+	return r, nil
 }
 
 // Damaged describes a fault in the part.

@@ -14,15 +14,25 @@ import (
 // It does not use encoding/csv, which either refuses a stray quote or lets it
 // swallow the rows that follow.
 func CSV(r io.Reader, sep byte, wanted []string) (*Table, error) {
-	p := &csvParser{window: window{r: r}, line: 1}
+	t, err := openCSV(r, sep, wanted)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.header(wanted)
+}
+
+// openCSV finds the separator, and leaves the header among the rows.
+func openCSV(r io.Reader, sep byte, wanted []string) (*Table, error) {
+	t := &Table{closed: true}
+	p := &csvParser{window: window{r: r}, table: t, line: 1}
 	if err := p.more(1); err != nil {
 		return nil, err
 	}
 	if !p.declared() {
 		p.sep = p.separator(sep, wanted)
 	}
-	t := &Table{read: func(row *Row) error { return p.parse(row, p.row) }, closed: true}
-	return t, t.header(wanted)
+	t.read = func(row *Row) error { return p.parse(row, p.row) }
+	return t, nil
 }
 
 // oneColumn is the separator of a table that has none.
@@ -30,9 +40,14 @@ const oneColumn = '\n'
 
 type csvParser struct {
 	window
+	table        *Table // for notes; nil while separators are tried
 	sep          byte
 	line, number int
 	scratch      []byte // the current row's cells that had doubled quotes
+
+	width   int  // of the widest row so far
+	quoting bool // a cell has shown that the file's writer quotes cells
+	noted   bool // that a pair of quotes was read as text
 }
 
 // declared consumes Excel's first line "sep=;", if there is one.
@@ -128,6 +143,7 @@ func (p *csvParser) row(row *Row) error {
 		line += breaks
 		if end == len(data) || data[end] == '\n' || data[end] == '\r' {
 			row.width = column + 1
+			p.width = max(p.width, row.width)
 			p.data = data[afterBreak(data, end):]
 			p.line, p.number = line+1, row.Number
 			return nil
@@ -151,8 +167,19 @@ func (p *csvParser) cell(i, line int) (value []byte, end, breaks int, err error)
 		value = data[i+1 : closing]
 		breaks = decode.Breaks(value)
 		end = p.plainEnd(min(closing+1, len(data)))
+		enclosed := closing < len(data) && len(bytes.TrimSpace(data[closing+1:end])) == 0
+		if enclosed && p.sep == '\t' && !p.quoting {
+			lineEnd := closing + bytes.IndexAny(data[closing:], "\r\n")
+			if lineEnd < closing && !p.eof {
+				return nil, 0, 0, errShort
+			} else if lineEnd < closing {
+				lineEnd = len(data)
+			}
+			enclosed = doubled || !p.hidesCells(value, data[:lineEnd], line)
+			p.quoting = enclosed && (doubled || breaks > 0)
+		}
 		switch {
-		case closing < len(data) && len(bytes.TrimSpace(data[closing+1:end])) == 0:
+		case enclosed:
 			if doubled {
 				value = p.undouble(value)
 			}
@@ -167,6 +194,29 @@ func (p *csvParser) cell(i, line int) (value []byte, end, breaks int, err error)
 	}
 	end = p.plainEnd(plainFrom)
 	return bytes.TrimRight(data[i:end], " "), end, 0, nil
+}
+
+// hidesCells reports whether the quotes around a value are more likely two
+// stray ones, in a file of tabs with no quoting. That is so if the value holds
+// tabs, and the lines that it touches are already whole rows as they stand.
+func (p *csvParser) hidesCells(value, lines []byte, line int) bool {
+	if bytes.IndexByte(value, '\t') < 0 {
+		return false
+	}
+	whole := false
+	for text := range bytes.FieldsFuncSeq(lines, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		width := bytes.Count(text, []byte("\t")) + 1
+		indented := text[0] == '\t' && width == 2 // a paragraph, and not a row
+		if width == 1 || width > p.width || indented {
+			return false
+		}
+		whole = whole || width == p.width // others may leave off blank cells at the end
+	}
+	if whole && p.table != nil && !p.noted {
+		p.noted = true
+		p.table.note("read the quote on line %d as text, since it would join cells that look separate", line)
+	}
+	return whole
 }
 
 func (p *csvParser) plainEnd(i int) int {

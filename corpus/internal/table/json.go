@@ -30,6 +30,8 @@ const (
 	maxKey   = 4096
 )
 
+var errEndsEarly = errors.New("the JSON ends too early; check that the file is complete")
+
 type jsonParser struct {
 	window
 	table   *Table
@@ -81,7 +83,7 @@ func (p *jsonParser) row(row *Row) error {
 		err = p.expected(`an object such as {"text": "..."}`)
 	}
 	if errors.Is(err, errShort) && p.eof {
-		return fmt.Errorf("line %d: the JSON ends too early; check that the file is complete", row.Line)
+		return fmt.Errorf("line %d: %w", row.Line, errEndsEarly)
 	}
 	if err == nil {
 		p.data = p.data[p.i:]
@@ -143,17 +145,10 @@ func (p *jsonParser) object(row *Row, depth int) error {
 		if more, err := p.next(first, '}', depth); !more {
 			return err
 		}
-		if p.peek() != '"' {
-			return p.expected("a key in double quotes")
-		}
-		key, err := p.text()
+		key, err := p.key()
 		if err != nil {
 			return err
 		}
-		if p.peek() != ':' {
-			return p.expected("a colon")
-		}
-		p.i++
 		p.path = append(p.path, key...)
 		if p.peek() == '{' {
 			p.path = append(p.path, '.')
@@ -169,6 +164,22 @@ func (p *jsonParser) object(row *Row, depth int) error {
 			return err
 		}
 	}
+}
+
+// key reads a key and its colon.
+func (p *jsonParser) key() ([]byte, error) {
+	if p.peek() != '"' {
+		return nil, p.expected("a key in double quotes")
+	}
+	key, err := p.text()
+	if err != nil {
+		return nil, err
+	}
+	if p.peek() != ':' {
+		return nil, p.expected("a colon")
+	}
+	p.i++
+	return key, nil
 }
 
 // store puts a value in the column named by path.
@@ -220,7 +231,7 @@ func (p *jsonParser) value(depth int) ([]byte, error) {
 	for end < len(p.data) && strings.IndexByte(",}] \t\r\n\"{[:", p.data[end]) < 0 {
 		end++
 	}
-	if end == len(p.data) {
+	if end == len(p.data) && (!p.eof || end == p.i) {
 		return nil, errShort
 	}
 	word := p.data[p.i:end]

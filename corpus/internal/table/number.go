@@ -65,9 +65,12 @@ func parseFormat(code string) (f numberFormat) {
 	return f
 }
 
+// day is in seconds.
+const day = 24 * 60 * 60
+
 // show writes dates in ISO form, and numbers with the 15 digits that Excel shows.
 func (f numberFormat) show(x float64, stored []byte, from1904 bool) []byte {
-	const day, maxDays = 24 * 60 * 60, 3e6
+	const maxDays = 3e6
 	seconds := int64(math.Round(x * day))
 	switch {
 	case f.date && math.Abs(x) < maxDays:
@@ -77,17 +80,33 @@ func (f numberFormat) show(x float64, stored []byte, from1904 bool) []byte {
 		} else if 1 <= x && x < 60 {
 			seconds += day // Excel counts a 29 February in 1900
 		}
-		layout := time.DateOnly
-		if seconds%day != 0 {
-			layout = "2006-01-02T15:04:05"
-		}
-		return time.Unix(epoch.Unix()+seconds, 0).UTC().AppendFormat(nil, layout)
+		return appendDate(nil, epoch.Unix()+seconds, 0)
 	case f.clock && 0 <= x && x < maxDays:
-		return fmt.Appendf(nil, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+		return appendClock(nil, seconds)
 	case !bytes.ContainsAny(stored, ".eE") && len(stored) >= f.digits:
 		return stored
 	case x == math.Trunc(x) && math.Abs(x) < 1e21:
 		return fmt.Appendf(nil, "%0*.0f", f.digits, x)
 	}
 	return strconv.AppendFloat(nil, x, 'g', 15, 64)
+}
+
+// appendDate appends a moment since 1970 in ISO form, with no time if it is midnight.
+func appendDate(b []byte, seconds, nanoseconds int64) []byte {
+	return trimMidnight(time.Unix(seconds, nanoseconds).UTC().AppendFormat(b, "2006-01-02T15:04:05.999999999"))
+}
+
+func trimMidnight(date []byte) []byte {
+	return bytes.TrimSuffix(bytes.TrimSuffix(date, []byte("Z")), []byte("T00:00:00"))
+}
+
+func appendClock(b []byte, seconds int64) []byte {
+	return fmt.Appendf(b, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+}
+
+func boolText(on bool) []byte {
+	if on {
+		return []byte("TRUE")
+	}
+	return []byte("FALSE")
 }

@@ -1,8 +1,9 @@
-// Package table reads CSV, JSON and Excel files as streams of rows.
+// Package table reads CSV, JSON, Parquet and spreadsheet files as streams of rows.
 package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -50,18 +51,33 @@ type Table struct {
 	Columns []string // as written, perhaps blank or repeated; grows when a later row brings a new one
 	Sample  []Row    // the rows that Next will return first
 	Notes   []string // what was left out
+	Sheet   string   // the name of a workbook's sheet
 	Listed  bool     // the rows are the elements of a JSON array
 
 	read   func(*Row) error // fills in the next row, perhaps with no cells
+	atEnd  func() error     // if set, is called once after the last row
 	row    Row
 	closed bool // a cell outside the header is an error
+	merged mergedCells
+
+	// A few bytes of a workbook can stand for a million equal rows. If limit is
+	// above 0, it bounds size, which counts the bytes of the cells so far.
+	limit, size int64
+}
+
+var errExpands = errors.New("its cells hold far more than a file of its size should; if you trust it, save it as CSV")
+
+func (t *Table) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
 }
 
 // Next returns the next row, which is valid until the next call, or io.EOF.
 func (t *Table) Next() (*Row, error) {
-	if len(t.Sample) > 0 {
-		t.row, t.Sample = t.Sample[0], t.Sample[1:]
-	} else if err := t.fill(); err != nil {
+	if err := t.advance(); err != nil {
+		if atEnd := t.atEnd; atEnd != nil && errors.Is(err, io.EOF) {
+			t.atEnd = nil
+			err = cmp.Or(atEnd(), err)
+		}
 		return nil, err
 	}
 	if last := t.row.last(); last >= len(t.Columns) {
@@ -71,7 +87,21 @@ func (t *Table) Next() (*Row, error) {
 		}
 		t.widen(last + 1)
 	}
-	return &t.row, nil
+	own := len(t.row.Cells)
+	err := t.merged.fill(&t.row, len(t.Columns))
+	if err == nil && len(t.row.Cells) > own {
+		err = t.charge()
+	}
+	return &t.row, err
+}
+
+// advance sets row to the next one.
+func (t *Table) advance() error {
+	if len(t.Sample) == 0 {
+		return t.fill()
+	}
+	t.row, t.Sample = t.Sample[0], t.Sample[1:]
+	return nil
 }
 
 func (r *Row) last() int { return r.Cells[len(r.Cells)-1].Column }
@@ -80,12 +110,35 @@ func (t *Table) widen(n int) {
 	t.Columns = append(t.Columns, make([]string, max(0, n-len(t.Columns)))...)
 }
 
+// fill reads the next row that has a cell.
 func (t *Table) fill() error {
+	if t.read == nil { // a workbook with no rows on any sheet
+		return io.EOF
+	}
 	t.row.Cells = t.row.Cells[:0]
 	for len(t.row.Cells) == 0 {
 		if err := t.read(&t.row); err != nil {
 			return err
 		}
+		if err := t.charge(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// charge counts the current row against the limit, if there is one.
+func (t *Table) charge() error {
+	if t.limit == 0 {
+		return nil
+	}
+	const perRow, perCell = 32, 4 // so that tiny ones are not free
+	t.size += perRow
+	for _, c := range t.row.Cells {
+		t.size += int64(len(c.Value)) + perCell
+	}
+	if t.size > t.limit {
+		return errExpands
 	}
 	return nil
 }
@@ -107,70 +160,6 @@ func (t *Table) sample() error {
 		t.Sample = append(t.Sample, row)
 	}
 	return nil
-}
-
-// header takes the columns' names from the first row that is no title.
-// A row that holds one of the wanted names is never a title.
-func (t *Table) header(wanted []string) error {
-	if err := t.sample(); err != nil || len(t.Sample) == 0 {
-		return err
-	}
-	at := headerIndex(t.Sample, wanted)
-	head := t.Sample[at]
-	if at > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("took row %d as the header, and left out what is above it", head.Number))
-	}
-	t.Sample = t.Sample[at+1:]
-	t.widen(max(head.width, head.last()+1))
-	for _, c := range head.Cells {
-		t.Columns[c.Column] = string(c.Value)
-	}
-	if !t.closed {
-		for _, row := range t.Sample {
-			t.widen(row.last() + 1)
-		}
-	}
-	return nil
-}
-
-// maxTitleRows is how far down a header is looked for.
-const maxTitleRows = 30
-
-// headerIndex passes over titles and comments, which have few cells for the
-// table, or stand above a row with a wanted name.
-func headerIndex(rows []Row, wanted []string) int {
-	counts := make([]int, len(rows))
-	for i, row := range rows {
-		counts[i] = len(row.Cells)
-	}
-	slices.Sort(counts)
-	usual := counts[len(counts)*3/4]
-	for i, row := range rows[:min(len(rows)-1, maxTitleRows)] {
-		n, next := len(row.Cells), rows[i+1]
-		apart := next.Number > row.Number+1
-		narrower := n < len(next.Cells)
-		comment := row.Cells[0].Value[0] == '#' && len(row.Cells[0].Value) > 1
-		sparse := n < usual && (n == 1 || 2*n <= usual || apart && narrower || comment)
-		aboveHeader := (narrower || apart || comment) && next.names(wanted)
-		if !sparse && !aboveHeader || row.names(wanted) {
-			return i
-		}
-	}
-	if last := len(rows) - 1; rows[last].names(wanted) {
-		return last
-	}
-	return 0
-}
-
-// names reports whether one of the row's cells is a wanted name.
-func (r *Row) names(wanted []string) bool {
-	return slices.ContainsFunc(r.Cells, func(c Cell) bool {
-		return len(c.Value) < 1000 && isWanted(string(c.Value), wanted)
-	})
-}
-
-func isWanted(name string, wanted []string) bool {
-	return slices.ContainsFunc(wanted, func(w string) bool { return SameName(name, w) })
 }
 
 // Clean returns a column's name with each run of spaces and line ends as one space.

@@ -2,93 +2,62 @@ package table
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"slices"
+	"io"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 	"github.com/salient-search/salient/corpus/internal/office"
 )
 
-// XLSX opens a workbook's sheet, given by name or number, or else the first
-// visible one with a wanted column, or else the longest: the first sheet is
-// often only a cover. The wanted names also help to find the header.
+// XLSX opens an Excel workbook. The limit is on the bytes of a sheet's cells.
 //
 // It does not use excelize, whose stream of rows misreads files. It ends a
 // damaged sheet early with no error, and gives a cell only as it is displayed
 // or with no style at all: 4 March 1915 is "04/03/15", 1234.567 is "1,235", and
 // a date before 1900 is "-17845".
-func XLSX(z *zip.Reader, sheet string, wanted []string) (*Table, error) {
-	book, err := openWorkbook(z)
+func XLSX(z *zip.Reader, limit int64) (*Workbook, error) {
+	book, err := openExcel(z)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, s := range book.sheets {
-		names = append(names, strconv.Quote(s.name))
+	start := func() (nextSheet, error) {
+		rest := book.sheets
+		return func() (*sheet, error) {
+			if len(rest) == 0 {
+				return nil, io.EOF
+			}
+			s := &rest[0]
+			rest = rest[1:]
+			return s, nil
+		}, nil
 	}
-	candidates := slices.DeleteFunc(slices.Clone(book.sheets), func(s sheetEntry) bool { return s.hidden })
-	if sheet != "" {
-		i := slices.IndexFunc(book.sheets, func(s sheetEntry) bool { return SameName(s.name, sheet) })
-		if n, err := strconv.Atoi(sheet); i < 0 && err == nil && n <= len(book.sheets) {
-			i = n - 1
-		}
-		if i < 0 {
-			return nil, fmt.Errorf("has no sheet %q; give `Options.Sheet` one of %s", sheet, strings.Join(names, ", "))
-		}
-		candidates = book.sheets[i : i+1]
-	}
-	best, bestName, bestScore := new(Table), "", 0
-	for _, s := range candidates {
-		part, err := office.Open(z, s.part)
-		if err != nil {
-			return nil, err
-		}
-		t := new(Table)
-		t.read = (&sheetParser{workbook: book, part: part, table: t}).row
-		if err := t.header(wanted); err != nil {
-			return nil, err
-		}
-		score := len(t.Sample)
-		if score > 0 && slices.ContainsFunc(t.Columns, func(name string) bool { return isWanted(name, wanted) }) {
-			best, bestName = t, s.name
-			break
-		}
-		if score > bestScore {
-			best, bestName, bestScore = t, s.name, score
-		}
-	}
-	if sheet == "" && bestName != "" && len(names) > 1 {
-		best.Notes = append(best.Notes, fmt.Sprintf("read only the sheet %q of %s; `Options.Sheet` names another",
-			bestName, strings.Join(names, ", ")))
-	}
-	return best, nil
+	return &Workbook{start: start, limit: limit}, nil
 }
 
-type workbook struct {
-	sheets   []sheetEntry
+// An excelBook is what the sheets of an Excel workbook share.
+type excelBook struct {
+	zip      *zip.Reader
+	sheets   []sheet
 	from1904 bool
 	shared   []byte // the shared strings, end to end
 	ends     []int  // of each, after a 0
 	styles   []numberFormat
 }
 
-type sheetEntry struct {
-	name, part string
-	hidden     bool
-}
-
-func openWorkbook(z *zip.Reader) (*workbook, error) {
+func openExcel(z *zip.Reader) (*excelBook, error) {
 	main, links, err := office.Main(z, "xl")
 	if err != nil {
 		return nil, err
 	}
-	b := &workbook{ends: []int{0}}
+	b := &excelBook{zip: z, ends: []int{0}}
 	targets := map[string]string{}
 	for _, l := range links {
 		targets[l.ID], targets["type "+l.Type] = l.Target, l.Target
@@ -111,17 +80,50 @@ func openWorkbook(z *zip.Reader) (*workbook, error) {
 			}
 		case "sheet":
 			state := office.Attr(t, "state")
-			b.sheets = append(b.sheets, sheetEntry{
+			part := targets[office.Attr(t, "id")]
+			b.sheets = append(b.sheets, sheet{
 				name:   office.Attr(t, "name"),
-				part:   targets[office.Attr(t, "id")],
 				hidden: state != "" && state != "visible",
+				open:   func(t *Table) error { return b.openSheet(part, t) },
 			})
 		}
 		return nil
 	})
 }
 
-func (b *workbook) sharedString(p *office.Part, token xml.Token) (err error) {
+func (b *excelBook) openSheet(name string, t *Table) error {
+	part, err := office.Open(b.zip, name)
+	t.read = (&sheetParser{excelBook: b, part: part, table: t}).row
+	t.merged.find = func() ([]area, error) { return mergedAreas(b.zip, name) }
+	return err
+}
+
+// mergedAreas lists a sheet's merged cells. They come after all its rows, so
+// it passes over those by their angle brackets, far faster than parsing them.
+func mergedAreas(z *zip.Reader, name string) ([]area, error) {
+	content, err := office.OpenBytes(z, name)
+	if err != nil {
+		return nil, err
+	}
+	var areas []area
+	for tags := bufio.NewReaderSize(content, 64<<10); ; {
+		tag, err := tags.ReadSlice('>')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return areas, nil // the parser of the rows reports any damage
+		}
+		tag = tag[bytes.LastIndexByte(tag, '<')+1:]
+		if !bytes.Contains(tag, []byte("mergeCell")) {
+			continue
+		}
+		token, _ := xml.NewDecoder(strings.NewReader("<" + string(tag))).RawToken()
+		if t, _ := token.(xml.StartElement); t.Name.Local == "mergeCell" {
+			from, to, _ := strings.Cut(office.Attr(t, "ref"), ":")
+			areas = append(areas, area{top: rowOf(from), bottom: rowOf(to), left: columnOf(from), right: columnOf(to)})
+		}
+	}
+}
+
+func (b *excelBook) sharedString(p *office.Part, token xml.Token) (err error) {
 	if t, _ := token.(xml.StartElement); t.Name.Local == "si" {
 		b.shared, err = appendString(b.shared, p)
 		b.ends = append(b.ends, len(b.shared))
@@ -164,7 +166,7 @@ func unescape(b []byte, start int) []byte {
 }
 
 type sheetParser struct {
-	*workbook
+	*excelBook
 	part       *office.Part
 	table      *Table
 	number     int
@@ -206,6 +208,12 @@ func (p *sheetParser) row(row *Row) error {
 	})
 }
 
+// rowOf returns 7 for "A7", or 0.
+func rowOf(ref string) int {
+	n, _ := strconv.Atoi(strings.TrimLeftFunc(ref, unicode.IsLetter))
+	return n
+}
+
 // columnOf returns 0 for "A1" and 26 for "AA1", or -1.
 func columnOf(ref string) int {
 	n := 0
@@ -233,9 +241,8 @@ func (p *sheetParser) cell(kind, style string) ([]byte, error) {
 	if err != nil || len(value) == 0 {
 		if formula && kind != "str" && !p.uncomputed {
 			p.uncomputed = true
-			p.table.Notes = append(p.table.Notes, fmt.Sprintf(
-				"formulas with no saved result, as in row %d, were read as empty; "+
-					"open the file in a spreadsheet and save it", p.number))
+			p.table.note("formulas with no saved result, as in row %d, were read as empty; "+
+				"open the file in a spreadsheet and save it", p.number)
 		}
 		return nil, err
 	}
@@ -247,9 +254,9 @@ func (p *sheetParser) cell(kind, style string) ([]byte, error) {
 		}
 		return p.shared[p.ends[i]:p.ends[i+1]], nil
 	case "b":
-		return []byte(strings.ToUpper(strconv.FormatBool(string(value) != "0"))), nil
+		return boolText(string(value) != "0" && string(value) != "false"), nil
 	case "d":
-		return bytes.TrimSuffix(bytes.TrimSuffix(value, []byte("Z")), []byte("T00:00:00")), nil
+		return trimMidnight(value), nil
 	case "", "n":
 		if x, err := strconv.ParseFloat(string(value), 64); err == nil {
 			var format numberFormat
