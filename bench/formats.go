@@ -11,6 +11,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 )
@@ -38,10 +39,12 @@ var fileWriters = map[string]func(io.Writer, string) error{
 
 // tableWriters write many documents as one file.
 var tableWriters = map[string]func(io.Writer, []document) error{
-	"jsonl": writeJSONL,
-	"csv":   writeCSV,
-	"json":  func(w io.Writer, docs []document) error { return json.NewEncoder(w).Encode(docs) },
-	"xlsx":  writeXlsx,
+	"jsonl":   writeJSONL,
+	"csv":     writeCSV,
+	"json":    func(w io.Writer, docs []document) error { return json.NewEncoder(w).Encode(docs) },
+	"xlsx":    writeXlsx,
+	"ods":     writeODS,
+	"parquet": writeParquet,
 	"zip": func(w io.Writer, docs []document) error {
 		var files []document
 		for _, d := range docs {
@@ -119,6 +122,38 @@ func writeXlsx(w io.Writer, docs []document) error {
 		document{"xl/worksheets/sheet1.xml", "<worksheet" + ns + "><sheetData>" + rows.String() + "</sheetData></worksheet>"},
 		document{"xl/sharedStrings.xml", "<sst" + ns + ">" + shared.String() + "</sst>"},
 		document{"xl/_rels/workbook.xml.rels", relationships("worksheet", "worksheets/sheet1.xml", "sharedStrings", "sharedStrings.xml")})
+}
+
+func writeODS(w io.Writer, docs []document) error {
+	const ns = "urn:oasis:names:tc:opendocument:xmlns:"
+	var rows strings.Builder
+	for _, d := range append([]document{{"id", "text"}}, docs...) {
+		rows.WriteString("<table:table-row>")
+		for _, cell := range []string{d.ID, d.Text} {
+			paragraphs := strings.ReplaceAll(escape(cell), "\n", "</text:p><text:p>")
+			fmt.Fprintf(&rows, `<table:table-cell office:value-type="string"><text:p>%s</text:p></table:table-cell>`, paragraphs)
+		}
+		rows.WriteString("</table:table-row>")
+	}
+	return writeZip(w, []document{
+		{"mimetype", "application/vnd.oasis.opendocument.spreadsheet"},
+		{"content.xml", `<office:document-content xmlns:office="` + ns + `office:1.0" xmlns:table="` + ns + `table:1.0" ` +
+			`xmlns:text="` + ns + `text:1.0"><office:body><office:spreadsheet><table:table table:name="Articles">` +
+			rows.String() + "</table:table></office:spreadsheet></office:body></office:document-content>"},
+	})
+}
+
+// writeParquet compresses with Snappy, as pyarrow and Spark do.
+func writeParquet(w io.Writer, docs []document) error {
+	type row struct {
+		ID   string `parquet:"id"`
+		Text string `parquet:"text"`
+	}
+	rows := make([]row, len(docs))
+	for i, d := range docs {
+		rows[i] = row(d)
+	}
+	return parquet.Write(w, rows, parquet.Compression(&parquet.Snappy))
 }
 
 // writePDF sets the text on one tall page in a standard font, which has only Windows-1252's letters.

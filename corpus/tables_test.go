@@ -126,14 +126,14 @@ func TestHeaderWithBlankNames(t *testing.T) {
 func TestWholeTables(t *testing.T) {
 	dump := files{
 		"d/a.txt":   "a letter",
-		"d/b.csv":   "Title\nwho;said\nAnn;\"tea; rum\";more\n",
+		"d/b.csv":   "Title\nwho;said\nAnn;\"tea; rum\";more\nBob;gin",
 		"d/c.json":  `{"data":[{"said":"caf\u00e9","n":NaN},{"said":"gin","l":["x",["y"]]}]}`,
 		"d/d.jsonl": `"bare"` + "\n[1]",
 		"d/e.zip":   files{"f.txt": "a note", "g.tsv": "a\tb"}.zipped(),
 	}
 	dump.write(t)
 	r := read(t, Source{Path: "d", Options: Options{Tables: "whole"}})
-	r.want(t, "a letter", "Title\n\nwho\tsaid\n\nAnn\ttea; rum\tmore\n\n", "data\tsaid\tcafé\tn\n\ngin\tl\tx\ty\n\n",
+	r.want(t, "a letter", "Title\n\nwho\tsaid\n\nAnn\ttea; rum\tmore\n\nBob\tgin\n\n", "data\tsaid\tcafé\tn\n\ngin\tl\tx\ty\n\n",
 		"bare\n\n1\n\n", "a note", "a\tb\n\n")
 	equal(t, "id", r.docs[1].ID, "d/b.csv")
 
