@@ -31,20 +31,28 @@ const (
 	// titles come before a name, or otherwise never end a sentence.
 	titles = " Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Revd Hon Fr Gen Col Capt Cmdr Lt Lieut Maj Sgt Cpl" +
 		" Pvt Adm Brig Gov Sen Rep Pres Supt Mt Ft Wm Thos Chas Geo Jas" +
-		" Sra Srta Dra Hr Sig MR MRS DR e.g i.e cf viz vs v z.B bzw vgl "
+		" Sra Srta Dra Hr Sig MR MRS DR e.g i.e cf viz vs v" +
+		" z.B d.h u.a z.T bzw vgl Vgl bspw evtl ggf inkl sog geb gest Frl Dipl Ing Hrsg "
 	// shortForms end a sentence only if one of the openers follows.
 	shortForms = " St Jr Sr Esq Co Corp Inc Ltd Bros Dept Univ Ave Rd Blvd etc al approx" +
-		" Calif Mass Conn Fla Ill Mich Pa Va "
+		" Calif Mass Conn Fla Ill Mich Pa Va usw Jh Str Mio Mrd Chr ca "
 	// counters do not end a sentence if a number follows.
 	counters = " No no Nos Nr Vol vol vols Ch ch Chap chap Fig fig Figs Art art Sec sec Eq pp ca Op" +
-		" Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
+		" Abs Abb Anm Bd Kap Jg Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
 	// openers often start a sentence, and are never names.
 	openers = " The A An This That These Those There It He She They We I You His Her Their Our" +
-		" But And Yet In On At If When Then What As "
+		" But And Yet In On At If When Then What As" +
+		" Der Die Das Ein Eine Er Sie Es Wir Ich Aber Und Dann Im Doch "
+	// German writes a point after an ordinal number, and a capital on the noun
+	// that follows. An ordinal is known by the word before it or the word after.
+	beforeOrdinals = " am im vom zum zur beim ins der den dem des die das ein eine einem einen einer" +
+		" sein seine seinem seinen seiner ihr ihre ihrem ihren ihrer jeden jedem "
+	afterOrdinals = " Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember" +
+		" Jahrhundert Jahrhunderts Jh Auflage Aufl "
 )
 
 func listed(list, word string) bool {
-	return word != "" && len(word) < 8 && strings.Contains(list, " "+word+" ")
+	return word != "" && len(word) < 16 && strings.Contains(list, " "+word+" ")
 }
 
 func isStop(r rune) bool {
@@ -116,6 +124,20 @@ func lastWord(text string) (before, word string) {
 	return before, strings.TrimLeft(text[len(before):], ".'’")
 }
 
+// isOrdinal reports whether a word is a German ordinal, as in am 3. Mai.
+func isOrdinal(previous, word, next string) bool {
+	arabic := len(word) <= 3 && digits(word) == len(word)
+	roman := strings.Trim(word, "IVX") == "" && word != "I"
+	if word == "" || !arabic && !roman || listed(openers, next) {
+		return false
+	}
+	return listed(beforeOrdinals, strings.ToLower(previous)) || listed(afterOrdinals, next)
+}
+
+func isLetterAndPoint(word string) bool {
+	return utf8.RuneCountInString(word) == 2 && unicode.IsLetter(firstRune(word)) && strings.HasSuffix(word, ".")
+}
+
 // pointEnds reports whether a point between sentence and next is a full stop.
 func pointEnds(sentence, next string) bool {
 	before, word := lastWord(sentence)
@@ -124,23 +146,26 @@ func pointEnds(sentence, next string) bool {
 	nextIsShort := strings.HasPrefix(afterNext, ".") // it has a point of its own
 	lastPart := word[strings.LastIndexByte(word, '.')+1:]
 	oneLetter := utf8.RuneCountInString(lastPart) == 1 && unicode.IsLetter(firstRune(lastPart))
+	_, previous := lastWord(strings.TrimRightFunc(before, unicode.IsSpace))
 	switch {
-	case listed(titles, word):
+	case listed(titles, word), isOrdinal(previous, word, nextWord):
 		return false
 	case digits(nextWord) > 0 && (oneLetter || listed(counters, word)):
 		return false
 	case before == "" && len(word) <= 3 && digits(word) == len(word): // the number of an item
 		return false
+	case oneLetter && nextIsShort && utf8.RuneCountInString(nextWord) == 1 && unicode.IsLower(firstRune(word)):
+		return false // inside a spaced abbreviation, such as z. B.
 	case word == "I": // an initial beside a name, else the pronoun
-		_, previous := lastWord(strings.TrimRightFunc(before, unicode.IsSpace))
 		afterName := unicode.IsUpper(firstRune(previous))
 		beforeInitial := nextIsShort && len(nextWord) <= 1
 		if before != "" && !afterName && !beforeInitial {
 			return true
 		}
 		fallthrough
-	case oneLetter && (word != lastPart || unicode.IsUpper(firstRune(word))), listed(shortForms, word):
-		// An initial or a short form, as in J. Smith, the U.S. Army and St. Mark.
+	case oneLetter && (word != lastPart || unicode.IsUpper(firstRune(word)) || isLetterAndPoint(previous)),
+		listed(shortForms, word):
+		// An initial or a short form, as in J. Smith, the U.S. Army, u. a. Goethe and St. Mark.
 		return listed(openers, nextWord) && !nextIsShort
 	}
 	return true

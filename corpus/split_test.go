@@ -83,6 +83,9 @@ func TestSentences(t *testing.T) {
 		"Wait . . . what?|I don't.|Plan B.|It failed...|Badly.",
 		"1. First item.|(An aside.)|It was 1922.|Done",
 		"« Oui. »|Il partit.|„Ja.“|Er ging.",
+		"Am 3. Mai kam er, z. B. mit dem Zug.|Es war sein 70. Geburtstag, d. h. Grund genug.|Er las Seite 3.|Dann schlief er.",
+		"Vom 1. bis 15. März las sie u. a. Goethe, Kant usw.|Das war im XIX. Jahrhundert.|Bd. 2 fehlt.",
+		"Here I am 30.|The rest are 40.|Years pass.",
 		"今日は雨。|「はい！」|終わり",
 		"यह है।|वह है।",
 	} {

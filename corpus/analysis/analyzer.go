@@ -21,19 +21,24 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
 // An Analyzer applies one set of [Options]. It is safe for concurrent use.
 // It is for salient's own packages, not for users.
 type Analyzer struct {
-	opts  Options
-	lang  *language
-	bytes byteTable
+	opts     Options
+	lang     *language
+	stop     stopList // the one that opts.Stop names
+	stopLang *language
+	bytes    byteTable
 
 	// Tables are built on first use, as many commands need none of them.
 	drops  func() *dropList
 	lemmas func() map[string]string
+	// functionWords has the language's own stop words, whichever list is in use.
+	functionWords func() map[string]bool
 }
 
 // New checks the options and returns their Analyzer.
@@ -41,24 +46,31 @@ func New(o Options) (*Analyzer, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	lang, err := findLanguage("language", cmp.Or(o.Lang, english))
+	lang := findLanguage(cmp.Or(o.Lang, english))
+	if lang == nil {
+		return nil, unknown("language", o.Lang, append(Languages(), None))
+	}
+	o.Lang = lang.name
+	if strings.EqualFold(o.Stop, SnowballStop) {
+		o.Stop = SnowballStop
+	}
+	stop, stopLang, err := findStopList(cmp.Or(o.Stop, lang.name), lang)
 	if err != nil {
 		return nil, err
 	}
-	stop, err := findLanguage("stop list", cmp.Or(o.Stop, lang.name))
-	if err != nil {
-		return nil, err
+	if o.Stop != SnowballStop {
+		o.Stop = stopLang.name
 	}
-	o.Lang, o.Stop = lang.name, stop.name
 	o.fillDefaults(lang)
 	if o.Stem == Lemma && lang.name != english && len(o.Lemmas) == 0 {
 		return nil, fmt.Errorf("lemmas are built in for english, not for %s: give a table with `Options.Lemmas`, or use `Options.Stem` snowball", lang.name)
 	}
 
-	a := &Analyzer{opts: o.clone(), lang: lang}
+	a := &Analyzer{opts: o.clone(), lang: lang, stop: stop, stopLang: stopLang}
 	a.bytes.fill(o.Words)
 	a.drops = sync.OnceValue(a.newDropList)
 	a.lemmas = sync.OnceValue(a.newLemmas)
+	a.functionWords = sync.OnceValue(a.newFunctionWords)
 	return a, nil
 }
 
@@ -66,7 +78,7 @@ func New(o Options) (*Analyzer, error) {
 func (o *Options) fillDefaults(lang *language) {
 	o.Words = cmp.Or(o.Words, Unicode)
 	o.Case = cmp.Or(o.Case, Fold)
-	if lang.name == english && !o.Literal {
+	if (lang.name == english || lang.name == greek) && !o.Literal {
 		o.Accents = cmp.Or(o.Accents, Fold)
 	}
 	o.Accents = cmp.Or(o.Accents, Keep)
@@ -76,7 +88,7 @@ func (o *Options) fillDefaults(lang *language) {
 		o.Stem = cmp.Or(o.Stem, Lemma)
 	}
 	o.Stem = cmp.Or(o.Stem, Snowball)
-	if o.Stem == Snowball && lang.stem == nil {
+	if o.Stem == Snowball && lang.stemmer.stem == nil {
 		o.Stem = NoStem
 	}
 }

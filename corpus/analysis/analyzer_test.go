@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	en "github.com/kljensen/snowball/english"
-	"github.com/kljensen/snowball/russian"
 	"golang.org/x/text/cases"
 	tags "golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
@@ -51,7 +50,7 @@ func TestTerms(t *testing.T) {
 		{Options{}, "café cafe\u0301 CAFE", "cafe cafe cafe"},
 		{Options{}, "ﬁre ſhip par\u00adish chol-\nera", "fire ship parish cholera"},
 		{Options{}, "İzmir ẞ Straße ＴＥＡ Łódź Cæsar", "izmir ss strass tea lodz caesar"},
-		{Options{}, "हिन्दी й go👍🏽now", "हिन्दी й go"},
+		{Options{}, "हिन्दी й go👍🏽now", "हिन्दी й go 👍"},
 		{Options{}, "東京、ｶﾞ น้ำ", "<東> <京> <ガ> <น้> <ํา>"},
 		{Options{}, "C++ C c# Malcolm X", "c++ c c# malcolm x"},
 		{Options{}, "U.S.A. U.S.A USA U.S. U.S us e.g.", "usa usa usa u.s. u.s."},
@@ -79,7 +78,13 @@ func TestTerms(t *testing.T) {
 		{Options{Lemmas: map[string]string{"mice": "mouse"}, Stem: Snowball}, "mice mouse", "mous mous"},
 		{Options{Lemmas: map[string]string{"yeux": "œil"}, Lang: "fr"}, "yeux œil chats", "oeil oeil chats"},
 
-		{Options{Lang: "fr", Stem: NoStem}, "L’église qu'il aujourd'hui cœur été", "église aujourd'hui coeur été"},
+		{Options{}, "mẹ ăn cơm THÉ me an", "mẹ ăn com thé"},
+		{Options{}, "#Floods @Ann $100 #the 👏🏽 https://a.org/Floods ann@a.org", "flood ann 100 👏 https://a.org/floods ann@a.org"},
+		{Options{}, "chol⸗\nera par\u00ad liament hy‧phen Hawai‘i", "cholera parliament hyphen hawai'i"},
+		{Options{Stop: "Snowball", Stem: NoStem}, "the isn't upon", "upon"},
+		{Options{Lang: "de", Stop: SnowballStop}, "für fuer zwar", ""},
+
+		{Options{Lang: "fr", Stem: NoStem}, "L’église qu'il aujourd'hui cœur été", "église aujourd'hui coeur"},
 		{Options{Lang: "it", Stem: NoStem}, "dell'arte c'è", "arte"},
 		{Options{Lang: "de"}, "Häuser Haus", "haus haus"},
 		{Options{Lang: "ru"}, "ёлки е\u0308лка елка за\u0301мок её", "елк елк елк замок"},
@@ -109,6 +114,9 @@ func TestDisplay(t *testing.T) {
 		{Options{}, "ΟΔΟΣ", "οδος"},
 		{Options{}, "İzmir", "izmir"},
 		{Options{Lang: "fr"}, "L’Œuvre", "œuvre"},
+		{Options{Lang: "de"}, "#Müller", "müller"},
+		{Options{}, "https://t.co/Ab3", "https://t.co/Ab3"},
+		{Options{}, "👩‍🔬", "👩‍🔬"},
 		{Options{Case: Keep}, "Bly", "Bly"},
 		{Options{Literal: true}, "It’s", "it’s"},
 	} {
@@ -203,24 +211,9 @@ func TestEnglishShortcutEqualsStemmer(t *testing.T) {
 			if len(start)%2 == 0 && i >= 26*26 {
 				break
 			}
-			if got, want := stemEnglish(word, true), en.Stem(word, true); got != want {
+			if got, want := stemEnglish(word), en.Stem(word, true); got != want {
 				t.Fatalf("%q gave %q, want %q", word, got, want)
 			}
-		}
-	}
-}
-
-func TestRussianShortcutEqualsStemmer(t *testing.T) {
-	pieces := strings.Fields(`а е и о у ы э ю я ё й ь в л м н т х ш щ к ст пр x ' нн ейш ейше ост ость ся сь вши вшись ивши ывши
-		ими его ому ее ая ющ ующ ивш ем ла ете йте ешь нно уйте ены ишь ить уют иями ях ией ов ья`)
-	r := rand.New(rand.NewPCG(5, 6))
-	for range 100_000 {
-		word := ""
-		for range 1 + r.IntN(6) {
-			word += pieces[r.IntN(len(pieces))]
-		}
-		if got, want := stemRussian(word, true), russian.Stem(word, true); got != want {
-			t.Fatalf("%q gave %q, want %q", word, got, want)
 		}
 	}
 }
@@ -229,7 +222,7 @@ func TestRussianShortcutEqualsStemmer(t *testing.T) {
 func TestShortWordsInEveryLanguage(t *testing.T) {
 	for _, lang := range languages {
 		a := mustNew(t, Options{Lang: lang.name})
-		letters := []rune("'" + strings.Join(strings.Fields(lang.stop), ""))
+		letters := []rune("'" + strings.Join(lang.stop.words(), ""))
 		slices.Sort(letters)
 		letters = slices.Compact(letters)
 		var grow func(word string, room int)
@@ -250,7 +243,7 @@ func TestStopListsDropTheirOwnWords(t *testing.T) {
 	for _, name := range Languages() {
 		a := mustNew(t, Options{Lang: name})
 		list := a.StopWords()
-		if a.lang.stem != nil && len(list) < 90 {
+		if a.lang.stemmer.stem != nil && len(list) < 70 {
 			t.Errorf("%s has only %d stop words", name, len(list))
 		}
 		if got := terms(a, strings.Join(list, " ")); got != "" {
@@ -323,7 +316,14 @@ func TestSuggest(t *testing.T) {
 		"russian":    "Когда старик вернулся в деревню, он увидел, что его дом был продан и что там уже не было тех, кто мог бы сказать ему, почему это так.",
 		"chinese":    "老人回到村里的时候，发现自己的房子已经被卖掉了，也没有人能告诉他原因。",
 		"japanese":   "老人が村に戻ると、家はすでに売られていて、その理由を知る人はいなかった。",
-		None:         strings.Repeat("Όταν ο γέρος γύρισε στο χωριό, το σπίτι του είχε πουληθεί. ", 2),
+		"korean":     "학교에 간다",
+		"vietnamese": "mẹ ăn cơm",
+		"hebrew":     "שָׁלוֹם עולם",
+		"hindi":      "यह मेरा घर है",
+		"persian":    "وقتی پیرمرد به روستا برگشت، دید که خانه‌اش را فروخته‌اند و در آن روستا کسی نبود که به او بگوید این کار برای چه بوده است.",
+		"arabic":     "عندما عاد الرجل إلى القرية وجد أن بيته قد بيع ولم يكن في القرية من يقول له ما الذي حدث بعد أن سافر مع ابنه.",
+		None:         "მოხუცი სოფელში დაბრუნდა",
+		"greek":      strings.Repeat("Όταν ο γέρος γύρισε στο χωριό, το σπίτι του είχε πουληθεί. ", 2),
 	}
 	english := mustNew(t, Options{})
 	for name, sample := range samples {

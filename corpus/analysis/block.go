@@ -36,7 +36,7 @@ func (t *byteTable) fill(rule Rule) {
 	set := func(role int, bytes string) {
 		for _, b := range []byte(bytes) {
 			t.nibbles[role][b&15] |= 1 << (b >> 4)
-			t.planes[b] = 1 << (16 * role)
+			t.planes[b] |= 1 << (16 * role)
 		}
 	}
 	for b := utf8.RuneSelf; b < len(t.planes); b++ {
@@ -45,9 +45,9 @@ func (t *byteTable) fill(rule Rule) {
 	set(wordByte, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 	switch rule {
 	case Unicode:
-		set(infixByte, "'.,")
-		set(hyphenByte, "-")
-		set(oddByte, "+#")
+		set(infixByte, "'`.,:_-") // the last three join the parts of an address
+		set(hyphenByte, "-=")
+		set(oddByte, "+#@$%/")
 	case UAX29:
 		set(infixByte, "'.,:;")
 		set(oddByte, "_")

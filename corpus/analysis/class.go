@@ -15,10 +15,13 @@ const (
 	mark             // combines with the character before it
 	spaceless        // a letter of a script without spaces
 	apostrophe       // straight or curly
-	invisible        // a soft hyphen or a joiner
+	invisible        // a soft hyphen, a joiner, or another mark that is no part of the spelling
+	emoji            // a word by itself
+	symbol           // may be written onto a word: see symbol.go
 )
 
-const softHyphen = '\u00ad'
+// tatweel only stretches an Arabic word.
+const tatweel = '\u0640'
 
 // classAt returns the class and size of the character at text[i]. The end of
 // the text and invalid UTF-8 are separators.
@@ -39,17 +42,25 @@ func classOf(r rune) class {
 			return letter
 		case isASCIIDigit(byte(r)):
 			return digit
-		case r == '\'':
+		case r == '\'', r == '`':
 			return apostrophe
+		case r == '#', r == '$', r == '%', r == '@':
+			return symbol
 		}
 		return separator
 	case 0x400 <= r && r <= 0x481, // Cyrillic
 		0xc0 <= r && r <= 0x2af && r != '×' && r != '÷', // Latin
+		0x3ac <= r && r <= 0x3ce,                        // Greek
+		0x5d0 <= r && r <= 0x5ea,                        // Hebrew
+		0x621 <= r && r <= 0x64a && r != tatweel,        // Arabic
+		0x905 <= r && r <= 0x939,                        // Devanagari
 		0xac00 <= r && r <= 0xd7a3:                      // Hangul
 		return letter
 	case 0x4e00 <= r && r <= 0x9fff, 0x3041 <= r && r <= 0x3096:
 		return spaceless // Han, Hiragana
-	case 0x2010 <= r && r <= 0x205f && r != '’', 0x3000 <= r && r <= 0x3004, 0xff01 <= r && r <= 0xff0f:
+	case 0x2010 <= r && r <= 0x2026 && r != '’' && r != '‘', 0x3000 <= r && r <= 0x3004,
+		0x3008 <= r && r <= 0x301f,
+		r == '，', r == '：', r == '；', r == '！', r == '？':
 		return separator // punctuation
 	}
 	return lookUpClass(r)
@@ -57,11 +68,13 @@ func classOf(r rune) class {
 
 func lookUpClass(r rune) class {
 	switch r {
-	case '\'', '’', 'ʼ':
+	case '\'', '’', 'ʼ', '‘', '`', '´', '′', '＇', '׳', '՚': // and what people type for one
 		return apostrophe
-	case softHyphen, '\u200c', '\u200d', '\u2060', '\ufeff':
+	case softHyphen, '‧', '\u200c', '\u200d', '\u2060', '\ufeff', '\u180e',
+		'\u200e', '\u200f', '\u061c', // these set the direction of writing
+		'՛', '՜', '՞': // Armenian puts its marks of stress and question inside a word
 		return invisible
-	case 'ﾞ', 'ﾟ': // Unicode calls these half-width voicing marks letters
+	case 'ﾞ', 'ﾟ', tatweel: // Unicode calls these letters
 		return mark
 	}
 	switch {
@@ -74,6 +87,10 @@ func lookUpClass(r rune) class {
 		return mark
 	case unicode.IsDigit(r), '₀' <= r && r <= '₉': // raised digits are left out, as most mark footnotes
 		return digit
+	case precedesWord(r), followsNumber(r):
+		return symbol
+	case isEmoji(r):
+		return emoji
 	}
 	return separator
 }

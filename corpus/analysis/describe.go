@@ -32,7 +32,7 @@ func (a *Analyzer) describeSplit() string {
 	}
 	return "Words were runs of letters, marks and digits, continuing over inner apostrophes, " +
 		"points and commas within numbers, and line-end hyphens; " +
-		"scripts without spaces were cut into overlapping pairs of characters"
+		"addresses and emoji were words; scripts without spaces were cut into overlapping pairs of characters"
 }
 
 func (a *Analyzer) describeNormalize() string {
@@ -49,10 +49,19 @@ func (a *Analyzer) describeNormalize() string {
 	default:
 		steps = append(steps, "case was folded")
 	}
-	if o.Accents == Fold {
-		steps = append(steps, "accents on Latin letters were removed")
-	} else {
+	switch {
+	case o.Accents == Keep:
 		steps = append(steps, "accents were kept")
+	case o.Literal:
+		steps = append(steps, "accents on Latin letters were removed")
+	default:
+		steps = append(steps, "accents on Latin and Greek letters were removed")
+	}
+	if !o.Literal && len(a.lang.spellings) > 0 {
+		steps = append(steps, "variant spellings of "+capitalize(a.lang.name)+" letters were merged")
+	}
+	if !o.Literal && a.lang.name == turkish {
+		steps = append(steps, "endings after an apostrophe were dropped")
 	}
 	if !o.Literal && len(a.lang.elisions) > 0 {
 		steps = append(steps, "elisions were dropped")
@@ -71,7 +80,8 @@ func (a *Analyzer) describeDrop() string {
 	case o.StopWords != nil:
 		dropped = append(dropped, "a custom stop list of "+wording.Plural(n, "word"))
 	default:
-		dropped = append(dropped, fmt.Sprintf("salient's %s stop list of %s", capitalize(o.Stop), wording.Plural(n, "word")))
+		dropped = append(dropped, fmt.Sprintf("%s's %s stop list of %s (%s)",
+			a.stop.author, capitalize(a.stopLang.name), wording.Plural(n, "word"), a.stop.version()))
 	}
 	if n := len(o.Exclude); n > 10 {
 		dropped = append(dropped, wording.Plural(n, "excluded word"))
@@ -98,11 +108,12 @@ func (a *Analyzer) describeStem() string {
 	}
 	switch {
 	case a.opts.Stem == Snowball:
-		steps = append(steps, "stemmed with the "+capitalize(a.lang.name)+" Snowball stemmer")
+		name := fmt.Sprintf(a.lang.stemmer.name, capitalize(a.lang.name))
+		steps = append(steps, "stemmed with "+name+" ("+a.lang.stemmer.version+")")
 	case a.opts.Stem == Porter:
-		steps = append(steps, "stemmed with the original Porter stemmer")
+		steps = append(steps, "stemmed with the original Porter stemmer ("+snowballstemVersion+")")
 	case a.opts.Stem == Lemma && a.lang.name == english:
-		steps = append(steps, "reduced to lemmas by salient's rules for English inflection")
+		steps = append(steps, "reduced to lemmas by salient's rules for English inflection ("+ownVersion+")")
 	case steps == nil:
 		return "Words were not stemmed"
 	}
@@ -117,7 +128,7 @@ func (a *Analyzer) describeJoin() string {
 		if o.Literal {
 			s += ", running over dropped words and punctuation"
 		} else {
-			s += ", with no punctuation inside and no stop word at either end"
+			s += ", within one paragraph or cell, with no punctuation inside and no stop word at either end"
 		}
 	}
 	if n := len(o.Phrases); n > 0 {

@@ -68,22 +68,32 @@ func (a *Analyzer) Parts(word string) []string {
 
 // StopWords returns the stop list in use, sorted.
 func (a *Analyzer) StopWords() []string {
-	list := slices.Clone(a.stopList())
+	list := slices.Clone(a.listedStopWords())
 	slices.Sort(list)
 	return slices.Compact(list)
 }
 
-func (a *Analyzer) stopList() []string {
+func (a *Analyzer) listedStopWords() []string {
 	if a.opts.StopWords != nil {
 		return strings.Fields(strings.Join(a.opts.StopWords, " "))
 	}
-	lang, _ := findLanguage("", a.opts.Stop) // checked by New
-	list := strings.Fields(lang.stop)
+	list := a.stop.words()
 	if a.opts.Words == Simple || a.opts.Words == Hyphens {
 		// These rules cut words at an apostrophe.
-		list = slices.Concat(list, strings.Fields(lang.clipped), lang.elisions)
+		list = append(list, a.stopLang.elisions...)
+		if a.opts.Stop == english {
+			list = append(list, strings.Fields(englishClipped)...)
+		}
 	}
 	return list
+}
+
+func (a *Analyzer) newFunctionWords() map[string]bool {
+	set := map[string]bool{}
+	for _, word := range a.lang.stop.words() {
+		set[word] = true
+	}
+	return set
 }
 
 // A dropList holds the stop words and the excluded words.
@@ -103,7 +113,7 @@ const (
 )
 
 func (a *Analyzer) newDropList() *dropList {
-	stop := a.stopList()
+	stop := a.listedStopWords()
 	d := &dropList{a: a, words: make(map[string]reach, len(stop)+len(a.opts.Exclude))}
 
 	// The presets match a stop list as strictly as the tools that they copy.

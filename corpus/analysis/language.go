@@ -3,93 +3,194 @@ package analysis
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/blevesearch/bleve/v2/analysis/lang/ar"
+	"github.com/blevesearch/bleve/v2/analysis/lang/da"
+	"github.com/blevesearch/bleve/v2/analysis/lang/de"
+	"github.com/blevesearch/bleve/v2/analysis/lang/el"
+	"github.com/blevesearch/bleve/v2/analysis/lang/es"
+	"github.com/blevesearch/bleve/v2/analysis/lang/fa"
+	"github.com/blevesearch/bleve/v2/analysis/lang/fi"
+	"github.com/blevesearch/bleve/v2/analysis/lang/fr"
+	"github.com/blevesearch/bleve/v2/analysis/lang/ga"
+	"github.com/blevesearch/bleve/v2/analysis/lang/hi"
+	"github.com/blevesearch/bleve/v2/analysis/lang/hu"
+	"github.com/blevesearch/bleve/v2/analysis/lang/it"
+	"github.com/blevesearch/bleve/v2/analysis/lang/nl"
+	"github.com/blevesearch/bleve/v2/analysis/lang/no"
+	"github.com/blevesearch/bleve/v2/analysis/lang/pt"
+	"github.com/blevesearch/bleve/v2/analysis/lang/ro"
+	"github.com/blevesearch/bleve/v2/analysis/lang/ru"
+	"github.com/blevesearch/bleve/v2/analysis/lang/sv"
+	"github.com/blevesearch/bleve/v2/analysis/lang/tr"
+	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/danish"
 	"github.com/blevesearch/snowballstem/dutch"
 	"github.com/blevesearch/snowballstem/finnish"
-	"github.com/blevesearch/snowballstem/german"
+	"github.com/blevesearch/snowballstem/french"
+	"github.com/blevesearch/snowballstem/hungarian"
 	"github.com/blevesearch/snowballstem/irish"
 	"github.com/blevesearch/snowballstem/italian"
 	"github.com/blevesearch/snowballstem/portuguese"
 	"github.com/blevesearch/snowballstem/romanian"
-	ru "github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/spanish"
 	"github.com/blevesearch/snowballstem/tamil"
-	tr "github.com/blevesearch/snowballstem/turkish"
-	en "github.com/kljensen/snowball/english"
-	"github.com/kljensen/snowball/french"
-	"github.com/kljensen/snowball/hungarian"
+	turkishstem "github.com/blevesearch/snowballstem/turkish"
 	"github.com/kljensen/snowball/norwegian"
-	"github.com/kljensen/snowball/russian"
-	"github.com/kljensen/snowball/spanish"
 	"github.com/kljensen/snowball/swedish"
 )
 
 // A language is all that differs from one language to the next.
 type language struct {
-	name  string
-	codes string // ISO 639 codes and the language's own name for itself
-	// stem has the signature of kljensen/snowball's stemmers.
-	stem      func(word string, stemStopWords bool) string
-	stop      string   // function words
-	clipped   string   // what is left of contractions by a rule that cuts at apostrophes
+	name      string
+	codes     string // ISO 639 codes and the language's own name for itself
+	stemmer   stemmer
+	stop      stopList // the default
 	elisions  []string // dropped from the front of a word, with their apostrophe
 	spellings []string // pairs of a spelling and the one that replaces it
 }
 
+// The languages that the code treats apart.
 const (
-	english = "english"
-	turkish = "turkish"
+	english    = "english"
+	german     = "german"
+	greek      = "greek"
+	korean     = "korean"
+	turkish    = "turkish"
+	vietnamese = "vietnamese"
 )
 
-// languages is constant data, so that it costs nothing at start-up.
+// What the statement of method gives as the source of a stemmer or a list. A
+// test checks the libraries' versions against go.mod. Raise salient's own when
+// one of its lists or stemmers changes.
+const (
+	bleveVersion        = "blevesearch/bleve/v2 v2.6.3"
+	snowballstemVersion = "blevesearch/snowballstem v0.9.0"
+	kljensenVersion     = "kljensen/snowball v0.10.0"
+	ownVersion          = "version 1"
+)
+
+// A stemmer is a language's own. The zero value is none.
+type stemmer struct {
+	stem    func(word string) string
+	name    string // with %s for the language
+	version string
+}
+
+const snowballStemmer = "the %s Snowball stemmer"
+
+func compiled(stem func(*snowballstem.Env) bool) stemmer {
+	return stemmer{func(word string) string { return run(stem, word) }, snowballStemmer, snowballstemVersion}
+}
+
+func kljensen(stem func(word string, stemStopWords bool) string) stemmer {
+	return stemmer{func(word string) string { return stem(word, true) }, snowballStemmer, kljensenVersion}
+}
+
 var languages = [...]language{
 	{
-		name: "arabic", codes: "ar ara العربية", stop: arabicStop,
-		stem: func(w string, _ bool) string { return run(arabic.Stem, w) },
-		// Short vowels are optional, and the tatweel only stretches a word.
-		spellings: []string{"\u064b", "", "\u064c", "", "\u064d", "", "\u064e", "", "\u064f", "", "\u0650", "", "\u0651", "", "\u0652", "", "\u0640", ""},
+		name: "arabic", codes: "ar ara العربية",
+		stemmer: compiled(arabic.Stem), stop: stopList{author: savoy, file: ar.ArabicStopWords},
+		spellings: []string{"أ", "ا", "إ", "ا", "آ", "ا"}, // writers often leave these marks off
 	},
 	{name: "chinese", codes: "zh zho chi 中文"},
-	{name: "danish", codes: "da dan dansk", stop: danishStop, stem: func(w string, _ bool) string { return run(danish.Stem, w) }},
-	{name: "dutch", codes: "nl nld dut nederlands", stop: dutchStop, stem: func(w string, _ bool) string { return run(dutch.Stem, w) }},
-	{name: english, codes: "en eng", stop: englishStop, clipped: englishClipped, stem: stemEnglish},
-	{name: "finnish", codes: "fi fin suomi", stop: finnishStop, stem: func(w string, _ bool) string { return run(finnish.Stem, w) }},
+	{name: "danish", codes: "da dan dansk", stemmer: compiled(danish.Stem), stop: snowballList(da.DanishStopWords)},
+	{name: "dutch", codes: "nl nld dut nederlands", stemmer: compiled(dutch.Stem), stop: snowballList(nl.DutchStopWords)},
 	{
-		name: "french", codes: "fr fra fre français francais", stop: frenchStop, stem: french.Stem,
+		name: english, codes: "en eng",
+		stemmer: stemmer{stemEnglish, snowballStemmer, kljensenVersion}, stop: ownList(englishStop),
+	},
+	{name: "finnish", codes: "fi fin suomi", stemmer: compiled(finnish.Stem), stop: snowballList(fi.FinnishStopWords)},
+	{
+		name: "french", codes: "fr fra fre français francais",
+		stemmer: compiled(french.Stem), stop: snowballList(fr.FrenchStopWords),
 		elisions:  []string{"l", "d", "j", "m", "n", "s", "t", "c", "ç", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"},
 		spellings: []string{"œ", "oe", "Œ", "Oe", "æ", "ae", "Æ", "Ae"},
 	},
-	{name: "german", codes: "de deu ger deutsch", stop: germanStop, stem: func(w string, _ bool) string { return run(german.Stem, w) }},
-	{name: "hungarian", codes: "hu hun magyar", stop: hungarianStop, stem: hungarian.Stem},
-	{name: "irish", codes: "ga gle gaeilge", stop: irishStop, stem: func(w string, _ bool) string { return run(irish.Stem, w) }},
 	{
-		name: "italian", codes: "it ita italiano", stop: italianStop,
-		stem: func(w string, _ bool) string { return run(italian.Stem, w) },
+		name: german, codes: "de deu ger deutsch",
+		stemmer:   stemmer{stemGerman, "the %s2 Snowball stemmer", snowballstemVersion},
+		stop:      snowballList(de.GermanStopWords),
+		spellings: []string{"ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue"},
+	},
+	{
+		name: greek, codes: "el ell gre ελληνικά",
+		stemmer: stemmer{stemGreek, snowballStemmer, "the algorithm of Snowball 2.2"},
+		stop:    stopList{author: lucene, file: el.GreekStopWords},
+	},
+	{name: "hebrew", codes: "he iw heb עברית", stop: ownList(hebrewStop)},
+	{
+		name: "hindi", codes: "hi hin हिन्दी हिंदी",
+		stemmer: stemmer{stemHindi, "Ramanathan and Rao's %s stemmer", bleveVersion},
+		stop:    stopList{author: savoy, file: hi.HindiStopWords},
+	},
+	{
+		name: "hungarian", codes: "hu hun magyar",
+		stemmer: compiled(hungarian.Stem), stop: snowballList(hu.HungarianStopWords),
+	},
+	{
+		name: "irish", codes: "ga gle gaeilge",
+		stemmer: compiled(irish.Stem), stop: snowballList(ga.IrishStopWords),
+	},
+	{
+		name: "italian", codes: "it ita italiano",
+		stemmer: compiled(italian.Stem), stop: snowballList(it.ItalianStopWords),
 		elisions: []string{
-			"l", "d", "c", "m", "n", "s", "t", "v", "ch", "gl", "un", "all", "agl", "coll", "dall", "dagl", "dell", "degl", "nell", "negl",
-			"sull", "sugl", "quell", "quest", "anch", "com", "cos", "dov", "quand", "senz", "tutt", "nessun", "ciascun", "qualcun",
+			"l", "d", "c", "m", "n", "s", "t", "v", "ch", "gl", "un", "all", "agl", "coll", "dall", "dagl",
+			"dell", "degl", "nell", "negl", "sull", "sugl", "quell", "quest", "anch", "com", "cos", "dov",
+			"quand", "senz", "tutt", "nessun", "ciascun", "qualcun",
 		},
 	},
 	{name: "japanese", codes: "ja jpn 日本語"},
-	{name: "norwegian", codes: "no nb nn nor nob nno norsk", stop: norwegianStop, stem: norwegian.Stem},
-	{name: "portuguese", codes: "pt por português", stop: portugueseStop, stem: func(w string, _ bool) string { return run(portuguese.Stem, w) }},
 	{
-		name: "romanian", codes: "ro ron rum română", stop: romanianStop,
-		stem: func(w string, _ bool) string { return run(romanian.Stem, w) },
+		name: korean, codes: "ko kor 한국어",
+		stemmer: stemmer{stemKorean, "salient's rules for %s endings", ownVersion}, stop: ownList(koreanStop),
+	},
+	{
+		name: "norwegian", codes: "no nb nn nor nob nno norsk",
+		stemmer: kljensen(norwegian.Stem), stop: snowballList(no.NorwegianStopWords),
+	},
+	{
+		name: "persian", codes: "fa fas per farsi فارسی",
+		stemmer:   stemmer{stemPersian, "salient's rules for %s endings", ownVersion},
+		stop:      stopList{author: savoy, file: fa.PersianStopWords},
+		spellings: []string{"أ", "ا", "إ", "ا", "آ", "ا", "ى", "ي", "ۀ", "ه", "ة", "ه"},
+	},
+	{
+		name: "portuguese", codes: "pt por português",
+		stemmer: compiled(portuguese.Stem), stop: snowballList(pt.PortugueseStopWords),
+	},
+	{
+		name: "romanian", codes: "ro ron rum română",
+		stemmer: compiled(romanian.Stem), stop: stopList{author: savoy, file: ro.RomanianStopWords},
 		// The stemmer knows only the older letters with a cedilla.
 		spellings: []string{"ș", "ş", "ț", "ţ", "Ș", "Ş", "Ț", "Ţ"},
 	},
 	{
-		name: "russian", codes: "ru rus русский", stop: russianStop, stem: stemRussian,
+		name: "russian", codes: "ru rus русский",
+		stemmer: compiled(russian.Stem), stop: snowballList(ru.RussianStopWords),
 		spellings: []string{"ё", "е", "Ё", "Е", "\u0301", ""}, // the last marks stress
 	},
-	{name: "spanish", codes: "es spa español espanol", stop: spanishStop, stem: spanish.Stem},
-	{name: "swedish", codes: "sv swe svenska", stop: swedishStop, stem: swedish.Stem},
-	{name: "tamil", codes: "ta tam தமிழ்", stop: tamilStop, stem: func(w string, _ bool) string { return run(tamil.Stem, w) }},
+	{
+		name: "spanish", codes: "es spa español espanol",
+		stemmer: compiled(spanish.Stem), stop: snowballList(es.SpanishStopWords),
+	},
+	{name: "swedish", codes: "sv swe svenska", stemmer: kljensen(swedish.Stem), stop: snowballList(sv.SwedishStopWords)},
+	{name: "tamil", codes: "ta tam தமிழ்", stemmer: compiled(tamil.Stem), stop: ownList(tamilStop)},
 	{name: "thai", codes: "th tha ไทย"},
-	{name: turkish, codes: "tr tur türkçe", stop: turkishStop, stem: stemTurkish},
+	{
+		name: turkish, codes: "tr tur türkçe",
+		stemmer: compiled(turkishstem.Stem), stop: stopList{author: lucene, file: tr.TurkishStopWords},
+	},
+	{
+		name: vietnamese, codes: "vi vie", stop: ownList(vietnameseStop),
+		// The tone of oa, oe and uy is written on either vowel.
+		spellings: strings.Fields(`òa oà óa oá ỏa oả õa oã ọa oạ òe oè óe oé ỏe oẻ õe oẽ ọe oẹ
+			ùy uỳ úy uý ủy uỷ ũy uỹ ụy uỵ ÒA OÀ ÓA OÁ ỎA OẢ ÕA OÃ ỌA OẠ ÒE OÈ ÓE OÉ ỎE OẺ ÕE OẼ ỌE OẸ
+			ÙY UỲ ÚY UÝ ỦY UỶ ŨY UỸ ỤY UỴ Ủy Uỷ Úy Uý`),
+	},
 	{name: None},
 }
 
@@ -102,58 +203,18 @@ func Languages() []string {
 	return names
 }
 
-// findLanguage ignores a region, as in pt-BR or en_GB.
-func findLanguage(what, name string) (*language, error) {
+// findLanguage returns nil for an unknown name. It ignores a region, as in pt-BR or en_GB.
+func findLanguage(name string) *language {
 	key := strings.ToLower(strings.TrimSpace(name))
 	if region := strings.IndexAny(key, "-_"); region >= 0 {
 		key = key[:region]
 	}
 	i := slices.IndexFunc(languages[:], func(l language) bool { return l.name == key })
 	if i < 0 {
-		i = slices.IndexFunc(languages[:], func(l language) bool { return hasField(l.codes, key) })
+		i = slices.IndexFunc(languages[:], func(l language) bool { return slices.Contains(strings.Fields(l.codes), key) })
 	}
 	if i < 0 {
-		return nil, unknown(what, name, append(Languages(), None))
+		return nil
 	}
-	return &languages[i], nil
-}
-
-func (l *language) isStopWord(word string) bool { return hasField(l.stop, word) }
-
-func hasField(list, word string) bool {
-	for field := range strings.FieldsSeq(list) {
-		if field == word {
-			return true
-		}
-	}
-	return false
-}
-
-// stemEnglish returns at once a word whose last letters end no English suffix.
-// The stemmer would try its suffixes one by one, which is slow.
-func stemEnglish(word string, _ bool) string {
-	if plain, _ := scanASCII(word); plain && len(word) > 2 {
-		switch end := word[len(word)-2:]; end {
-		case "ed", "ng", "al", "ul", "ll", "er", "or", "on", "sm", "ic", "nt":
-		default:
-			if !strings.Contains("seyi", end[1:]) {
-				return word
-			}
-		}
-	}
-	return en.Stem(word, true)
-}
-
-// stemRussian uses a stemmer that is six times as fast wherever the two agree.
-func stemRussian(word string, _ bool) string {
-	if utf8.RuneCountInString(word) > 2 && strings.ContainsAny(word, "аеиоуыэюя") && !strings.Contains(word, "ейш") {
-		return run(ru.Stem, word)
-	}
-	return russian.Stem(word, true)
-}
-
-// stemTurkish first drops the endings that an apostrophe parts from a name.
-func stemTurkish(word string, _ bool) string {
-	name, _, _ := strings.Cut(word, "'")
-	return run(tr.Stem, name)
+	return &languages[i]
 }

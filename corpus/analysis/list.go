@@ -5,11 +5,13 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // ParseList reads a list of words or phrases: one a line, or parted by commas,
-// semicolons or tabs. Quotes and brackets around entries are ignored, and so
-// are comments, which start with # or |. The result is never nil.
+// semicolons or tabs. The comma of a number such as 10,000 parts nothing.
+// Quotes and brackets around entries are ignored, and so are comments,
+// which start with # or |. The result is never nil.
 func ParseList(text string) []string {
 	list := []string{}
 	for _, line := range lines(text) {
@@ -114,10 +116,24 @@ func lines(text string) iter.Seq2[int, string] {
 	}
 }
 
+// cutEntries cuts a line at its separators, but not at the comma of 10,000.
+func cutEntries(line, separators string) []string {
+	var pieces []string
+	start := 0
+	for i, r := range line {
+		betweenDigits := r == ',' && i > 0 && i+1 < len(line) && isASCIIDigit(line[i-1]) && isASCIIDigit(line[i+1])
+		if !strings.ContainsRune(separators, r) || betweenDigits && commaInNumber(line, i) {
+			continue
+		}
+		pieces = append(pieces, line[start:i])
+		start = i + utf8.RuneLen(r)
+	}
+	return append(pieces, line[start:])
+}
+
 func entries(line, separators string) []string {
 	var list []string
-	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
-	for entry := range strings.FieldsFuncSeq(line, isSeparator) {
+	for _, entry := range cutEntries(line, separators) {
 		entry = strings.TrimFunc(entry, func(r rune) bool {
 			return unicode.IsSpace(r) || strings.ContainsRune(`"'“”‘’[](){}`, r)
 		})

@@ -26,11 +26,7 @@ func (a *Analyzer) Normalize(form string) string {
 	if capitals && a.opts.Case == Fold {
 		word = a.lang.lower(word)
 	}
-	word = a.lang.respell(word)
-	if a.opts.Accents == Fold {
-		word = foldAccents(word)
-	}
-	return word
+	return a.keepApart(a.respell(word), word)
 }
 
 // MayStart reports, much sooner than Normalize could, whether a form's word may
@@ -48,33 +44,80 @@ func (a *Analyzer) MayStart(form string, letter byte) bool {
 }
 
 // normalize is Normalize for any form. It takes ten times as long.
-func (a *Analyzer) normalize(word string) string {
-	switch {
-	case !a.opts.Literal:
-		word = a.lang.tidy(word)
-		if a.opts.Case == Fold {
-			word = a.lang.fold(word)
-		}
-		word = a.lang.respell(word)
-	case a.opts.Case == Fold:
-		word = lower(word)
+func (a *Analyzer) normalize(form string) string {
+	form, _ = a.CutSymbols(form)
+	if a.opts.Literal {
+		return printable(a.literal(form))
 	}
-	if a.opts.Accents == Fold {
-		word = foldAccents(word)
-	}
-	if !a.opts.Literal && isInitialism(word) && !strings.HasSuffix(word, ".") {
+	written := a.foldCase(a.lang.tidy(form))
+	word := a.keepApart(a.respell(plainScript(written)), written)
+	if isInitialism(word) && !strings.HasSuffix(word, ".") {
 		word += "."
 	}
 	return printable(word)
 }
 
+// NormalizePiece is Normalize for a piece of a word, such as a wildcard has.
+func (a *Analyzer) NormalizePiece(piece string) string {
+	if a.opts.Literal {
+		return a.literal(piece)
+	}
+	return a.respell(plainScript(a.foldCase(a.lang.tidy(piece))))
+}
+
+// literal does the little that the presets do.
+func (a *Analyzer) literal(word string) string {
+	if a.opts.Case == Fold {
+		word = lower(word)
+	}
+	if a.opts.Accents == Fold {
+		word = foldLatin(word)
+	}
+	return word
+}
+
+func (a *Analyzer) foldCase(word string) string {
+	if a.opts.Case == Keep {
+		return word
+	}
+	return a.lang.fold(word)
+}
+
+// respell settles on one of the spellings that a language's writers mix freely,
+// and removes accents if the options say so.
+func (a *Analyzer) respell(word string) string {
+	if a.opts.Accents == Fold && a.lang.name == german {
+		return foldAccents(word) // ü is then u, not ue
+	}
+	for i := 0; i < len(a.lang.spellings); i += 2 {
+		word = strings.ReplaceAll(word, a.lang.spellings[i], a.lang.spellings[i+1])
+	}
+	if a.opts.Accents == Fold {
+		return foldAccents(word)
+	}
+	return word
+}
+
+// keepApart gives a word back its accents if it would be an English stop word
+// without them. French thé is not the, and Vietnamese mẹ is not me.
+func (a *Analyzer) keepApart(word, written string) string {
+	if a.lang.name == english && word != written && a.functionWords()[strings.ToLower(word)] {
+		return written
+	}
+	return word
+}
+
 // Display returns a form as people should see it in a list of terms: in lower
-// case, with its accents, and without the traces of typesetting.
+// case, with its accents, and without its symbols or the traces of typesetting.
 func (a *Analyzer) Display(form string) string {
 	if a.opts.Literal {
 		return a.Normalize(form)
 	}
 	if simple, _ := scanSimple(form); !simple {
+		form, _ = a.CutSymbols(form)
+		if isAddress(form) || startsWithEmoji(form) { // any change could spoil these
+			return form
+		}
 		form = a.lang.tidy(form)
 	}
 	if a.opts.Case == Fold {
@@ -124,26 +167,48 @@ func scanSimple(s string) (simple, capitals bool) {
 }
 
 // tidy undoes typesetting: line-end hyphens, invisible characters, ligatures
-// and other compatibility characters, the kinds of apostrophe, and elision.
+// and other compatibility characters, and the kinds of apostrophe. It also drops
+// what the language attaches with an apostrophe.
 func (l *language) tidy(form string) string {
-	broken := strings.ContainsAny(form, "\n\r")
+	broken := strings.ContainsFunc(form, unicode.IsSpace)
 	form = strings.Map(func(r rune) rune {
 		switch c := classOf(r); {
 		case c == apostrophe:
 			return '\''
+		case r == '״', r == '”':
+			return '"'
 		case c == invisible, c == mark && unicode.Is(unicode.Variation_Selector, r),
-			broken && (unicode.IsSpace(r) || r == '-' || r == '‐' || r == '¬'):
+			broken && (unicode.IsSpace(r) || breaksWord(r)):
 			return -1
 		}
 		return r
 	}, form)
 	form = norm.NFKC.String(form)
+	if l.name == turkish {
+		return cutTurkishEnding(form)
+	}
 	for len(l.elisions) > 0 {
 		first, rest, _ := strings.Cut(form, "'")
 		if rest == "" || !slices.Contains(l.elisions, strings.ToLower(first)) {
 			break
 		}
 		form = rest
+	}
+	return form
+}
+
+// cutTurkishEnding drops the ending that an apostrophe parts from a name, as in
+// Ankara'da. What follows the apostrophe of O'Brien is no ending.
+func cutTurkishEnding(form string) string {
+	for i := 1; i < len(form); i++ {
+		if form[i] != '\'' {
+			continue
+		}
+		ending, _, _ := strings.Cut(form[i+1:], "'")
+		first, _ := utf8.DecodeRuneInString(ending)
+		if !unicode.IsUpper(first) || !strings.ContainsFunc(ending, unicode.IsLower) {
+			return form[:i]
+		}
 	}
 	return form
 }
@@ -206,63 +271,6 @@ func (l *language) fold(s string) string {
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, strings.ReplaceAll(s, "ß", "ss")))
-}
-
-// respell settles on one of the spellings that a language's writers mix freely.
-func (l *language) respell(s string) string {
-	for i := 0; i < len(l.spellings); i += 2 {
-		s = strings.ReplaceAll(s, l.spellings[i], l.spellings[i+1])
-	}
-	return s
-}
-
-// foldAccents takes the marks off Latin letters. In other scripts marks are
-// vowels, or make another letter.
-func foldAccents(s string) string {
-	if isASCII(s) || !strings.ContainsFunc(s, isLatin) {
-		return s
-	}
-	var b strings.Builder
-	latin := false
-	for _, r := range norm.NFD.String(s) {
-		if classOf(r) != mark {
-			latin = isLatin(r)
-		} else if latin {
-			continue
-		}
-		switch base := baseLetters(unicode.ToLower(r)); {
-		case base == "":
-			b.WriteRune(r)
-		case unicode.IsUpper(r):
-			b.WriteString(strings.ToUpper(base[:1]) + base[1:])
-		default:
-			b.WriteString(base)
-		}
-	}
-	return norm.NFC.String(b.String())
-}
-
-func isLatin(r rune) bool { return unicode.Is(unicode.Latin, r) }
-
-// baseLetters spells in ASCII the letters that Unicode does not take apart.
-func baseLetters(r rune) string {
-	switch r {
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ', 'ð':
-		return "d"
-	case 'ħ':
-		return "h"
-	case 'ı':
-		return "i"
-	}
-	return ""
 }
 
 func isInitialism(word string) bool {

@@ -19,6 +19,46 @@ func isNumber(word string) bool {
 	return digits
 }
 
+// commaInNumber reports whether the comma at text[i], which stands between two
+// digits, is inside one number, and does not part the numbers of a list.
+func commaInNumber(text string, i int) bool {
+	const longest = 64 // bytes on each side, so that a long list takes linear time
+	inNumber := func(r rune) bool { return r == '.' || r == ',' || unicode.IsDigit(r) }
+	from, to := max(i-longest, 0), min(i+longest, len(text))
+	start := from + len(strings.TrimRightFunc(text[from:i], inNumber))
+	end := to - len(strings.TrimLeftFunc(text[i:to], inNumber))
+	run := strings.Trim(strings.Map(asciiDigit, text[start:end]), ".,")
+	return end-start < longest && isOneNumber(run)
+}
+
+// isOneNumber reports whether digits with commas and points among them are one
+// number, as 1,000.5 and 1.000,5 and the Indian 10,00,000 are.
+func isOneNumber(run string) bool {
+	whole, fraction, _ := strings.Cut(run, ".")
+	if !strings.ContainsAny(fraction, ".,") && (isGrouped(whole, ",", 3) || isGrouped(whole, ",", 2)) {
+		return true
+	}
+	// Otherwise the comma has to be a decimal one.
+	whole, fraction, _ = strings.Cut(run, ",")
+	if strings.ContainsAny(fraction, ".,") || strings.Contains(whole, ".") && !isGrouped(whole, ".", 3) {
+		return false
+	}
+	bothLong := len(whole) >= 4 && len(fraction) >= 4                     // 1066,1067
+	year := len(fraction) == 4 && fraction >= "1500" && fraction < "2100" // May 5,1914
+	return !bothLong && (!year || whole == "0")
+}
+
+// isGrouped reports whether digits are parted into groups of the given size,
+// but for a last group of three, and a first that may be shorter.
+func isGrouped(digits, separator string, size int) bool {
+	groups := strings.Split(digits, separator)
+	last := len(groups) - 1
+	if last == 0 || len(groups[0]) > size || len(groups[last]) != 3 {
+		return false
+	}
+	return !slices.ContainsFunc(groups[1:last], func(group string) bool { return len(group) != size })
+}
+
 var (
 	units = [...]string{
 		"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",

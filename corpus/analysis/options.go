@@ -15,7 +15,8 @@ type Options struct {
 	Lang  string `json:"lang,omitempty"`
 	Words Rule   `json:"words,omitempty"`
 	// Case is folded by default. Accents on Latin letters are folded by
-	// default in English, and kept in other languages.
+	// default in English, and kept in other languages. Folding takes in Greek
+	// letters too, and is the default in Greek.
 	Case    Folding `json:"case,omitempty"`
 	Accents Folding `json:"accents,omitempty"`
 	Numbers Numbers `json:"numbers,omitempty"`
@@ -24,7 +25,8 @@ type Options struct {
 	// and punctuation.
 	Literal bool `json:"literal,omitempty"`
 
-	// Stop is the language whose stop list is used, or "none"; Lang by default.
+	// Stop is the language whose stop list is used, which is Lang by default.
+	// It may also be [SnowballStop] or "none".
 	Stop string `json:"stop,omitempty"`
 	// StopWords, if not nil, are used instead of Stop's list.
 	StopWords []string `json:"stop_words,omitzero"`
@@ -50,6 +52,9 @@ type Options struct {
 
 // None stands for no language, or no stop list.
 const None = "none"
+
+// SnowballStop names the Snowball project's published stop list for the language.
+const SnowballStop = "snowball"
 
 // A Rule says where words begin and end.
 type Rule string

@@ -49,6 +49,7 @@ func TestPercentageIsExactlyItsFraction(t *testing.T) {
 func TestNewRefuses(t *testing.T) {
 	for hint, o := range map[string]Options{
 		`language "klingon": use arabic, `: {Lang: "klingon"},
+		"no Snowball stop list":            {Lang: "ko", Stop: SnowballStop},
 		`stop list "x"`:                    {Stop: "x"},
 		"word rule":                        {Words: "x"},
 		"n-gram":                           {Ngram: Range{0, 2}},
@@ -113,7 +114,7 @@ func TestDescribe(t *testing.T) {
 		Ngram: Range{1, 2}, MinDF: Bound{Count: 2}, MaxDF: Bound{Share: 0.65},
 	}).Describe()
 	const want = "Words were runs of letters, numbers and underscores. Text was put in lower case and accents were kept. " +
-		"Dropped were a custom stop list of 2 words and words of fewer than 2 characters. Words were stemmed with the original Porter stemmer. " +
+		"Dropped were a custom stop list of 2 words and words of fewer than 2 characters. Words were stemmed with the original Porter stemmer (" + snowballstemVersion + "). " +
 		"Terms were n-grams of 1 to 2 words, running over dropped words and punctuation. " +
 		"A term was kept only if it was in at least 2 documents and in at most 65% of the documents."
 	if got != want {
@@ -132,6 +133,9 @@ func TestParseList(t *testing.T) {
 		if got := ParseList(text); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", text, got)
 		}
+	}
+	if got := ParseList("10,000,tea, 1914,1915"); !slices.Equal(got, []string{"10,000", "tea", "1914", "1915"}) {
+		t.Errorf("numbers gave %q", got)
 	}
 	if ParseList("") == nil {
 		t.Error("an empty file must give an empty list, not the default one")

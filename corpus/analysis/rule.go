@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,17 +20,41 @@ func nextForm(text string, i int) (start, end int) {
 		switch c {
 		case spaceless:
 			return i, skipMarks(text, i+size)
-		case letter:
-			if end := specialEnd(text, i, i+size); end > 0 {
+		case letter, digit:
+			return i, formEnd(text, i, i+size, c)
+		case emoji:
+			return i, emojiEnd(text, i)
+		case symbol:
+			if end := symbolEnd(text, i); end > 0 {
 				return i, end
 			}
-			fallthrough
-		case digit:
-			return i, wordEnd(text, i+size, c)
 		}
 		i += size
 	}
 	return len(text), len(text)
+}
+
+// formEnd returns the end of the form whose first character, a letter or a
+// digit, is text[start:i].
+func formEnd(text string, start, i int, first class) int {
+	end := wordEnd(text, i, first)
+	if end == len(text) || text[end] == ' ' {
+		return end
+	}
+	if mayContinueAddress(text[end]) {
+		if address := addressEnd(text, start); address > end {
+			return address
+		}
+	}
+	if first == letter {
+		return cmp.Or(specialEnd(text, start, i), end)
+	}
+	after, size := utf8.DecodeRuneInString(text[end:])
+	next, _ := classAt(text, end+size)
+	if followsNumber(after) && next != digit {
+		return end + size
+	}
+	return end
 }
 
 // wordEnd returns the end of a word that has reached text[i], and whose last
@@ -73,20 +98,17 @@ func skipCommonLetters(text string, i int) int {
 // bridge returns where a word goes on after r, which ends at text[i], or 0 if
 // r ends the word.
 func bridge(text string, i int, r rune, last class) int {
-	if last == letter && (r == '-' || r == '‐' || r == '¬' || r == softHyphen) {
-		if next := nextLine(text, i); next > 0 {
-			first, _ := utf8.DecodeRuneInString(text[next:])
-			if unicode.IsLower(first) && classOf(first) == letter {
-				return next
-			}
+	if last == letter && breaksWord(r) {
+		if next := secondHalf(text, i, r); next > 0 {
+			return next
 		}
 	}
 	next, size := classAt(text, i)
-	switch c := classOf(r); {
-	case c == apostrophe && last == letter && next == letter,
-		(r == '.' || r == ',') && last == digit && next == digit:
+	switch {
+	case last == letter && next == letter && joinsLetters(text, i, r),
+		last == digit && next == digit && joinsDigits(text, i, r):
 		return i
-	case c == invisible:
+	case classOf(r) == invisible:
 		for next == invisible {
 			i += size
 			next, size = classAt(text, i)
@@ -98,25 +120,27 @@ func bridge(text string, i int, r rune, last class) int {
 	return 0
 }
 
-// nextLine returns where the text of the next line starts, or 0 if the line
-// does not end at text[i], give or take some blanks.
-func nextLine(text string, i int) int {
-	skip := func(blanks string) {
-		for i < len(text) && strings.IndexByte(blanks, text[i]) >= 0 {
-			i++
-		}
+// joinsLetters reports whether r, which ends at text[i] and stands between two
+// letters, is part of a word.
+func joinsLetters(text string, i int, r rune) bool {
+	next, _ := utf8.DecodeRuneInString(text[i:])
+	switch r {
+	case '·':
+		// Catalan col·lecció and French ami·e are words. Before a capital the dot
+		// stands for a space, as in inscriptions and menus.
+		return unicode.IsLower(next) || next == 'L' && strings.HasSuffix(text[:i], "L·")
+	case '"', '״', '”': // Hebrew marks an abbreviation so, before its last letter
+		after, _ := classAt(text, skipMarks(text, i+utf8.RuneLen(next)))
+		previous, _ := utf8.DecodeLastRuneInString(text[:i-utf8.RuneLen(r)])
+		return unicode.Is(unicode.Hebrew, previous) && unicode.Is(unicode.Hebrew, next) && (r == '״' || after != letter)
 	}
-	skip(" \t")
-	switch {
-	case strings.HasPrefix(text[i:], "\r\n"):
-		i += 2
-	case i < len(text) && (text[i] == '\n' || text[i] == '\r'):
-		i++
-	default:
-		return 0
-	}
-	skip(" \t\f")
-	return i
+	return classOf(r) == apostrophe
+}
+
+// joinsDigits reports whether r, which ends at text[i] and stands between two
+// digits, is part of a number.
+func joinsDigits(text string, i int, r rune) bool {
+	return r == '.' || r == '٫' || r == '٬' || r == ',' && commaInNumber(text, i-1)
 }
 
 // specialEnd returns the end of an initialism (U.S.A.) or of a name like C++

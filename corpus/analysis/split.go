@@ -91,7 +91,7 @@ func nextSegment(text string, i int) (start, end int) {
 		s := segments.Value()
 		r, size := utf8.DecodeRuneInString(s)
 		c := classOf(r)
-		isWord := c == letter || c == spaceless || r == 'ʼ' || unicode.IsDigit(r)
+		isWord := c == letter || c == spaceless || r == 'ʼ' || r == tatweel || unicode.IsDigit(r)
 		if isWord || len(s) > size && unicode.Is(unicode.Pc, r) {
 			return i + segments.Start(), i + segments.End()
 		}

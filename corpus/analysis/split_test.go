@@ -28,13 +28,24 @@ func TestForms(t *testing.T) {
 	}{
 		{Unicode, "we’ll we'll weʼll 'tis dogs' '''", "we’ll|we'll|weʼll|tis|dogs"},
 		{Unicode, "1,000 3.14 co2 1. 2 a,1 H₂O war¹", "1,000|3.14|co2|1|2|a|1|H₂O|war"},
-		{Unicode, "par\u00adish end\u00ad a\u200d\u200cb", "par\u00adish|end|a\u200d\u200cb"},
+		{Unicode, "par\u00adish end\u00ad  a\u200d\u200cb", "par\u00adish|end|a\u200d\u200cb"},
 		{Unicode, "chol-\nera chol¬ \r\n  era chol\u00ad\rera", "chol-\nera|chol¬ \r\n  era|chol\u00ad\rera"},
 		{Unicode, "Lloyd-\nGeorge so--\nthen one-\n\ntwo 19-\nth", "Lloyd|George|so|then|one|two|19|th"},
 		{Unicode, "well-known snake_case", "well|known|snake|case"},
 		{Unicode, "U.S.A. U.S, J.R.Tolkien A. Smith e.g., end.Next É.U.", "U.S.A.|U.S|J.R.|Tolkien|A|Smith|e.g.|end|Next|É.U."},
-		{Unicode, "C++, C#. C C++11 a+b no#1 Malcolm X", "C++|C#|C|C++|11|a|b|no|1|Malcolm|X"},
-		{Unicode, "go👍🏽now ❤️you", "go|now|you"},
+		{Unicode, "C++, C#. C C++11 a+b no#1 Malcolm X", "C++|C#|C|C++|11|a|b|no|#1|Malcolm|X"},
+		{Unicode, "go👍🏽now ❤️you 🇫🇷🇩🇪 👩‍🔬 © ★ ♪", "go|👍🏽|now|❤️|you|🇫🇷|🇩🇪|👩‍🔬"},
+		{Unicode, "chol⸗\nera chol=\r\nera chol‑\u2028era Haus⸗ und x=y", "chol⸗\nera|chol=\r\nera|chol‑\u2028era|Haus|und|x|y"},
+		{Unicode, "par\u00ad liament PAR¬\nLIAMENT par¬ lia end\u00ad Next", "par\u00ad liament|PAR¬\nLIAMENT|par¬ lia|end|Next"},
+		{Unicode, "col·lecció COL·LEGI ami·e·s Home·About a · b", "col·lecció|COL·LEGI|ami·e·s|Home|About|a|b"},
+		{Unicode, "don´t don`t Hawai‘i ‘tis hy‧phen", "don´t|don`t|Hawai‘i|tis|hy‧phen"},
+		{Unicode, `צה"ל צה״ל ג׳ורג ה"בית" a"b`, `צה"ל|צה״ל|ג׳ורג|ה|בית|a|b`},
+		{Unicode, "1914,1915 1,2,3 12,15,18. 1.5,2.5 May 5,1914 1066,1067", "1914|1915|1|2|3|12|15|18|1.5|2.5|May|5|1914|1066|1067"},
+		{Unicode, "1,000, 3,5 0,1875 1,234,567.89 1.234,56 10,00,000 1914,5 ١٬٠٠٠", "1,000|3,5|0,1875|1,234,567.89|1.234,56|10,00,000|1914,5|١٬٠٠٠"},
+		{Unicode, "see https://t.co/Ab3. (http://a.org/b_(c)?d=1&e#f), <ftp://a.b/>", "see|https://t.co/Ab3|http://a.org/b_(c)?d=1&e#f|ftp://a.b/"},
+		{Unicode, "www.example.org, bit.ly/x7 example.org and/or 1.5/2 note://", "www.example.org|bit.ly/x7|example|org|and|or|1.5|2|note"},
+		{Unicode, "mailto:a.b-c_d+e@mail.example.org. josé@a.es ann@home https://a.cn/b这", "mailto|a.b-c_d+e@mail.example.org|josé@a.es|ann|home|https://a.cn/b|这"},
+		{Unicode, "#flood#rain @ann_lee's $3.50 US$5 50% 9€ §2 # 1 #東京", "#flood|#rain|@ann_lee's|$3.50|US|$5|50%|9€|§2|1|#東|京"},
 		{Unicode, "हिन्दी cafe\u0301 한국어", "हिन्दी|cafe\u0301|한국어"},
 		{Unicode, "東京、大阪 iPhoneを ｶﾞｽ ที่นี่๒๕", "東|京|大|阪|iPhone|を|ｶﾞ|ｽ|ที่|นี่|๒๕"},
 		{Unicode, "a\xffb\x00c\xd0", "a|b|c"},
@@ -78,7 +89,7 @@ func checkSplit(t *testing.T, a *Analyzer, text string, room int) {
 // randomText mixes plain words with every kind of oddity, in varying measure.
 func randomText(r *rand.Rand) string {
 	plain := []string{" ", " ", " ", ", ", "a", "I", "the", "Word", "7", "42", "\n", "pneumonoultramicroscopic"}
-	odd := strings.Split("'|’|ʼ|.|,|:|;|-|--|-\n|¬\r\n|+|++|#|_|\"|\t|\u00ad|\u200d|\u0301|é|я|Ж|İ|ß|Σ|ﬁ|東|ー|ﾞ|ที่|हि|א|👍|“|\xff|\xd0|\x00|U.S|C|٣", "|")
+	odd := strings.Split("'|’|ʼ|.|,|:|;|-|--|-\n|¬\r\n|+|++|#|_|\"|\t|\u00ad|\u200d|\u0301|é|я|Ж|İ|ß|Σ|ﬁ|東|ー|ﾞ|ที่|हि|א|👍|“|\xff|\xd0|\x00|U.S|C|٣|@|$|%|/|://|www.|.org|=\n|`|·", "|")
 	var b strings.Builder
 	rate := r.Float64() * r.Float64()
 	for range r.IntN(200) {

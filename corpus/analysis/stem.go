@@ -50,24 +50,31 @@ func (a *Analyzer) Headword(form string) (headword string, ok bool) {
 // stem applies a stemmer to a word in lower case.
 func (a *Analyzer) stem(word string, stemmer Stemmer) string {
 	if plain, _ := scanASCII(word); !plain {
+		if isAddress(word) {
+			return word
+		}
+		if startsWithEmoji(word) {
+			return cmp.Or(stemEmoji(word), word)
+		}
 		word = straighten(word)
 		if isInitialism(word) {
 			// U.S.A. is USA, but U.S. is not us.
 			letters := strings.ReplaceAll(word, ".", "")
-			if a.lang.isStopWord(letters) {
+			if a.functionWords()[letters] {
 				return word
 			}
 			word = letters
 		}
 		word = cmp.Or(strings.TrimSuffix(word, "'s"), word)
 	}
-	if strings.ContainsFunc(word, unicode.IsDigit) {
+	// Korean writes its particles onto numbers too, as in 1948년에.
+	if a.lang.name != korean && strings.ContainsFunc(word, unicode.IsDigit) {
 		return word
 	}
 	stem := word
 	switch {
 	case stemmer == Snowball:
-		stem = a.lang.stem(word, true)
+		stem = a.lang.stemmer.stem(word)
 	case stemmer == Porter && len(word) > 2:
 		stem = run(porter.Stem, word)
 	case stemmer == Lemma && a.lang.name == english:
