@@ -45,7 +45,7 @@ func (t *byteTable) fill(rule Rule) {
 	set(wordByte, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 	switch rule {
 	case Unicode:
-		set(infixByte, "'`.,:_-") // the last three join the parts of an address
+		set(infixByte, "'`.,:_")
 		set(hyphenByte, "-=")
 		set(oddByte, "+#@$%/")
 	case UAX29:

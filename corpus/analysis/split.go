@@ -18,7 +18,17 @@ type Span struct{ Start, End uint32 }
 // shorter than 4 GiB.
 func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
 	for from < len(text) && len(spans) < cap(spans) {
+		before := len(spans)
 		spans, from = a.bytes.splitPlain(spans, text, from)
+		// The fast path cuts at every hyphen, but what stopped it may be the @ of
+		// mary-ann@example.org. So the full rule takes the hyphenated words again.
+		for stop := from; len(spans) > before; spans = spans[:len(spans)-1] {
+			last := spans[len(spans)-1]
+			if int(last.End)+1 != from || text[last.End] != '-' || stop-int(last.Start) > maxMailbox+1 {
+				break
+			}
+			from = int(last.Start)
+		}
 		// After a form that does not start in ASCII, the next is likely to be in
 		// the same script. So keep to the full rule until an ASCII one comes.
 		for len(spans) < cap(spans) {

@@ -88,7 +88,7 @@ func checkSplit(t *testing.T, a *Analyzer, text string, room int) {
 
 // randomText mixes plain words with every kind of oddity, in varying measure.
 func randomText(r *rand.Rand) string {
-	plain := []string{" ", " ", " ", ", ", "a", "I", "the", "Word", "7", "42", "\n", "pneumonoultramicroscopic"}
+	plain := []string{" ", " ", " ", ", ", "a", "I", "the", "Word", "7", "42", "\n", "a-", "pneumonoultramicroscopic"}
 	odd := strings.Split("'|’|ʼ|.|,|:|;|-|--|-\n|¬\r\n|+|++|#|_|\"|\t|\u00ad|\u200d|\u0301|é|я|Ж|İ|ß|Σ|ﬁ|東|ー|ﾞ|ที่|हि|א|👍|“|\xff|\xd0|\x00|U.S|C|٣|@|$|%|/|://|www.|.org|=\n|`|·", "|")
 	var b strings.Builder
 	rate := r.Float64() * r.Float64()
@@ -113,6 +113,10 @@ func TestSplitEqualsPlainSplit(t *testing.T) {
 			checkSplit(t, a, randomText(r), 1+r.IntN(100))
 		}
 		checkSplit(t, a, strings.Repeat("a ", 500), 64)
+		for words := range 80 {
+			checkSplit(t, a, strings.Repeat("a-", words)+"b@example.org", 1+r.IntN(70))
+			checkSplit(t, a, strings.Repeat("a ", words)+"mary-ann-lee@example.org my-own.site/a", 64)
+		}
 		checkSplit(t, a, strings.Repeat("x", 70000)+" tea", 64)
 	}
 }
