@@ -11,10 +11,13 @@ import (
 // It also bounds how far ahead the splitter looks.
 const maxMailbox = 64
 
+// HasAddresses reports whether the word rule keeps an address as one word.
+func (a *Analyzer) HasAddresses() bool { return a.opts.Words == Unicode }
+
 // AddressLength returns the length of the web or mail address at the start of
 // text, or 0 if there is none or the word rule knows no addresses.
 func (a *Analyzer) AddressLength(text string) int {
-	if a.opts.Words != Unicode {
+	if !a.HasAddresses() {
 		return 0
 	}
 	return addressEnd(text, 0)

@@ -16,6 +16,7 @@ type draft struct {
 	keys         interner
 	codes, parts []uint32
 	special      uint32
+	broken       uint32 // see totals
 }
 
 // A Stemmer is an analyzer, or a quicker way to its stems.
@@ -60,6 +61,9 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	}
 	for form := FirstForm; form < forms.Len(); form++ {
 		word := a.Normalize(forms.At(form))
+		if isBroken(forms.At(form), word) {
+			d.broken++
+		}
 		kind := a.Kind(word)
 		if kind != analysis.Kept {
 			d.codes[form] = d.hide(a, word, kind)
@@ -75,6 +79,16 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	}
 	flush()
 	return d
+}
+
+// isBroken reports whether a hyphen breaks a form at the end of a line. Most
+// forms are as long as their words, which rules that out at once.
+func isBroken(form, word string) bool {
+	if len(form) == len(word) {
+		return false
+	}
+	_, _, ok := analysis.Halves(form)
+	return ok
 }
 
 // stemOf returns a form's stem, if the segment has it. s may be nil.
@@ -109,6 +123,7 @@ func (d *draft) hide(a *analysis.Analyzer, word string, kind analysis.Kind) uint
 func (s *Segment) finishLexicon(d *draft) {
 	x := &s.Lexicon
 	x.Special = d.special
+	x.Broken = d.broken
 	x.codes, x.parts = store.NewArray(d.codes), store.NewArray(d.parts)
 	if d.special&character != 0 { // pairs of characters are terms too, and only the text has them
 		r := s.NewReader()

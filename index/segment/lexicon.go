@@ -38,7 +38,7 @@ type totals struct {
 	FirstTerm uint32 // the first entry that is not hidden
 	Empty     uint32 // documents with no terms
 	Special   uint32 // the flags of all codes together
-	_         uint32
+	Broken    uint32 // forms that a hyphen breaks at the end of a line
 	buckets   buckets
 }
 
@@ -98,6 +98,9 @@ func (x *Lexicon) FormsOf(forms []uint32, entry uint32) []uint32 {
 	}
 	return forms
 }
+
+// HasBrokenWords reports whether a hyphen breaks any form at the end of a line.
+func (x *Lexicon) HasBrokenWords() bool { return x.Broken > 0 }
 
 // Plain reports whether each word makes exactly one entry, whatever is around
 // it: there are no compounds, and no characters that pair.

@@ -28,6 +28,9 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 		return term(terms, token(clause.Key)), nil
 	}
 	first := clause.Phrases[0]
+	if slices.ContainsFunc(first, func(w syntax.Word) bool { return w.Symbols != analysis.Symbols{} }) {
+		return nil, c.Unserved("a word with a symbol, as in " + clause.Text)
+	}
 	switch w := first[0]; {
 	case len(first) == 1 && w.Match == syntax.Inflected && c.analyzer.Kind(w.Text) != analysis.Character:
 		return dropped(w.Text, terms, words), nil

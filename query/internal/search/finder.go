@@ -74,7 +74,8 @@ func (f *finder) between(c *clause, seg, start, end int) []Span {
 			f.addPattern(s, &b.patterns[i], start, end)
 		}
 		if len(b.patterns) > 1 {
-			slices.SortFunc(f.spans, func(a, b Span) int { return a.Start - b.Start })
+			slices.SortFunc(f.spans, compareSpans)
+			f.spans = slices.Compact(f.spans) // two readings may find the same broken word
 		}
 	case b.list.Len == 0:
 	case f.stats != nil && f.stats.Joins():

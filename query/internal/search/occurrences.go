@@ -183,7 +183,7 @@ func (oc *Occurrences) spellings(ctx context.Context) ([]string, error) {
 	counts := map[string]int{}
 	for _, t := range tallies {
 		for w, count := range t.words {
-			counts[s.analyzer.Display(w.seg.Form(w.form))] += count
+			counts[s.withSymbols(w.seg.Form(w.form))] += count
 		}
 		for phrase, count := range t.phrases {
 			counts[phrase] += count
@@ -198,11 +198,17 @@ func (oc *Occurrences) spellings(ctx context.Context) ([]string, error) {
 	return found, err
 }
 
+// withSymbols returns a form as a list of terms shows it, but with its # or $.
+func (s *Searcher) withSymbols(form string) string {
+	_, symbols := s.analyzer.CutSymbols(form)
+	return symbols.Before + s.analyzer.Display(form) + symbols.After
+}
+
 // display returns the forms of a span as one phrase, with no punctuation.
 func (s *Searcher) display(seg *segment.Segment, forms []uint32, span Span) string {
 	var text strings.Builder
 	for i, separator := range seg.Separators(nil, span.Start, span.End) {
-		text.WriteString(s.analyzer.Display(seg.Form(forms[i])))
+		text.WriteString(s.withSymbols(seg.Form(forms[i])))
 		if separator != segment.NoSeparator && i+1 < len(forms) {
 			text.WriteByte(' ')
 		}

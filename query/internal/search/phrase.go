@@ -20,6 +20,9 @@ func (p *Plan) bindWords(c *clause) {
 			phrases[i] = append(phrases[i], p.searcher.newMatcher(word, &c.spellings))
 		}
 	}
+	if c.Near < 0 {
+		phrases = append(phrases, p.searcher.brokenReadings(phrases[0])...)
+	}
 	oneWord := len(phrases) == 1 && len(phrases[0]) == 1
 	if oneWord {
 		p.scanDropped(phrases[0][0].keys)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/spelling"
@@ -21,6 +22,7 @@ type matcher struct {
 	spellings *[]string // gets the words that a fuzzy word finds
 	scans     bool      // it is a wildcard that is found without a Spelling
 	judged    []judgedForm
+	allows    func(form string) bool // if not nil, a further condition on its forms
 }
 
 type judgedForm struct {
@@ -35,6 +37,12 @@ const fewWildcards = 4
 
 func (s *Searcher) newMatcher(w syntax.Word, spellings *[]string) matcher {
 	m := matcher{Word: w, spellings: spellings}
+	if w.Symbols != (analysis.Symbols{}) {
+		m.allows = func(form string) bool {
+			_, symbols := s.analyzer.CutSymbols(form)
+			return w.Symbols.Within(symbols)
+		}
+	}
 	switch w.Match {
 	case syntax.Exact:
 		m.keys = slices.Compact([]string{s.keyOf(w.Text), s.keyOf(w.Text + "'s")})
@@ -93,6 +101,9 @@ func (m *matcher) in(s *segment.Segment) match {
 				*m.spellings = append(*m.spellings, word)
 			}
 		}
+	}
+	if m.allows != nil {
+		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !m.allows(s.Form(form)) })
 	}
 	entries := make([]uint32, len(forms))
 	for i, form := range forms {

@@ -61,7 +61,11 @@ func (b *builder) runsOn(it *item) bool {
 	if it.kind != chunk || it.occur != Should || it.title || it.distance >= 0 {
 		return false
 	}
-	return b.AsWritten || b.Join != nil && !strings.ContainsAny(it.text, "*-")
+	if b.AsWritten || b.Join == nil {
+		return b.AsWritten
+	}
+	_, symbols := b.a.CutSymbols(strings.Trim(it.text, ".,;:?!"))
+	return !strings.ContainsAny(it.text, "*-") && symbols == analysis.Symbols{}
 }
 
 // leaf appends the nodes for a chunk or a quotation.
@@ -77,6 +81,10 @@ func (b *builder) leaf(nodes []Node, it *item, in scope) []Node {
 	// Words joined by punctuation are a phrase, but prose without spaces is not.
 	unspaced := slices.ContainsFunc(tokens, func(t Token) bool { return t.kind == analysis.Character })
 	prose := b.Plain || loose && (strings.Contains(it.text, " ") || unspaced)
+	// A word with a symbol, such as #flood, is looked for as written.
+	if tokens[0].symbols != (analysis.Symbols{}) && (!prose || tokens[0].kind == analysis.Character) {
+		written = true
+	}
 	terms := b.terms(tokens)
 	if !b.Plain && !b.AsWritten {
 		b.hint(it, tokens, !prose)
@@ -153,12 +161,12 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 		words[i].Tight = i > 0 && t.Gap == "" && t.kind == analysis.Character && tokens[i-1].kind == analysis.Character
 		switch {
 		case i == 0:
-		case t.Gap == "" || isHyphen(t.Gap):
+		case t.Gap == "" || analysis.IsHyphen(t.Gap):
 			shown.WriteString(t.Gap)
 		default:
 			shown.WriteByte(' ')
 		}
-		shown.WriteString(t.Word)
+		shown.WriteString(t.spelled())
 	}
 	c.Text = shown.String()
 	if it.kind == quoted || len(words) > 1 {
@@ -174,7 +182,7 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 	case it.distance > spelling.MaxEdits:
 		b.err = fmt.Errorf("%s asks for %d edits, and a fuzzy word allows at most %d", c.Text, it.distance, spelling.MaxEdits)
 	default:
-		*last = Word{Match: Fuzzy, Text: tokens[len(tokens)-1].Word, Edits: it.distance}
+		*last = Word{Match: Fuzzy, Text: tokens[len(tokens)-1].Word, Edits: it.distance, Symbols: last.Symbols}
 	}
 	c.Phrases = [][]Word{words}
 	if c.Near < 0 {
@@ -186,11 +194,11 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 func (b *builder) word(t Token) Word {
 	switch {
 	case t.wild:
-		return Word{Match: Wildcard, Text: t.Word}
+		return Word{Match: Wildcard, Text: t.Word, Symbols: t.symbols}
 	case b.AllForms:
-		return Word{Match: Inflected, Text: t.Word, Key: t.Key}
+		return Word{Match: Inflected, Text: t.Word, Key: t.Key, Symbols: t.symbols}
 	}
-	return Word{Match: Exact, Text: segment.TrimPossessive(t.Word), Key: t.Key}
+	return Word{Match: Exact, Text: segment.TrimPossessive(t.Word), Key: t.Key, Symbols: t.symbols}
 }
 
 // scoring returns the words that a phrase scores as: its terms and patterns,
@@ -219,14 +227,12 @@ func scoring(words []Word, terms []Token) []Word {
 	return kept
 }
 
-func isHyphen(gap string) bool { return gap == "-" || gap == "‐" || gap == "‑" }
-
 // closed returns a phrase's other spellings: with each hyphen closed, as at
 // the end of a line, and with all of them closed.
 func (b *builder) closed(tokens []Token, words []Word) (phrases [][]Word) {
 	var hyphens []int
 	for i := 1; i < len(tokens); i++ {
-		if isHyphen(tokens[i].Gap) && words[i].Key != "" && words[i-1].Key != "" {
+		if analysis.IsHyphen(tokens[i].Gap) && words[i].Key != "" && words[i-1].Key != "" {
 			hyphens = append(hyphens, i)
 		}
 	}
@@ -244,7 +250,8 @@ func (b *builder) closed(tokens []Token, words []Word) (phrases [][]Word) {
 				continue
 			}
 			text += tokens[i].Word
-			phrase[len(phrase)-1] = b.word(Token{Word: text, Key: b.key(text, b.a.Kind(text))})
+			joined := &phrase[len(phrase)-1]
+			*joined = b.word(Token{Word: text, Key: b.key(text, b.a.Kind(text)), symbols: joined.Symbols})
 		}
 		phrases = append(phrases, phrase)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient-search/salient/corpus/analysis"
 )
 
 // An item is a piece of a query's text, or a group of them.
@@ -39,7 +41,7 @@ const quotes = `"“”„«»`
 
 // scan cuts text into items. What has no partner, such as a lone quote, is
 // left in a chunk as punctuation.
-func scan(items []item, text string) ([]item, error) {
+func scan(items []item, text string, a *analysis.Analyzer) ([]item, error) {
 	var open []int
 	for {
 		text = strings.TrimLeftFunc(text, unicode.IsSpace)
@@ -62,7 +64,7 @@ func scan(items []item, text string) ([]item, error) {
 			it.kind, text = closing, text[1:]
 			open = open[:len(open)-1]
 		default:
-			text = it.takeChunk(text)
+			text = it.takeChunk(text, a)
 		}
 		items = append(items, it)
 		if len(items) > 4*MaxWords {
@@ -122,10 +124,11 @@ func cutDistance(text string, otherwise int) (distance int, rest string) {
 	return int(n), rest
 }
 
-func (it *item) takeChunk(text string) (rest string) {
+func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 	end := len(text)
+	address := a.AddressLength(text) // its brackets and ~ are no operators
 	for i, r := range text {
-		if i == 0 || r > ')' && r < utf8.RuneSelf { // no letter or digit ends a chunk
+		if i == 0 || i < address || r > ')' && r < utf8.RuneSelf { // no letter or digit ends a chunk
 			continue
 		}
 		if unicode.IsSpace(r) || r == '(' || r == ')' || opensQuote(text[:i], text[i:]) {
@@ -144,7 +147,7 @@ func (it *item) takeChunk(text string) (rest string) {
 			it.kind = not
 		}
 	}
-	if i := strings.LastIndexByte(it.text, '~'); i > 0 {
+	if i := strings.LastIndexByte(it.text, '~'); i > 0 && i >= address {
 		if distance, after := cutDistance(it.text[i:], 1); strings.TrimLeft(after, ".,;:?!") == "" {
 			it.text, it.distance = it.text[:i], distance
 		}

@@ -94,6 +94,8 @@ type Word struct {
 	Text  string
 	Key   string // of its entry, for Exact and Inflected
 	Edits int    // for Fuzzy
+	// Symbols are those that a form must be written with, as in #flood or 50%.
+	Symbols analysis.Symbols
 	// Tight says that no punctuation may come before it, as between the
 	// characters of one word in a script without spaces.
 	Tight bool
@@ -180,7 +182,7 @@ func Parse(text string, a *analysis.Analyzer, o Options) (*Query, error) {
 	size := min(strings.Count(text, " ")+1, 32)
 	items := append(make([]item, 0, size), item{text: text, distance: -1})
 	if !o.Plain {
-		scanned, err := scan(items[:0], text)
+		scanned, err := scan(items[:0], text, a)
 		if err != nil {
 			return nil, err
 		}

@@ -18,21 +18,52 @@ type Token struct {
 	// Gap is the text between the token before and this one.
 	Gap string
 
-	kind analysis.Kind
-	wild bool
+	kind    analysis.Kind
+	symbols analysis.Symbols
+	wild    bool
 }
+
+// spelled returns the token's word with its symbols.
+func (t Token) spelled() string { return t.symbols.Before + t.Word + t.symbols.After }
 
 // Dropped reports whether the token is not a term.
 func (t Token) Dropped() bool { return strings.HasPrefix(t.Key, segment.Hidden) }
 
-// starMask makes a letter of each *, but for one that ends C++* or C#*: that would leave only C.
-var starMask = strings.NewReplacer("++* ", "++* ", "#* ", "#* ", "*", "x")
+// maskStars makes a letter of each *, so that it is split as part of a word. It
+// leaves the star of C++* or C#*, since C++x would be cut down to C.
+func maskStars(text string) string {
+	masked := []byte(text)
+	for i := range masked {
+		if text[i] != '*' {
+			continue
+		}
+		goesOn := i+1 < len(text) && text[i+1] != ' '
+		afterName := i >= 2 && (text[i-2:i] == "++" || text[i-1] == '#' && text[i-2] != ' ')
+		if goesOn || !afterName {
+			masked[i] = 'x'
+		}
+	}
+	return string(masked)
+}
+
+// isAddressPattern reports whether text is a wildcard for addresses, such as
+// ann@* or *example.org*. The word rule alone would cut it into several words.
+func isAddressPattern(text string) bool {
+	if !strings.Contains(text, "*") || strings.Contains(text, " ") {
+		return false
+	}
+	starts, ends := text[0] == '*', text[len(text)-1] == '*'
+	return strings.Contains(text[1:], "@") || strings.Contains(text, "://") || starts && ends && strings.Contains(text, ".")
+}
 
 // split appends the words of text. With wildcards, * is part of a word.
 func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 	masked := text
 	if wildcards && strings.Contains(text, "*") {
-		masked = starMask.Replace(text + " ")[:len(text)]
+		masked = maskStars(text)
+	}
+	if wildcards && b.a.HasAddresses() && isAddressPattern(text) {
+		masked = strings.Repeat("x", len(text))
 	}
 	var buf [64]analysis.Span
 	for from, last := 0, uint32(0); from < len(text) && b.words <= MaxWords; {
@@ -41,6 +72,10 @@ func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 		for _, s := range spans {
 			form := text[s.Start:s.End]
 			t := Token{Gap: text[last:s.Start], wild: form != masked[s.Start:s.End]}
+			bare, symbols := b.a.CutSymbols(form)
+			if !b.Plain {
+				t.symbols = symbols
+			}
 			switch {
 			case !t.wild:
 				t.Word = b.a.Normalize(form)
@@ -49,7 +84,7 @@ func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 			case strings.Trim(form, "*") == "":
 				continue
 			default:
-				t.Word = b.pattern(form)
+				t.Word = b.pattern(bare)
 			}
 			tokens = append(tokens, t)
 			last = s.End
@@ -73,7 +108,7 @@ func (b *builder) pattern(form string) string {
 	pieces := strings.Split(form, "*")
 	for i, piece := range pieces {
 		if piece != "" {
-			pieces[i] = b.a.Normalize(piece)
+			pieces[i] = b.a.NormalizePiece(piece)
 		}
 	}
 	return strings.Join(pieces, "*")

@@ -34,20 +34,23 @@ type gap uint8
 const (
 	spaced     gap = iota
 	hyphenated     // only a listed phrase crosses it
-	punctuated
+	punctuated     // or the end of a paragraph or a cell
 )
 
 func gapOf(separator string) gap {
-	switch strings.TrimFunc(separator, unicode.IsSpace) {
-	case "":
+	switch marks := strings.TrimFunc(separator, unicode.IsSpace); {
+	case analysis.EndsBlock(separator):
+		return punctuated
+	case marks == "":
 		return spaced
-	case "-", "‐", "‑":
+	case analysis.IsHyphen(marks):
 		return hyphenated
 	}
 	return punctuated
 }
 
-// Punctuates reports whether the text between two words is more than space.
+// Punctuates reports whether the text between two words is more than space,
+// or ends a paragraph or a cell.
 func Punctuates(separator string) bool { return gapOf(separator) != spaced }
 
 // A gram is a term in a text, and the first and last of the words that it covers.
