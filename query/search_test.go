@@ -84,7 +84,7 @@ func TestWhatQueriesFind(t *testing.T) {
 		{texts: "he|she|tea", query: "he OR tea", want: "[he]|[tea]"},
 		{texts: "village|villages|villa", query: "village*", want: "[village]|[villages]"},
 		{texts: "C++|C#|C", query: "c++* c#*", want: "[C#]|[C++]"},
-		{texts: "#realism|ism", query: "#*lism", want: "#[realism]"},
+		{texts: "#realism|ism", query: "#*lism", want: "[#realism]"},
 		{texts: "realism|isms", query: "*ism", want: "[realism]"},
 		{texts: "cho1era|cholera|ch01era", query: "cholera~", want: "[cho1era]|[cholera]"},
 		{texts: "asylum x y bly|bly x y z asylum", query: `"bly asylum"~2`, want: "[asylum x y bly]"},

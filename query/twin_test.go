@@ -50,6 +50,7 @@ func (tw *twin) words(text string) (words []twinWord) {
 	last := 0
 	for start, end := range tw.a.Forms(text) {
 		w := twinWord{word: tw.a.Normalize(text[start:end]), shown: tw.a.Display(text[start:end]), broken: strings.TrimSpace(text[last:start]) != ""}
+		w.broken = w.broken || analysis.EndsBlock(text[last:start])
 		if w.key = "·" + w.word; tw.a.Kind(w.word) == analysis.Kept {
 			w.key = tw.a.Stem(w.word)
 		}

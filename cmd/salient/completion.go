@@ -77,7 +77,9 @@ func valuesOf(command string, flag *pflag.Flag) (values []string) {
 		}
 	case "like":
 		return query.Presets()
-	case "lang", "stop":
+	case "stop":
+		return append(analysis.Languages(), analysis.SnowballStop, analysis.None)
+	case "lang":
 		return append(analysis.Languages(), analysis.None)
 	case "words":
 		return spelled(analysis.Rules())

@@ -28,9 +28,22 @@ func isAddress(word string) bool {
 	return strings.ContainsAny(word, ".:") && addressEnd(word, 0) == len(word)
 }
 
+// stemAddress leaves out what people leave out when they type a web address.
+func stemAddress(word string) string {
+	for _, prefix := range [...]string{"http://", "https://", "www."} {
+		word = strings.TrimPrefix(word, prefix)
+	}
+	return strings.TrimSuffix(word, "/")
+}
+
+// IsSite reports whether text looks like the name of a site, such as example.org.
+// It is not for users.
+func IsSite(text string) bool { return joinedEnd(text, 0, joinsHost) == len(text) && isHost(text) }
+
 // mayContinueAddress reports whether b can follow the first word of an address.
 func mayContinueAddress(b byte) bool { return b == ':' || b == '@' || joinsMailbox(b) }
 
+func joinsHost(b byte) bool    { return b == '.' || b == '-' }
 func joinsMailbox(b byte) bool { return b == '.' || b == '-' || b == '_' || b == '+' }
 
 // addressEnd returns the end of the address that starts at text[start], or 0.
@@ -44,7 +57,7 @@ func addressEnd(text string, start int) int {
 	case head == "":
 		return 0
 	case strings.HasPrefix(rest, "@"):
-		hostEnd := joinedEnd(text, end+1, func(b byte) bool { return b == '.' || b == '-' })
+		hostEnd := joinedEnd(text, end+1, joinsHost)
 		if isHost(strings.ToLower(text[end+1 : hostEnd])) {
 			return hostEnd
 		}

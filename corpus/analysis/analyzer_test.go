@@ -79,7 +79,7 @@ func TestTerms(t *testing.T) {
 		{Options{Lemmas: map[string]string{"yeux": "œil"}, Lang: "fr"}, "yeux œil chats", "oeil oeil chats"},
 
 		{Options{}, "mẹ ăn cơm THÉ me an", "mẹ ăn com thé"},
-		{Options{}, "#Floods @Ann $100 #the 👏🏽 https://a.org/Floods ann@a.org", "flood ann 100 👏 https://a.org/floods ann@a.org"},
+		{Options{}, "#Floods @Ann $100 #the 👏🏽 https://a.org/Floods ann@a.org", "flood ann 100 👏 a.org/floods ann@a.org"},
 		{Options{}, "chol⸗\nera par\u00ad liament hy‧phen Hawai‘i", "cholera parliament hyphen hawai'i"},
 		{Options{Stop: "Snowball", Stem: NoStem}, "the isn't upon", "upon"},
 		{Options{Lang: "de", Stop: SnowballStop}, "für fuer zwar", ""},
@@ -116,7 +116,7 @@ func TestDisplay(t *testing.T) {
 		{Options{Lang: "fr"}, "L’Œuvre", "œuvre"},
 		{Options{Lang: "de"}, "#Müller", "müller"},
 		{Options{}, "https://t.co/Ab3", "https://t.co/Ab3"},
-		{Options{}, "👩‍🔬", "👩‍🔬"},
+		{Options{}, "👩\u200d🔬", "👩\u200d🔬"},
 		{Options{Case: Keep}, "Bly", "Bly"},
 		{Options{Literal: true}, "It’s", "it’s"},
 	} {
@@ -320,7 +320,7 @@ func TestSuggest(t *testing.T) {
 		"vietnamese": "mẹ ăn cơm",
 		"hebrew":     "שָׁלוֹם עולם",
 		"hindi":      "यह मेरा घर है",
-		"persian":    "وقتی پیرمرد به روستا برگشت، دید که خانه‌اش را فروخته‌اند و در آن روستا کسی نبود که به او بگوید این کار برای چه بوده است.",
+		"persian":    "وقتی پیرمرد به روستا برگشت، دید که خانه\u200cاش را فروخته\u200cاند و در آن روستا کسی نبود که به او بگوید این کار برای چه بوده است.",
 		"arabic":     "عندما عاد الرجل إلى القرية وجد أن بيته قد بيع ولم يكن في القرية من يقول له ما الذي حدث بعد أن سافر مع ابنه.",
 		None:         "მოხუცი სოფელში დაბრუნდა",
 		"greek":      strings.Repeat("Όταν ο γέρος γύρισε στο χωριό, το σπίτι του είχε πουληθεί. ", 2),

@@ -33,7 +33,7 @@ func TestWordsThatMeet(t *testing.T) {
 	for _, c := range [][2]string{
 		{"he", scripts}, {"fa", scripts}, {"ar", scripts}, {"en", scripts}, {None, scripts},
 		{"ar", "أحمد احمد | على | علي"},
-		{"fa", "کتاب‌ها کتابها | خانهٔ خانۀ خانه"},
+		{"fa", "کتاب\u200cها کتابها | خانهٔ خانۀ خانه"},
 		{"el", "Αθήνα ΑΘΗΝΑ Ἀθῆνα | προϊόν ΠΡΟΪΟΝ | οδός ΟΔΟΣ"},
 		{"en", "Αθήνα ΑΘΗΝΑ | col·lecció COL·LECCIÓ coŀlecció"},
 		{"vi", "hòa hoà HÒA ho\u0300a | hóa hoá | hoa | thủy thuỷ | mẹ | me"},
@@ -46,7 +46,7 @@ func TestWordsThatMeet(t *testing.T) {
 		{"hu", "bomba | bot botok"},
 		{"el", "Αθήνα ΑΘΗΝΑΣ | άνθρωπος ανθρώπων ανθρώπους | πρόβλημα προβλήματα"},
 		{"hi", "लड़का लड़के लडकों | किताब किताबें किताबों | हिन्दी हिंदी"},
-		{"fa", "کتاب کتاب‌ها کتاب‌های کتابی | خیابان خیابان‌ها | بزرگ بزرگ‌ترین"},
+		{"fa", "کتاب کتاب\u200cها کتاب\u200cهای کتابی | خیابان خیابان\u200cها | بزرگ بزرگ\u200cترین"},
 		{"ko", "학교 학교에 학교에서는 학교를 학교가 | 집 집으로 집이 | 서울 서울로 | 국가 국가의 | 국 | " +
 			"고양이 고양이가 고양이들은 | 공부 공부했다 공부하는 | 1948년 1948년에 | NASA NASA가"},
 		{"de", "Müller Mueller Müllers | Häuser Haeuser Haus | Bauer Bauern | Quelle Quellen"},

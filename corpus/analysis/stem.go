@@ -51,7 +51,7 @@ func (a *Analyzer) Headword(form string) (headword string, ok bool) {
 func (a *Analyzer) stem(word string, stemmer Stemmer) string {
 	if plain, _ := scanASCII(word); !plain {
 		if isAddress(word) {
-			return word
+			return cmp.Or(stemAddress(word), word)
 		}
 		if startsWithEmoji(word) {
 			return cmp.Or(stemEmoji(word), word)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/salient-search/salient/corpus/analysis"
 )
 
 // maxHints keeps pasted prose from burying the hits in notes.
@@ -31,6 +33,8 @@ func (b *builder) hint(it *item, tokens []Token, joined bool) {
 	case joined && len(tokens) > 1 && (tokens[1].Gap == ":" || tokens[1].Gap == "=") && strings.Trim(first.Word, "0123456789") != "":
 		name, value, _ := strings.Cut(it.text, tokens[1].Gap)
 		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give `Settings.Where` %s=%s", it.text, name, value)
+	case len(tokens) > 1 && b.a.HasAddresses() && analysis.IsSite(it.text):
+		hint = fmt.Sprintf("an address is one word; to find those that contain %s, write *%[1]s*", it.text)
 	case between("/|,;+^~?—…"):
 		hint = it.text + " is read as a phrase, as punctuation joins its words; put spaces between them to find each"
 	}

@@ -118,7 +118,7 @@ func (s *Settings) bindWords() {
 		func(q *query.Settings, v string) error { return q.Analysis.Accents.Set(v) })
 	s.add("numbers", "HOW", "keep (the default) or drop numbers, or spell them as words",
 		func(q *query.Settings, v string) error { return q.Analysis.Numbers.Set(v) })
-	s.declare("stop", "LANG|FILE|none", "the stop words (default the language's)", s.stop)
+	s.declare("stop", "LANG|FILE|snowball|none", "the stop words (default the language's)", s.stop)
 	s.bindExclude()
 	s.add("min-length", "N", "drop words of fewer characters",
 		func(q *query.Settings, v string) error { return setCount(&q.Analysis.MinLength, v) })
