@@ -23,7 +23,7 @@ type write struct {
 	body     []byte // a line
 }
 
-// bulk makes the writes, and returns the places of those that found their
+// bulk makes the writes, and returns the positions of those that found their
 // document not as they expected. It repeats those that the cluster was too busy for.
 func (c *client) bulk(ctx context.Context, writes []write) (conflicts []int, err error) {
 	todo := make([]int, len(writes))
@@ -31,18 +31,7 @@ func (c *client) bulk(ctx context.Context, writes []write) (conflicts []int, err
 		todo[i] = i
 	}
 	for try := 0; len(todo) > 0; try++ {
-		size := 0
-		for _, i := range todo {
-			size += len(writes[i].id) + len(writes[i].body) + 32
-		}
-		lines := make([]byte, 0, size)
-		for _, i := range todo {
-			w := &writes[i]
-			if lines = append(lines, `{"`+w.verb+`":{"_id":"`+w.id+`"`...); w.at.Term > 0 {
-				lines = fmt.Appendf(lines, `,"if_seq_no":%d,"if_primary_term":%d`, w.at.SeqNo, w.at.Term)
-			}
-			lines = append(append(lines, "}}\n"...), w.body...)
-		}
+		lines := bulkLines(writes, todo)
 		// The request succeeds even if each of its items fails.
 		reply := struct {
 			Errors bool
@@ -52,30 +41,58 @@ func (c *client) bulk(ctx context.Context, writes []write) (conflicts []int, err
 			Status int
 			Error  fault
 		}
-		if err := c.call(ctx, http.MethodPost, "_bulk?filter_path=errors,items.*.status,items.*.error", lines, &reply); err != nil || !reply.Errors {
+		err := c.call(ctx, http.MethodPost, "_bulk?filter_path=errors,items.*.status,items.*.error", lines, &reply)
+		if err != nil || !reply.Errors {
 			return conflicts, err
-		} else if json.Unmarshal(reply.Items, &items) != nil || len(items) != len(todo) {
-			return nil, fmt.Errorf("%s answered for %d of %d documents; run the command again", c.address, len(items), len(todo))
+		}
+		if json.Unmarshal(reply.Items, &items) != nil || len(items) != len(todo) {
+			return nil, fmt.Errorf("%s answered for %d of %d documents; run the command again", c.address,
+				len(items), len(todo))
 		}
 		var again []int
 		for j, i := range todo {
-			switch item := items[j][writes[i].verb]; {
+			item := items[j][writes[i].verb]
+			gone := item.Status == http.StatusNotFound && item.Error.Type != "index_not_found_exception"
+			nodeLost := item.Error.Type == "node_disconnected_exception" ||
+				item.Error.Type == "node_not_connected_exception"
+			switch {
 			case item.Status == http.StatusOK || item.Status == http.StatusCreated:
-			case item.Status == http.StatusConflict || item.Status == http.StatusNotFound && item.Error.Type != "index_not_found_exception":
+			case item.Status == http.StatusConflict || gone:
 				conflicts = append(conflicts, i)
-			case try < tries-1 && (passing(item.Status) || item.Error.Type == "node_disconnected_exception" || item.Error.Type == "node_not_connected_exception"):
+			case try < tries-1 && (passing(item.Status) || nodeLost):
 				again = append(again, i)
 			default:
-				return nil, fmt.Errorf("a document was not stored: %w", c.refused(max(item.Status, http.StatusBadRequest), item.Error))
+				return nil, fmt.Errorf("a document was not stored: %w",
+					c.refused(max(item.Status, http.StatusBadRequest), item.Error))
 			}
 		}
-		if todo = again; len(todo) > 0 {
+		todo = again
+		if len(todo) > 0 {
 			if err := c.wait(ctx, try); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return conflicts, nil
+}
+
+// bulkLines returns the body of a request for the writes at the given positions.
+func bulkLines(writes []write, positions []int) []byte {
+	size := 0
+	for _, i := range positions {
+		size += len(writes[i].id) + len(writes[i].body) + 32
+	}
+	lines := make([]byte, 0, size)
+	for _, i := range positions {
+		w := &writes[i]
+		lines = append(lines, `{"`+w.verb+`":{"_id":"`+w.id+`"`...)
+		if w.at.Term > 0 {
+			lines = fmt.Appendf(lines, `,"if_seq_no":%d,"if_primary_term":%d`, w.at.SeqNo, w.at.Term)
+		}
+		lines = append(lines, "}}\n"...)
+		lines = append(lines, w.body...)
+	}
+	return lines
 }
 
 // refresh lets searches see all that has been written.
@@ -104,7 +121,8 @@ func (c *client) remove(ctx context.Context, q object) error {
 		if err := c.refresh(ctx); err != nil {
 			return err
 		}
-		if err := c.call(ctx, http.MethodPost, "_delete_by_query?conflicts=proceed", object{"query": q}, &reply); err != nil {
+		err := c.call(ctx, http.MethodPost, "_delete_by_query?conflicts=proceed", object{"query": q}, &reply)
+		if err != nil {
 			return err
 		}
 		if !reply.TimedOut && reply.Conflicts+len(reply.Failures) == 0 {

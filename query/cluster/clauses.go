@@ -48,7 +48,8 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			case syntax.Fuzzy:
 				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
 			case syntax.Wildcard:
-				return nil, c.Unserved("a wildcard, as in " + clause.Text + " (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
+				return nil, c.Unserved("a wildcard, as in " + clause.Text +
+					" (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
 			}
 			ways := []string{token(w.Text)}
 			if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {
@@ -60,13 +61,15 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 					longer = append(longer, start+" "+way)
 				}
 			}
-			if spellings = longer; len(spellings) > maxSpellings {
+			spellings = longer
+			if len(spellings) > maxSpellings {
 				return nil, c.Unserved("a phrase of so many parts as " + clause.Text)
 			}
 		}
 		for _, s := range spellings {
 			// A scripted similarity adds the count once for each word.
-			queries = append(queries, object{"match_phrase": object{words: object{"query": s, "boost": 1 / float64(len(phrase))}}})
+			queries = append(queries,
+				object{"match_phrase": object{words: object{"query": s, "boost": 1 / float64(len(phrase))}}})
 		}
 	}
 	return anyOf(queries...), nil
@@ -116,22 +119,27 @@ func (c *Corpus) matches(q *syntax.Query, node *syntax.Node) (object, error) {
 
 // loose reports whether a query finds just the documents that it scores.
 func loose(q *syntax.Query) bool {
-	return !slices.ContainsFunc(q.Root.Nodes, func(n syntax.Node) bool { return n.Occur != syntax.Should || n.Nodes != nil })
+	return !slices.ContainsFunc(q.Root.Nodes,
+		func(n syntax.Node) bool { return n.Occur != syntax.Should || n.Nodes != nil })
 }
 
 // impact returns weight.Scheme.Impact of the count c, in the cluster's script
 // language. Numbers go in as parameters, since each new source is compiled, and
 // the cluster limits how often it will do that. The script only picks the best
 // documents: their scores come from the scheme itself.
-func impact(s *weight.Scheme) string {
+func impact(s *scheme) string {
 	if s.BM25 {
 		return "c / (c + params.k1 * (1 - params.b + params.b * doc['length'].value / params.mean))"
 	}
 	tf := map[weight.TF]string{
-		weight.Count: "c", weight.Share: "c / Math.max(doc['length'].value, 1)", weight.Log: "(1 + Math.log(c) * params.log)", weight.Binary: "1.0",
+		weight.Count:  "c",
+		weight.Share:  "c / Math.max(doc['length'].value, 1)",
+		weight.Log:    "(1 + Math.log(c) * params.log)",
+		weight.Binary: "1.0",
 	}[s.TFKind]
 	if s.Norm == weight.NoNorm {
 		return tf
 	}
-	return "(doc['norm'].value == 0 ? 0.0 : " + tf + " / doc['norm'].value)"
+	norm := [...]string{forSearch: "doc['norm'].value", forSimilar: "doc['similar_norm'].value"}[s.use]
+	return "(" + norm + " == 0 ? 0.0 : " + tf + " / " + norm + ")"
 }

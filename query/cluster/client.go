@@ -16,7 +16,9 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -66,7 +68,8 @@ func newClient(a Access) (*client, error) {
 	u, err := url.Parse(a.Address)
 	switch {
 	case strings.Contains(a.Address, "@"):
-		return nil, usagef("the cluster's address holds credentials, which other users and logs could see; set SALIENT_USER and SALIENT_PASSWORD instead")
+		return nil, usagef("the cluster's address holds credentials, which other users and logs could see; " +
+			"set SALIENT_USER and SALIENT_PASSWORD instead")
 	case err != nil || !IsAddress(a.Address) || u.Hostname() == "" || strings.ContainsAny(a.Address, "?#"):
 		return nil, usagef("the cluster's address is not of the form https://host:9200/name; write it so")
 	case (a.User == "") != (a.Password == ""):
@@ -76,10 +79,15 @@ func newClient(a Access) (*client, error) {
 	}
 	a.Address = strings.TrimRight(a.Address, "/")
 	at := strings.LastIndexByte(a.Address, '/')
-	c := &client{address: a.Address, user: a.User, password: a.Password, root: a.Address[:at], name: a.Address[at+1:], pause: 100 * time.Millisecond}
+	c := &client{
+		address: a.Address, user: a.User, password: a.Password, root: a.Address[:at], name: a.Address[at+1:],
+		pause: 100 * time.Millisecond,
+	}
 	// Other characters would name several indexes, a system index or an API.
-	if strings.Trim(u.Path, "/") == "" || strings.Trim(c.name, "abcdefghijklmnopqrstuvwxyz0123456789._-") != "" || strings.ContainsAny(c.name[:1], "._-") {
-		return nil, usagef("%s does not end in the name of an index; add one of small letters, digits, - and _, as in https://host:9200/news", a.Address)
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-"
+	if strings.Trim(u.Path, "/") == "" || strings.Trim(c.name, allowed) != "" || strings.ContainsAny(c.name[:1], "._-") {
+		return nil, usagef("%s does not end in the name of an index; "+
+			"add one of small letters, digits, - and _, as in https://host:9200/news", a.Address)
 	}
 	transport := &http.Transport{
 		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
@@ -90,10 +98,15 @@ func newClient(a Access) (*client, error) {
 		pem, err := os.ReadFile(a.CA)
 		transport.TLSClientConfig.RootCAs = x509.NewCertPool()
 		if err != nil || !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("SALIENT_CA names %s: %w; give a PEM file", a.CA, cmp.Or(err, errors.New("it holds no certificate")))
+			return nil, fmt.Errorf("SALIENT_CA names %s: %w; give a PEM file", a.CA,
+				cmp.Or(err, errors.New("it holds no certificate")))
 		}
 	}
-	c.http = http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	c.http = http.Client{
+		Transport:     transport,
+		Timeout:       requestTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	return c, nil
 }
 
@@ -132,6 +145,11 @@ func passing(status int) bool {
 	return status == http.StatusTooManyRequests || status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }
 
+// missingPermission finds the actions that the security plugin says a user may not take.
+var missingPermission = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`no permissions for \[((indices|cluster):[a-z_/]+(\[[a-z]\])*(, )?)+\]`)
+})
+
 // refused words a reply. Servers and proxies may echo credentials.
 func (c *client) refused(status int, f fault) error {
 	why := f.String()
@@ -139,19 +157,29 @@ func (c *client) refused(status int, f fault) error {
 		basic := base64.StdEncoding.EncodeToString([]byte(c.user + ":" + c.password))
 		why = strings.NewReplacer(basic, "…", c.password, "…", c.user, "…").Replace(why)
 	}
-	switch why = fmt.Sprintf("%.300s", why); {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden && f.Type != "cluster_block_exception":
-		why = "check SALIENT_USER and SALIENT_PASSWORD, and that user's permissions"
+	why = fmt.Sprintf("%.300s", why)
+	switch {
+	case status == http.StatusUnauthorized:
+		why += "; check SALIENT_USER and SALIENT_PASSWORD"
+	case status == http.StatusForbidden && f.Type != "cluster_block_exception":
+		// A user named admin or data would blot out part of the permission's name.
+		why = cmp.Or(missingPermission().FindString(f.String()), why)
+		why += "; check the permissions of SALIENT_USER against those in docs/cluster.md"
 	case status < http.StatusBadRequest:
 		why = "redirects are not followed; give the cluster's own address"
 	case status == http.StatusRequestEntityTooLarge:
 		why = "cut long documents with `corpus.Options.Split`, or raise the cluster's http.max_content_length"
 	case strings.Contains(why, "maxClauseCount"):
-		return usagef("the query has more clauses than %s allows; shorten it, or raise the cluster's indices.query.bool.max_clause_count", c.address)
+		return usagef("the query has more clauses than %s allows; "+
+			"shorten it, or raise the cluster's indices.query.bool.max_clause_count", c.address)
 	case passing(status):
 		why += "; the cluster is busy or has lost a node, so try again later"
 	}
-	return &refusal{status, f.Type, strings.TrimSuffix(fmt.Sprintf("%s answered %d %s: %s", c.address, status, http.StatusText(status), strings.TrimPrefix(why, "; ")), ": ")}
+	text := fmt.Sprintf("%s answered %d %s", c.address, status, http.StatusText(status))
+	if why != "" {
+		text += ": " + strings.TrimPrefix(why, "; ")
+	}
+	return &refusal{status, f.Type, text}
 }
 
 // wait pauses after a try, for longer each time.
@@ -174,7 +202,8 @@ func (c *client) call(ctx context.Context, method, path string, body, reply any)
 	}
 	data, lines := body.([]byte)
 	if !lines && body != nil {
-		if data, err = json.Marshal(body); err != nil {
+		data, err = json.Marshal(body)
+		if err != nil {
 			return err
 		}
 	}
@@ -196,7 +225,8 @@ func (c *client) try(ctx context.Context, method, path string, body []byte, repl
 	if err != nil {
 		return false, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); c.user != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if c.user != "" {
 		request.SetBasicAuth(c.user, c.password)
 	}
 	response, err := c.http.Do(request)
@@ -214,9 +244,14 @@ func (c *client) try(ctx context.Context, method, path string, body []byte, repl
 		}
 		return c.reached.Load() && !slow, fmt.Errorf("%s cannot be reached: %w; %s", c.address, err, next)
 	}
-	if c.reached.Store(true); response.StatusCode >= http.StatusMultipleChoices {
-		var failure struct{ Error fault }
+	c.reached.Store(true)
+	if response.StatusCode >= http.StatusMultipleChoices {
+		var failure struct {
+			Error   fault
+			Message string // as hosts' gateways give it
+		}
 		_ = json.Unmarshal(body, &failure) // a proxy's page has no more to say than its status
+		failure.Error.Reason = cmp.Or(failure.Error.Reason, failure.Message)
 		return passing(response.StatusCode), c.refused(response.StatusCode, failure.Error)
 	}
 	if reply != nil && json.Unmarshal(body, reply) != nil {

@@ -202,6 +202,39 @@ func TestCredentialsStayOutOfErrors(t *testing.T) {
 	}
 }
 
+func TestForbiddenGivesTheReason(t *testing.T) {
+	for reply, want := range map[string]string{
+		`403 {"error":{"type":"security_exception","reason":"no permissions for [indices:admin/mappings/get] and User [name=admin]"}}`: "no permissions for [indices:admin/mappings/get];",
+		`403 {"error":{"reason":"no permissions for [indices:admin/refresh[s]] and User [name=admin]"}}`:                               "[indices:admin/refresh[s]];",
+		`403 {"Message":"this address is not allowed"}`:                                                                                "this address is not allowed",
+		`403 <html>`: "Forbidden: check the permissions",
+	} {
+		c, _ := mocked(t, reply)
+		c.user, c.password = "admin", "secret"
+		_, err := c.readMark(t.Context())
+		wantError(t, err, want)
+	}
+}
+
+func TestOldServerIsRefusedBeforeAnyWrite(t *testing.T) {
+	dir := t.TempDir()
+	save(dir, "a.txt", "tea")
+	for version, refused := range map[string]bool{
+		`200 {"version":{"distribution":"opensearch","number":"2.3.0"}}`:  true,
+		`200 {"version":{"number":"8.11.1"}}`:                             true,
+		`200 {"version":{"distribution":"opensearch","number":"2.11.0"}}`: false,
+		`200 {"version":{"number":"7.10.2"}}`:                             false,
+		`403 {}`:                                                          false,
+	} {
+		m := &mock{replies: []string{`404 {"error":{"type":"index_not_found_exception"}}`, version, `400 {}`}}
+		_, err := Load(t.Context(), serve(t, m), Change{Sources: []corpus.Source{{Path: dir}}})
+		wrote := strings.Contains(strings.Join(m.seen, " "), "PUT")
+		if wrote == refused || strings.Contains(fmt.Sprint(err), "2.11 or later") != refused {
+			t.Errorf("%s gave %v, after %.60q", version, err, m.seen)
+		}
+	}
+}
+
 func TestRedirectsAreNotFollowed(t *testing.T) {
 	other := &mock{replies: []string{"200 {}"}}
 	a := serve(t, http.RedirectHandler(serve(t, other).Address, http.StatusTemporaryRedirect))

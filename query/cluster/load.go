@@ -72,9 +72,9 @@ type loader struct {
 
 	files    []*file
 	versions map[string]string // of files, by key
-	// census, if not nil, is of the whole corpus to be, so documents can be
+	// stats, if not nil, are of the whole corpus to be, so documents can be
 	// stored with their norms and need not be written twice.
-	census      *census
+	stats       *stats
 	mu          sync.Mutex // for done, and calls of Progress
 	done, total int64
 }
@@ -83,6 +83,7 @@ type loader struct {
 type file struct {
 	stored
 	old      *stored // or nil
+	source   *intake
 	listed   corpus.File
 	settings uint64
 	failed   bool
@@ -133,7 +134,7 @@ func Load(ctx context.Context, a Access, change Change) (*index.Report, error) {
 	}
 	defer c.http.CloseIdleConnections()
 	l := &loader{client: c, Change: change, report: new(index.Report), versions: map[string]string{}}
-	for _, step := range []func(context.Context) error{l.open, l.plan, l.survey, l.send, l.finish} {
+	for _, step := range []func(context.Context) error{l.open, l.upgrade, l.plan, l.survey, l.send, l.finish} {
 		if err := step(ctx); err != nil {
 			return l.report, err
 		}
@@ -141,28 +142,19 @@ func Load(ctx context.Context, a Access, change Change) (*index.Report, error) {
 	return l.report, nil
 }
 
-// open makes the index or checks it, and stores the default weights.
+// open makes the index or checks it, upgrades it, and stores the default weights.
 func (l *loader) open(ctx context.Context) (err error) {
-	settings, want := &query.Settings{Analysis: l.Analysis, Weights: l.Weights}, &mark{format, l.Analysis, l.Weights}
-	if l.analyzer, err = l.servable(settings, want); err != nil {
+	settings := &query.Settings{Analysis: l.Analysis, Weights: l.Weights}
+	want := &mark{format, l.Analysis, l.Weights}
+	l.analyzer, err = l.servable(settings, want)
+	if err != nil {
 		return err
 	}
 	stems := segment.NewStems(l.analyzer)
 	l.counters.New = func() any { return newCounter(l.analyzer, stems) }
 	m, err := l.readMark(ctx)
 	if errors.Is(err, ErrNoIndex) && len(l.Sources) > 0 {
-		if _, _, err := l.name(); err != nil {
-			return err
-		}
-		for _, s := range l.Sources { // a slip should leave no empty index behind
-			if _, err := s.List(ctx); err != nil {
-				return err
-			}
-		}
-		if err := l.create(ctx, want, cmp.Or(l.Shards, DefaultShards), l.Replicas); err != nil {
-			return err
-		}
-		m, err = l.readMark(ctx)
+		m, err = l.makeIndex(ctx, want)
 	} else if err == nil && (l.Shards != 0 || l.Replicas != nil) {
 		l.report.Notes = append(l.report.Notes, "the index was there already, so it keeps its shards and replicas")
 	}
@@ -170,75 +162,86 @@ func (l *loader) open(ctx context.Context) (err error) {
 		return err
 	}
 	if _, err := l.servable(settings, m); err != nil {
-		return usagef("%s was made with other word rules, stop words or stems, which a cluster cannot change; leave those flags out, or load a new index", l.address)
+		return usagef("%s was made with other word rules, stop words or stems, which a cluster cannot change; "+
+			"leave those flags out, or load a new index", l.address)
 	}
-	if reflect.DeepEqual(m.Weights, l.Weights) {
+	if m.Format == format && reflect.DeepEqual(m.Weights, l.Weights) {
 		return nil
 	}
 	l.report.Written = true
-	return l.call(ctx, http.MethodPut, "_mapping", object{"_meta": want.meta()}, nil)
+	return l.call(ctx, http.MethodPut, "_mapping", want.mapping(), nil)
 }
 
-// plan drops what has gone, and lists the files that may need loading.
-func (l *loader) plan(ctx context.Context) error {
-	if err := l.look(ctx, func(s *snapshot) (err error) {
-		if l.sources, err = s.records(ctx, term("kind", sourceKind)); err != nil {
-			return err
+// makeIndex creates the index once it is sure of the sources and the server, so
+// that a slip leaves no empty index behind. Another machine's may get there first.
+func (l *loader) makeIndex(ctx context.Context, want *mark) (*mark, error) {
+	if _, err := l.intakes(); err != nil {
+		return nil, err
+	}
+	for _, s := range l.Sources {
+		if _, err := s.List(ctx); err != nil {
+			return nil, err
 		}
-		return l.forget(ctx, s)
-	}); err != nil {
-		return err
 	}
-	inputs, records, err := l.name()
-	for i := 0; i < len(inputs) && err == nil; i++ {
-		err = l.look(ctx, func(s *snapshot) error { return l.list(ctx, s, inputs[i], records[i]) })
+	if err := l.checkVersion(ctx); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return err
+	if err := l.create(ctx, want, cmp.Or(l.Shards, DefaultShards), l.Replicas); err != nil {
+		return nil, err
 	}
-	return l.look(ctx, func(s *snapshot) error {
-		t, err := s.totals(ctx, isDocument())
-		if err == nil && t.docs == 0 && l.Norms != NormsNever {
-			l.census = &census{df: map[string]int{}}
-		}
-		return err
-	})
+	return l.readMark(ctx)
 }
 
 // finish stores the norms if they are stale. Of loads that end together, each
 // looks after recording its own files, so at least one finds none pending.
 func (l *loader) finish(ctx context.Context) error {
-	r, norms := l.report, l.Norms
+	r := l.report
 	r.Written = r.Written || r.Added+r.Changed+r.Removed > 0
-	for again := true; again; norms = NormsNever {
-		if err := l.look(ctx, func(s *snapshot) error {
-			t, err := s.totals(ctx, isDocument())
-			if err != nil {
-				return err
-			}
-			_, fresh := t.terms(l.Weights)
-			if r.Documents, again = t.docs, !fresh && (norms == NormsAlways || norms == NormsIfLast && t.pending == 0); again {
-				r.Written = true
-				return l.storeNorms(ctx, s, t)
-			}
-			if r.Notes = append(r.Notes, t.notes()...); !fresh {
-				r.Notes = append(r.Notes, l.errStale().Error())
-			}
-			return nil
-		}); err != nil {
+	rewritten := false
+	err := l.look(ctx, func(s *snapshot) error {
+		t, err := s.totals(ctx, isDocument())
+		if err != nil {
 			return err
 		}
+		_, fresh := t.terms(l.Weights)
+		due := l.Norms == NormsAlways || l.Norms == NormsIfLast && t.pending == 0
+		if fresh || !due {
+			l.account(t)
+			return nil
+		}
+		rewritten, r.Written = true, true
+		return l.storeNorms(ctx, s, t)
+	})
+	if err != nil || !rewritten {
+		return err
 	}
-	return nil
+	return l.look(ctx, func(s *snapshot) error {
+		t, err := s.totals(ctx, isDocument())
+		if err == nil {
+			l.account(t)
+		}
+		return err
+	})
+}
+
+// account reports the state that the index is left in.
+func (l *loader) account(t *totals) {
+	l.report.Documents = t.docs
+	l.report.Notes = append(l.report.Notes, t.notes()...)
+	if _, fresh := t.terms(l.Weights); !fresh {
+		l.report.Notes = append(l.report.Notes, l.errStale().Error())
+	}
 }
 
 func (c *client) errStale() error {
-	return fmt.Errorf("cosines need norms, and documents have changed since those were stored; once all loads have ended, run salient index -i %s", c.address)
+	return fmt.Errorf("cosines need norms, and documents have changed since those were stored; "+
+		"once all loads have ended, run salient index -i %s", c.address)
 }
 
 func (t *totals) notes() []string {
 	if t.pending == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("a load is under way or was cut short (files left: %d), so documents may be missing or old; if it has stopped, run it again", t.pending)}
+	return []string{fmt.Sprintf("a load is under way or was cut short (files left: %d), "+
+		"so documents may be missing or old; if it has stopped, run it again", t.pending)}
 }

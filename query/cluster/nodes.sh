@@ -28,6 +28,7 @@ trap 'exit 130' HUP INT TERM
 # A home of our own, as the package's lacks two folders and may be read-only.
 mkdir "$work/home" "$work/home/plugins" "$work/home/extensions" "$work/home/logs"
 for part in agent bin lib modules; do
+	[ -d "$from/$part" ] || continue # there is no agent before version 3
 	cp -Rl "$from/$part" "$work/home" 2>/dev/null || cp -Rf "$from/$part" "$work/home"
 done
 as=
@@ -48,6 +49,7 @@ for i in $(seq "$count"); do
 		cluster.name: $name
 		node.name: node$i
 		node.roles: [$roles]
+		node.attr.zone: zone$i
 		path.data: $node/data
 		path.logs: $node/logs
 		network.host: 127.0.0.1

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -33,28 +31,37 @@ func (c *Corpus) Count(ctx context.Context, text string, o query.SearchOptions) 
 	return counts[0], nil
 }
 
-// scheme returns a ranker's formulas, if any norms that they need are stored and fresh.
-func (c *Corpus) scheme(ranker weight.Ranker) (*weight.Scheme, error) {
-	own, asked := c.mark.Weights, c.settings.Weights
-	scheme := asked.Scheme(ranker)
-	if scheme.Norm == weight.NoNorm {
-		return &scheme, nil
-	} else if scheme != own.Scheme(weight.Cosine) || c.all.n(asked) != c.all.n(own) {
+// A scheme is some formulas, and which of a document's norms they divide by.
+type scheme struct {
+	weight.Scheme
+	use normUse
+}
+
+// scheme returns the formulas that were asked for, if any norms that they need are stored and fresh.
+func (c *Corpus) scheme(asked weight.Scheme, use normUse) (*scheme, error) {
+	own := c.mark.Weights
+	s := &scheme{asked, use}
+	if s.Norm == weight.NoNorm {
+		return s, nil
+	}
+	if s.Scheme != cosineSchemes(own)[use] || c.all.n(c.settings.Weights) != c.all.n(own) {
 		return nil, c.Unserved("norms under other weights than its index's own for cosines")
-	} else if _, fresh := c.all.terms(own); !fresh {
+	}
+	if _, fresh := c.all.terms(own); !fresh {
 		return nil, c.errStale()
 	}
-	return &scheme, nil
+	return s, nil
 }
 
 // params returns what impact's script needs, and one more parameter.
-func (c *Corpus) params(s *weight.Scheme, name string, value any) object {
+func (c *Corpus) params(s *scheme, name string, value any) object {
 	log := map[weight.Base]float64{weight.Base2: 1 / math.Ln2, weight.Base10: 1 / math.Ln10}[s.Base]
-	return object{"k1": s.K1, "b": s.B, "mean": weight.MeanLength(c.all.length, c.all.n(c.settings.Weights)), "log": cmp.Or(log, 1), name: value}
+	return object{"k1": s.K1, "b": s.B, "mean": weight.MeanLength(c.all.length, c.all.n(c.settings.Weights)),
+		"log": cmp.Or(log, 1), name: value}
 }
 
 // weighed scores the documents that a query counts something in.
-func (c *Corpus) weighed(counts object, s *weight.Scheme, w float64) object {
+func (c *Corpus) weighed(counts object, s *scheme, w float64) object {
 	return scripted(counts, "double c = Math.rint(_score); return params.w * "+impact(s)+";", c.params(s, "w", w))
 }
 
@@ -68,7 +75,7 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 		return nil, c.Unserved("`SearchOptions.Expand`")
 	}
 	o.Ranker = cmp.Or(o.Ranker, weight.BM25)
-	scheme, err := c.scheme(o.Ranker)
+	scheme, err := c.scheme(c.settings.Weights.Scheme(o.Ranker), forSearch)
 	if err != nil {
 		return nil, err
 	}
@@ -80,12 +87,13 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 	if err != nil {
 		return nil, err
 	}
-	q.Weigh(o.Ranker, scheme, c.all.n(c.settings.Weights))
+	q.Weigh(o.Ranker, &scheme.Scheme, c.all.n(c.settings.Weights))
 	results, err := c.blank.Hits(ctx, q, o) // for the formula and the notes
 	if err != nil {
 		return nil, err
 	}
-	if results.Hits, results.Total = nil, total; total == 0 {
+	results.Hits, results.Total = nil, total
+	if total == 0 {
 		return results, nil
 	}
 	scores := []object{}
@@ -112,7 +120,8 @@ func (c *Corpus) measure(ctx context.Context, q *syntax.Query, matches object) (
 	for i := range q.Clauses {
 		clause := &q.Clauses[i]
 		if len(clause.Parts) > 0 {
-			if clauses[i], err = c.clause(clause, true); err != nil {
+			clauses[i], err = c.clause(clause, true)
+			if err != nil {
 				return nil, 0, err
 			}
 		}
@@ -150,13 +159,14 @@ func (c *Corpus) measure(ctx context.Context, q *syntax.Query, matches object) (
 }
 
 // hits fetches the best documents by the cluster's float32 scores, and scores them again.
-func (c *Corpus) hits(ctx context.Context, q *syntax.Query, o query.SearchOptions, ranked object) (hits []query.Hit, err error) {
-	places := map[string]hit{}
+func (c *Corpus) hits(ctx context.Context, q *syntax.Query, o query.SearchOptions, ranked object) ([]query.Hit, error) {
+	var hits []query.Hit
+	positions := map[string]hit{}
 	for page, err := range c.pages(ctx, fetch(ranked, "_score"), c.all.pageSize(), o.Limit) {
 		if err != nil {
 			return nil, err
 		}
-		e, err := query.NewExcerpt(ctx, documentsOf(page), c.settings, c.normed(page))
+		e, err := query.NewExcerpt(ctx, documentsOf(page), c.settings, c.normed(page, forSearch))
 		if err != nil {
 			return nil, err
 		}
@@ -164,108 +174,25 @@ func (c *Corpus) hits(ctx context.Context, q *syntax.Query, o query.SearchOption
 		if err != nil {
 			return nil, err
 		} else if len(results.Hits) != len(page) {
-			return nil, fmt.Errorf("%s found documents that do not match, so another version of salient made its terms; load a new index", c.address)
+			return nil, fmt.Errorf("%s found documents that do not match, "+
+				"so another version of salient made its terms; load a new index", c.address)
 		}
 		hits = append(hits, results.Hits...)
 		for _, h := range page {
-			places[h.Source.ID] = hit{Source: stored{File: h.Source.File, Seq: h.Source.Seq}}
+			positions[h.Source.ID] = hit{Source: stored{File: h.Source.File, Seq: h.Source.Seq}}
 		}
 	}
 	slices.SortFunc(hits, func(a, b query.Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), inOrder(places[a.ID], places[b.ID]))
+		return cmp.Or(cmp.Compare(b.Score, a.Score), inOrder(positions[a.ID], positions[b.ID]))
 	})
 	return hits, nil
 }
 
 // normed returns the statistics of the whole corpus, with the norms of hits.
-func (c *Corpus) normed(hits []hit) vectors.Whole {
+func (c *Corpus) normed(hits []hit, use normUse) vectors.Whole {
 	whole := c.stats(c.all)
 	for i := range hits {
-		whole.Norms = append(whole.Norms, hits[i].Source.Norm)
+		whole.Norms = append(whole.Norms, hits[i].Source.norm(use))
 	}
 	return whole
-}
-
-const (
-	// maxClauses is under the 1,024 that a query may have by default.
-	maxClauses = 900
-	// maxNeighbours bounds the documents that are held at once.
-	maxNeighbours = 10_000
-)
-
-// Similar lists the documents nearest to each of those named.
-func (c *Corpus) Similar(ctx context.Context, o query.SimilarOptions) (*query.Rows[query.DocNeighbours], error) {
-	switch {
-	case len(o.Docs) == 0:
-		return nil, c.Unserved("similar without `SimilarOptions.Docs`")
-	case c.filter != nil:
-		return nil, c.Unserved("similar with `Settings.Where` or `Settings.Matching`, which change every norm")
-	case o.Limit > maxNeighbours || o.Limit == 0 && c.Len() > maxNeighbours:
-		return nil, c.Unserved(fmt.Sprintf("more than %d neighbours", maxNeighbours))
-	}
-	scheme, err := c.scheme(weight.Cosine)
-	if err != nil {
-		return nil, err
-	}
-	return each(ctx, c, o.Docs, &query.Rows[query.DocNeighbours]{Formula: c.blank.CosineFormula()}, func(page []hit) (iter.Seq2[query.DocNeighbours, error], error) {
-		return func(yield func(query.DocNeighbours, error) bool) {
-			for i := range page {
-				if !yield(c.neighbours(ctx, page[i:i+1], scheme, o)) {
-					return
-				}
-			}
-		}, nil
-	})
-}
-
-// neighbours searches for all the terms of one document.
-func (c *Corpus) neighbours(ctx context.Context, self []hit, scheme *weight.Scheme, o query.SimilarOptions) (none query.DocNeighbours, err error) {
-	df, err := c.dfsOf(ctx, documentsOf(self))
-	if err != nil {
-		return none, err
-	}
-	weights, k, s := map[string]float64{}, newCounter(c.analyzer, c.stems), &self[0].Source
-	k.each(documentsOf(self), func(int) {
-		for _, entry := range k.Terms {
-			key, count := k.keys[entry].text, int(k.Counts[entry])
-			idf := scheme.IDF(df[key], c.all.n(c.settings.Weights))
-			if w := idf * idf * scheme.Impact(count, s.Length, 0, s.Norm); w > 0 && df[key] > 1 {
-				weights[key] = w
-			}
-		}
-	})
-	// The commonest terms get a clause each. The rest are looked up in the
-	// documents that have any of them, which is slower but has no limit.
-	keys := slices.SortedFunc(maps.Keys(weights), func(a, b string) int { return cmp.Or(df[b]-df[a], cmp.Compare(a, b)) })
-	var scores []object
-	for _, key := range keys[:min(len(keys), maxClauses)] {
-		scores = append(scores, c.weighed(term("terms", token(key)), scheme, weights[key]))
-	}
-	for some := range slices.Chunk(keys[len(scores):], max(len(keys)/100, 100)) {
-		tokens, ws := make([]string, len(some)), make([]float64, len(some))
-		for i, key := range some {
-			tokens[i], ws[i] = token(key), weights[key]
-		}
-		params := c.params(scheme, "w", ws)
-		params["terms"] = tokens
-		scores = append(scores, scripted(oneOf("terms", tokens), "double sum = 0; for (int i = 0; i < params.w.length; i++) { "+
-			"double c = termFreq('terms', params.terms[i]); if (c > 0) { sum += params.w[i] * "+impact(scheme)+"; } } return sum;", params))
-	}
-	limit := o.Limit
-	if limit > 0 {
-		limit++ // to tell whether it cuts
-	}
-	others, err := all(c.pages(ctx, fetch(object{"bool": object{"must": anyOf(scores...), "must_not": term("id", s.ID)}}, "_score"), c.all.pageSize(), limit))
-	if err != nil {
-		return none, err
-	}
-	slices.SortFunc(others, inOrder)
-	hits := slices.Concat(self, others)
-	whole := c.normed(hits)
-	whole.DF = df
-	e, err := query.NewExcerpt(ctx, documentsOf(hits), c.settings, whole)
-	if err != nil {
-		return none, err
-	}
-	return e.Neighbours(ctx, o)
 }

@@ -10,19 +10,14 @@ package cluster
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/salient-search/salient/corpus"
-	"github.com/salient-search/salient/corpus/analysis"
-	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
@@ -35,7 +30,8 @@ func usagef(format string, args ...any) error { return query.Usagef(format, args
 // Unserved returns the error for what only a local index can do. It matches
 // query.ErrUsage.
 func Unserved(address, what string) error {
-	return usagef("a cluster cannot serve %s; copy the documents that you need into a file, and ask that:\n  salient index %s --matching QUERY --where COND -i slice.db", what, address)
+	return usagef("a cluster cannot serve %s; copy the documents that you need into a file, and ask that:\n"+
+		"  salient index %s --matching QUERY --where COND -i slice.db", what, address)
 }
 
 // stored is what the index holds for a document, but for its terms and words, or
@@ -53,19 +49,43 @@ type stored struct {
 	Heading int      `json:"heading,omitempty"`
 	Fields  []string `json:"fields,omitempty"` // each a name, fieldMark and a value
 	Place   [4]int   `json:"place,omitzero"`   // line, offset, page, and 1 for a row
+	Cues    []byte   `json:"cues,omitempty"`
 
-	Length int     `json:"length"`
-	Size   int     `json:"size"` // in words
-	Hash   int     `json:"hash"` // of its terms and their counts
-	Norm   float64 `json:"norm"`
-	Basis  string  `json:"basis,omitempty"` // the state of the corpus that Norm holds for
+	// The rest is worked out from the text, by the rules of this Format.
+	Format int `json:"format,omitempty"`
+	Length int `json:"length"`
+	Size   int `json:"size"` // in words
+	Hash   int `json:"hash"` // of its terms and their counts
+	norms
+	Basis string `json:"basis,omitempty"` // the state of the corpus that the norms hold for
 
 	record
 }
 
+// norms are the lengths of a document's vector of weights, under each of cosineSchemes.
+type norms struct {
+	SearchNorm  float64 `json:"norm"`
+	SimilarNorm float64 `json:"similar_norm"`
+}
+
+// A normUse is a position in cosineSchemes.
+type normUse int
+
+const (
+	forSearch normUse = iota
+	forSimilar
+)
+
+func (n norms) norm(use normUse) float64 { return [...]float64{n.SearchNorm, n.SimilarNorm}[use] }
+
+// cosineSchemes returns the weights of a search by cosine, and those of Similar.
+func cosineSchemes(o weight.Options) [2]weight.Scheme {
+	return [2]weight.Scheme{o.Scheme(weight.Cosine), o.Scheme(weight.Cosine)}
+}
+
 const (
 	fieldMark = "\x1f"
-	// maxValue is the most bytes of a field that --where can test. Lucene
+	// maxValue is the most bytes of a field that a condition can test. Lucene
 	// refuses a term of over 32,766.
 	maxValue = 8000
 	// maxText keeps a document, with its terms and words, under the 100 MB
@@ -76,7 +96,11 @@ const (
 )
 
 func newStored(d *corpus.Document) stored {
-	s := stored{ID: d.ID, Title: d.Title, Text: d.Text, Heading: d.Heading, Place: [...]int{d.Place.Line, d.Place.Offset, d.Place.Page, int(kernel.One(d.Place.Row))}}
+	s := stored{ID: d.ID, Title: d.Title, Text: d.Text, Heading: d.Heading, Cues: []byte(d.Cues)}
+	s.Place = [...]int{d.Place.Line, d.Place.Offset, d.Place.Page, 0}
+	if d.Place.Row {
+		s.Place[3] = 1
+	}
 	for _, f := range d.Fields {
 		if f.Value != "" {
 			s.Fields = append(s.Fields, f.Name+fieldMark+f.Value)
@@ -89,7 +113,7 @@ func documentsOf(hits []hit) []corpus.Document {
 	docs := make([]corpus.Document, len(hits))
 	for i := range hits {
 		s, d := &hits[i].Source, &docs[i]
-		*d = corpus.Document{ID: s.ID, Title: s.Title, Text: s.Text, Heading: s.Heading}
+		*d = corpus.Document{ID: s.ID, Title: s.Title, Text: s.Text, Heading: s.Heading, Cues: string(s.Cues)}
 		d.Place = corpus.Place{Line: s.Place[0], Offset: s.Place[1], Page: s.Place[2], Row: s.Place[3] == 1}
 		for _, f := range s.Fields {
 			name, value, _ := strings.Cut(f, fieldMark)
@@ -102,7 +126,8 @@ func documentsOf(hits []hit) []corpus.Document {
 // fetch returns a search for the documents that q finds, less their terms and
 // words, in document order after any other.
 func fetch(q object, first ...string) object {
-	return object{"query": q, "sort": append(first, "file", "seq", "version"), "_source": object{"excludes": []string{"*terms", "*words"}}}
+	return object{"query": q, "sort": append(first, "file", "seq", "version"),
+		"_source": object{"excludes": []string{"*terms", "*words"}}}
 }
 
 func inOrder(a, b hit) int {
@@ -125,137 +150,16 @@ func pathKey(path string) string {
 	for name := range strings.SplitSeq(path, "/") {
 		for rest := name; rest != ""; {
 			after := strings.TrimLeft(rest, "0123456789")
-			if digits := strings.TrimLeft(rest[:len(rest)-len(after)], "0"); after != rest {
-				key, rest = append(binary.BigEndian.AppendUint16(append(key, '0'), uint16(len(digits))), digits...), after
-			} else {
+			if after == rest {
 				key, rest = append(key, rest[0]), rest[1:]
+				continue
 			}
+			// A number sorts by how many digits it has, and then by those.
+			digits := strings.TrimLeft(rest[:len(rest)-len(after)], "0")
+			key = binary.BigEndian.AppendUint16(append(key, '0'), uint16(len(digits)))
+			key, rest = append(key, digits...), after
 		}
 		key = append(append(append(key, 0), name...), 0)
 	}
 	return base32.HexEncoding.WithPadding(base32.NoPadding).EncodeToString(key)
 }
-
-// format goes up when older programs could not read the index.
-const format = 2
-
-// A mark shows that salient made an index, and has its settings.
-type mark struct {
-	Format   int              `json:"format"`
-	Analysis analysis.Options `json:"analysis"`
-	Weights  weight.Options   `json:"weights"`
-}
-
-func (m *mark) meta() object { return object{"salient": m} }
-
-// readMark is the way in to any index, so that one which is not salient's is
-// never touched.
-func (c *client) readMark(ctx context.Context) (*mark, error) {
-	var reply map[string]struct {
-		Mappings struct {
-			Meta struct{ Salient *mark } `json:"_meta"`
-		}
-	}
-	err := c.call(ctx, http.MethodGet, "_mapping", nil, &reply)
-	m := reply[c.name].Mappings.Meta.Salient // an alias answers under other names
-	switch {
-	case refusedAs(err, "index_not_found_exception"):
-		return nil, fmt.Errorf("%w %s; check the name, or make it with salient index PATH -i %[2]s", ErrNoIndex, c.address)
-	case err != nil:
-		return nil, err
-	case m == nil:
-		return nil, fmt.Errorf("%s is not an index that salient made, so it is left alone; choose another name", c.address)
-	case m.Format != format:
-		return nil, fmt.Errorf("%s was made by another version of salient; use that one, or load a new index", c.address)
-	}
-	return m, nil
-}
-
-// create makes the index, unless another machine just has.
-func (c *client) create(ctx context.Context, m *mark, shards int, replicas *int) error {
-	counted := func(options string) object {
-		return object{"type": "text", "analyzer": "whitespace", "similarity": "count", "norms": false, "index_options": options}
-	}
-	number := func(kind string) object { return object{"type": kind, "index": false} }
-	keyword, label := object{"type": "keyword"}, object{"type": "keyword", "index": false}
-	settings := object{
-		"number_of_shards": shards, "auto_expand_replicas": "0-1",
-		"refresh_interval": "30s", // a load ends with a refresh of its own
-		// So the score of a term or a phrase is its count, for a script to weigh.
-		"similarity.count": object{"type": "scripted", "script": object{"source": "return query.boost * doc.freq;"}},
-	}
-	if replicas != nil {
-		settings["number_of_replicas"], settings["auto_expand_replicas"] = *replicas, false
-	}
-	err := c.call(ctx, http.MethodPut, "", object{"settings": settings, "mappings": object{"_meta": m.meta(), "dynamic": false, "properties": object{
-		"terms": counted("freqs"), "words": counted("positions"), "title_terms": counted("freqs"), "title_words": counted("positions"),
-		"id": object{"type": "keyword", "doc_values": false}, "fields": object{"type": "keyword", "ignore_above": maxValue},
-		"file": keyword, "version": label, "kind": keyword, "basis": label, "names": label, "long": label,
-		"seq": number("long"), "length": number("integer"), "size": number("integer"), "hash": number("integer"), "norm": number("double"),
-	}}}, nil)
-	if refusedAs(err, "resource_already_exists_exception") {
-		return nil
-	}
-	return err
-}
-
-// servable refuses the settings that need a pass over the text for each question.
-func (c *client) servable(s *query.Settings, m *mark) (*analysis.Analyzer, error) {
-	a, err := analysis.New(s.Analysis)
-	if err = cmp.Or(err, s.Weights.Validate()); err != nil {
-		return nil, usagef("%w", err)
-	}
-	own, err := analysis.New(m.Analysis)
-	if err != nil {
-		return nil, err
-	}
-	var what string
-	switch o := s.Analysis; {
-	case s.GroupBy != "" || s.Merge != "" || s.TopGroups != 0:
-		what = "`Settings.GroupBy`, `Settings.TopGroups` or `Settings.Merge`"
-	case o.Ngram.Max > 1 || len(o.Phrases) > 0:
-		what = "`Settings.Analysis.Ngram` or `Settings.Analysis.Phrases`"
-	case !o.MinDF.IsZero() || !o.MaxDF.IsZero() || o.MaxTerms > 0:
-		what = "`Settings.Analysis.MinDF`, `Settings.Analysis.MaxDF` or `Settings.Analysis.MaxTerms`"
-	case s.Weights.TitleWeight != nil:
-		what = "`Settings.Weights.TitleWeight`"
-	case !a.SameTerms(own):
-		what = "other word rules, stop words or stems than its index was made with"
-	default:
-		return a, nil
-	}
-	return nil, Unserved(c.address, what)
-}
-
-// Queries that are used throughout.
-
-func term(field string, value any) object { return object{"term": object{field: value}} }
-
-func oneOf(field string, values []string) object {
-	var some []object
-	for ; len(values) > maxValues; values = values[maxValues:] {
-		some = append(some, oneOf(field, values[:maxValues]))
-	}
-	return anyOf(append(some, object{"terms": object{field: append([]string{}, values...)}})...)
-}
-
-func anyOf(queries ...object) object {
-	switch len(queries) {
-	case 0:
-		return object{"match_none": object{}}
-	case 1:
-		return queries[0]
-	}
-	return object{"bool": object{"should": queries}}
-}
-
-func allOf(queries ...object) object {
-	if len(queries) == 1 {
-		return queries[0]
-	}
-	return object{"bool": object{"filter": queries}}
-}
-
-func not(q object) object { return object{"bool": object{"must_not": q}} }
-
-func isDocument() object { return not(object{"exists": object{"field": "kind"}}) }

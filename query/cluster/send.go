@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/salient-search/salient/corpus"
-	"github.com/salient-search/salient/index/weight"
 )
 
 const (
@@ -22,7 +21,7 @@ const (
 	requestBytes = 4 << 20
 )
 
-// A batch is some documents, each with its file and its place there.
+// A batch is some documents, each with its file and its position there.
 type batch struct {
 	docs  []corpus.Document
 	files []*file
@@ -31,9 +30,23 @@ type batch struct {
 	read  int64 // about how many of the files' bytes they took
 }
 
+func (b *batch) add(d corpus.Document, f *file, seq int) {
+	const overhead = 100 // so that empty documents fill a batch too
+	b.docs = append(b.docs, d)
+	b.files = append(b.files, f)
+	b.seqs = append(b.seqs, seq)
+	b.bytes += len(d.Text) + len(d.Title) + overhead
+	for _, field := range d.Fields {
+		b.bytes += len(field.Value)
+	}
+}
+
 // read gives fn each piece of the files in order, and work their documents in
 // batches, several at once.
-func (l *loader) read(ctx context.Context, files []*file, fn func(*file, *corpus.Batch) error, work func(context.Context, *counter, *batch) error) error {
+func (l *loader) read(
+	ctx context.Context, files []*file,
+	fn func(*file, *corpus.Batch) error, work func(context.Context, *counter, *batch) error,
+) error {
 	listed := make([]corpus.File, len(files))
 	for i, f := range files {
 		listed[i] = f.listed
@@ -55,11 +68,8 @@ func (l *loader) read(ctx context.Context, files []*file, fn func(*file, *corpus
 		}
 		next.read += b.Bytes
 		for _, d := range b.Docs {
-			next.docs, next.files, next.seqs = append(next.docs, d), append(next.files, f), append(next.seqs, seq)
-			seq, next.bytes = seq+1, next.bytes+len(d.Text)+len(d.Title)+100
-			for _, field := range d.Fields {
-				next.bytes += len(field.Value)
-			}
+			next.add(d, f, seq)
+			seq++
 			if next.bytes >= batchBytes {
 				start(next)
 				n := len(next.docs) * 9 / 8
@@ -86,11 +96,13 @@ func (l *loader) survey(ctx context.Context) error {
 		for i := range b.Docs {
 			d := &b.Docs[i]
 			if len(d.Text)+len(d.Title) > maxText {
-				b.Err = fmt.Errorf("%s has over %d MB of text, which is too much for one request; cut it up with `corpus.Options.Split`", d.ID, maxText>>20)
+				b.Err = fmt.Errorf("%s has over %d MB of text, which is too much for one request; "+
+					"cut it up with `corpus.Options.Split`", d.ID, maxText>>20)
 			}
 			for place, field := range d.Fields {
 				if !seen[field.Name] && field.Value != "" {
-					seen[field.Name], f.Names = true, append(f.Names, fmt.Sprintf("%04d%s%s", place, fieldMark, field.Name))
+					seen[field.Name] = true
+					f.Names = append(f.Names, fmt.Sprintf("%04d%s%s", place, fieldMark, field.Name))
 				}
 				if len(field.Name)+len(field.Value) >= maxValue && !slices.Contains(f.Long, field.Name) {
 					f.Long = append(f.Long, field.Name)
@@ -98,16 +110,18 @@ func (l *loader) survey(ctx context.Context) error {
 			}
 		}
 		if b.Err != nil && !f.failed {
-			f.failed, l.report.Failed = true, append(l.report.Failed, b.Err)
+			f.failed = true
+			l.report.Failed = append(l.report.Failed, b.Err)
 		}
-		if f.partial = f.partial || len(b.Failed) > 0; b.Last {
+		f.partial = f.partial || len(b.Failed) > 0
+		if b.Last {
 			f.Version = f.versionOf(b.Sum)
 			clear(seen)
 		}
 		return nil
 	}, func(_ context.Context, k *counter, b *batch) error {
-		if l.census != nil {
-			l.census.add(k, b.docs)
+		if l.stats != nil {
+			l.stats.add(k, b.docs)
 		}
 		return nil
 	})
@@ -115,7 +129,8 @@ func (l *loader) survey(ctx context.Context) error {
 	l.files = slices.DeleteFunc(l.files, func(f *file) bool {
 		same := !f.failed && f.old != nil && f.old.Kind == fileKind && f.old.Version == f.Version
 		if same {
-			f.Kind, touched = fileKind, append(touched, &f.stored)
+			f.Kind = fileKind
+			touched = append(touched, &f.stored)
 			l.report.Unchanged++
 		}
 		return same || f.failed
@@ -130,8 +145,11 @@ func (l *loader) survey(ctx context.Context) error {
 func (l *loader) send(ctx context.Context) error {
 	records := make([]*stored, len(l.files))
 	for i, f := range l.files {
-		f.Kind, l.versions[f.File], l.total = pendingKind, f.Version, l.total+f.listed.Size
-		if records[i] = new(f.stored); f.old != nil { // its old documents are still there
+		f.Kind = pendingKind
+		l.versions[f.File] = f.Version
+		l.total += f.listed.Size
+		records[i] = new(f.stored)
+		if f.old != nil { // its old documents are still there
 			records[i].Names, records[i].Long = union(f.Names, f.old.Names), union(f.Long, f.old.Long)
 		}
 		if f.partial {
@@ -172,9 +190,9 @@ func (l *loader) sendFiles(ctx context.Context, files []*file) error {
 
 // put stores a batch, a request at a time.
 func (l *loader) put(ctx context.Context, k *counter, b *batch) (err error) {
-	scheme, basis := l.Weights.Scheme(weight.Cosine), ""
-	if l.census != nil {
-		basis = l.census.basis(l.Weights)
+	basis := ""
+	if l.stats != nil {
+		basis = l.stats.basis(l.Weights)
 	}
 	var writes []write
 	var s stored
@@ -184,12 +202,15 @@ func (l *loader) put(ctx context.Context, k *counter, b *batch) (err error) {
 			return
 		}
 		s = newStored(&b.docs[i])
-		if s.File, s.Version, s.Seq, s.Basis = b.files[i].File, b.files[i].Version, b.seqs[i], basis; l.census != nil {
-			s.Norm = k.norm(&scheme, l.census.df, l.census.n(l.Weights))
+		s.File, s.Version, s.Seq = b.files[i].File, b.files[i].Version, b.seqs[i]
+		s.Basis = basis
+		if l.stats != nil {
+			s.norms = k.norms(l.stats, l.Weights)
 		}
 		start := len(lines)
 		lines = k.appendLine(lines, &s)
-		if writes = append(writes, write{verb: "create", id: documentID(s.ID), body: lines[start:]}); len(lines) >= requestBytes || i == len(b.docs)-1 {
+		writes = append(writes, write{verb: "create", id: documentID(s.ID), body: lines[start:]})
+		if len(lines) >= requestBytes || i == len(b.docs)-1 {
 			first := i + 1 - len(writes)
 			err = l.store(ctx, &batch{docs: b.docs[first:], files: b.files[first:], seqs: b.seqs[first:]}, writes)
 			l.advance(b.read*int64(i+1)/int64(len(b.docs)) - b.read*int64(first)/int64(len(b.docs)))
@@ -202,20 +223,21 @@ func (l *loader) put(ctx context.Context, k *counter, b *batch) (err error) {
 func (l *loader) advance(bytes int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.done += bytes; l.Progress != nil {
+	l.done += bytes
+	if l.Progress != nil {
 		l.Progress(l.done, l.total)
 	}
 }
 
 // store makes a write for each of a batch's first documents. It only ever
-// replaces a document that it has looked at.
+// repositions a document that it has looked at.
 func (l *loader) store(ctx context.Context, b *batch, writes []write) error {
-	places := make(map[string]int, len(writes))
+	positions := make(map[string]int, len(writes))
 	for i, w := range writes {
-		if j, ok := places[w.id]; ok {
+		if j, ok := positions[w.id]; ok {
 			return errSameID(b.docs[i].ID, b.files[j].listed.Name(), b.files[i].listed.Name())
 		}
-		places[w.id] = i
+		positions[w.id] = i
 	}
 	for range tries {
 		conflicts, err := l.bulk(ctx, writes)
@@ -232,10 +254,11 @@ func (l *loader) store(ctx context.Context, b *batch, writes []write) error {
 		}
 		var again []write
 		for j, was := range documentsOf(olds) {
-			w, old, i := writes[conflicts[j]], &olds[j].Source, places[ids[j]]
+			w, old, i := writes[conflicts[j]], &olds[j].Source, positions[ids[j]]
 			version, reloading := l.versions[old.File]
 			mine := old.Version == b.files[i].Version && old.Seq == b.seqs[i]
-			switch w.verb, w.at = "index", olds[j].revision; {
+			w.verb, w.at = "index", olds[j].revision
+			switch {
 			case w.at.Term == 0: // it has gone since
 				w.verb = "create"
 			case mine && reflect.DeepEqual(newStored(&was), newStored(&b.docs[i])):
@@ -247,11 +270,13 @@ func (l *loader) store(ctx context.Context, b *batch, writes []write) error {
 		}
 		writes = again
 	}
-	return fmt.Errorf("documents in %s keep changing; let other loads of the same source end, and run the command again", l.address)
+	return fmt.Errorf("documents in %s keep changing; "+
+		"let other loads of the same source end, and run the command again", l.address)
 }
 
 func errSameID(id, first, second string) error {
-	return fmt.Errorf("%s and %s both have a document with the id %q; make the ids differ, or leave out `corpus.Options.ID`, and run the command again", first, second, id)
+	return fmt.Errorf("%s and %s both have a document with the id %q; "+
+		"make the ids differ, or leave out `corpus.Options.ID`, and run the command again", first, second, id)
 }
 
 // get returns documents or records as they are now. One that is missing is zero.
@@ -267,7 +292,8 @@ func (c *client) get(ctx context.Context, ids []string) ([]hit, error) {
 	}
 	hits := make([]hit, len(ids))
 	for i, d := range reply.Docs[:min(len(ids), len(reply.Docs))] {
-		if hits[i] = d.hit; d.Error != nil {
+		hits[i] = d.hit
+		if d.Error != nil {
 			return nil, c.refused(http.StatusServiceUnavailable, *d.Error)
 		}
 	}
@@ -279,12 +305,15 @@ func (l *loader) settle(ctx context.Context, files []*file) error {
 	var keys, versions []string
 	records := make([]*stored, len(files))
 	for i, f := range files {
-		if records[i] = new(f.stored); f.partial { // its failed members stay, and are tried again
+		records[i] = new(f.stored)
+		if f.partial { // its failed members stay, and are tried again
 			records[i].Stamp, records[i].Version = "", ""
 		} else if f.old != nil {
 			keys, versions = append(keys, f.File), append(versions, f.Version)
 		}
-		if records[i].Kind, l.report.Bytes = fileKind, l.report.Bytes+f.listed.Size; f.old == nil {
+		records[i].Kind = fileKind
+		l.report.Bytes += f.listed.Size
+		if f.old == nil {
 			l.report.Added++
 		} else {
 			l.report.Changed++

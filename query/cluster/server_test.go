@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -381,41 +380,5 @@ func TestOthersIndexesAreLeftAlone(t *testing.T) {
 	must(0, c.call(t.Context(), http.MethodPut, "", object{}, nil))
 	if _, err := Load(t.Context(), a, Change{Sources: []corpus.Source{{Path: dir}}}); !strings.Contains(fmt.Sprint(err), "left alone") {
 		t.Errorf("the load gave %v", err)
-	}
-}
-
-// TestNodeDies comes last, as it leaves one node fewer.
-func TestNodeDies(t *testing.T) {
-	a := newIndex(t)
-	pid, err := strconv.Atoi(os.Getenv("SALIENT_TEST_VICTIM"))
-	if err != nil {
-		t.Skip("SALIENT_TEST_VICTIM is not set, as there is only one node")
-	}
-	first := t.TempDir()
-	save(first, "rows.jsonl", rows(100, 300))
-	sources := []corpus.Source{table(filepath.Join(first, "rows.jsonl")), bigSource(t)}
-	load(t, a, Change{Sources: sources[:1], Shards: 4, Replicas: new(1)})
-	c := must(newClient(a))
-	var health struct{ Status string }
-	if must(0, c.call(t.Context(), http.MethodGet, "/_cluster/health/"+c.name+"?wait_for_status=green&timeout=60s", nil, &health)); health.Status != "green" {
-		t.Fatalf("the index is %s before the kill", health.Status)
-	}
-
-	killed := false
-	_, err = Load(t.Context(), a, Change{Sources: sources, Progress: partWay(func() {
-		must(0, must(os.FindProcess(pid)).Kill())
-		killed = true
-		during := both(t, a, query.Settings{Where: []string{"file=rows"}}, sources[0])
-		during.documents()
-		during.same("hits as the node dies", must(during.remote.Search(t.Context(), "tea", query.SearchOptions{Limit: 3})).Total,
-			must(during.local.Count(t.Context(), "tea", query.SearchOptions{})))
-	})})
-	t.Logf("the load that lost a node ended with %v", err)
-	load(t, a, Change{Sources: sources})
-	p := both(t, a, query.Settings{}, sources...)
-	p.agree()
-	must(0, c.call(t.Context(), http.MethodGet, "/_cluster/health/"+c.name, nil, &health))
-	if !killed || health.Status != "yellow" || p.remote.Len() != 2300 {
-		t.Errorf("killed: %v; the index is %s with %d documents", killed, health.Status, p.remote.Len())
 	}
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -27,10 +28,14 @@ func (c *client) snapshot(ctx context.Context) (*snapshot, error) {
 			outcome
 			ID string `json:"pit_id"`
 		}
-		if err := c.call(ctx, http.MethodPost, "_search/point_in_time?allow_partial_pit_creation=false&keep_alive="+keepAlive, nil, &reply); err != nil {
-			if r, ok := err.(*refusal); ok && r.status == http.StatusInternalServerError && try < 3 && c.wait(ctx, try) == nil { //nolint:errorlint // call does not wrap it
-				continue // a node went just then
-			}
+		const path = "_search/point_in_time?allow_partial_pit_creation=false&keep_alive=" + keepAlive
+		err := c.call(ctx, http.MethodPost, path, nil, &reply)
+		refused, ok := errors.AsType[*refusal](err)
+		nodeLost := ok && refused.status == http.StatusInternalServerError
+		if nodeLost && try < 3 && c.wait(ctx, try) == nil {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
 		s := &snapshot{c, reply.ID}
@@ -62,11 +67,14 @@ type outcome struct {
 func (c *client) whole(o outcome) error {
 	switch s := o.Shards; {
 	case o.TimedOut:
-		return fmt.Errorf("%s timed out, so its answer would be incomplete; try again, or raise the cluster's search.default_search_timeout", c.address)
+		return fmt.Errorf("%s timed out, so its answer would be incomplete; "+
+			"try again, or raise the cluster's search.default_search_timeout", c.address)
 	case len(s.Failures) > 0:
-		return fmt.Errorf("%d of %d shards failed, so the answer would be incomplete: %w", s.Failed, s.Total, c.refused(http.StatusInternalServerError, s.Failures[0].Reason))
+		return fmt.Errorf("%d of %d shards failed, so the answer would be incomplete: %w", s.Failed, s.Total,
+			c.refused(http.StatusInternalServerError, s.Failures[0].Reason))
 	case s.Failed > 0 || s.Successful < s.Total || s.Total == 0:
-		return fmt.Errorf("only %d of the %d shards of %s answered; try again when the cluster is healthy", s.Successful, s.Total, c.address)
+		return fmt.Errorf("only %d of the %d shards of %s answered; try again when the cluster is healthy",
+			s.Successful, s.Total, c.address)
 	}
 	return nil
 }
@@ -128,9 +136,11 @@ func (s *snapshot) counts(ctx context.Context, queries []object) (counts []int, 
 			if err := s.call(ctx, http.MethodPost, "/_msearch", lines, &reply); err != nil {
 				return nil, err
 			} else if len(reply.Responses) != len(some) {
-				return nil, fmt.Errorf("%s answered %d of %d searches; try again", s.address, len(reply.Responses), len(some))
+				return nil, fmt.Errorf("%s answered %d of %d searches; try again", s.address,
+					len(reply.Responses), len(some))
 			}
-			if try < tries-1 && slices.ContainsFunc(reply.Responses, func(f found) bool { return passing(f.Status) }) && s.wait(ctx, try) == nil {
+			if try < tries-1 && slices.ContainsFunc(reply.Responses, func(f found) bool { return passing(f.Status) }) &&
+				s.wait(ctx, try) == nil {
 				continue
 			}
 			for _, f := range reply.Responses {
@@ -155,7 +165,8 @@ func (s *snapshot) pages(ctx context.Context, request object, size, limit int) i
 		request := maps.Clone(request)
 		request["track_total_hits"] = false
 		for seen := 0; limit == 0 || seen < limit; seen += size {
-			if request["size"] = size; limit > 0 {
+			request["size"] = size
+			if limit > 0 {
 				request["size"] = min(size, limit-seen)
 			}
 			reply, err := s.search(ctx, request)

@@ -10,7 +10,6 @@ import (
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
 
@@ -57,7 +56,7 @@ type counter struct {
 type key struct {
 	text, token string
 	hash        uint64
-	idf         float64 // once weigh has been called
+	idf         [2]float64 // under each of cosineSchemes, once norms has been called
 }
 
 type spelling struct {
@@ -76,7 +75,9 @@ func (k *counter) each(docs []corpus.Document, fn func(i int)) {
 			k.builder.Add(&docs[i])
 		}
 		k.seg = k.builder.Finish(false)
-		k.Counter, k.forms, k.keys = k.seg.NewCounter(), make([]spelling, k.seg.FormCount()), make([]key, k.seg.Entries())
+		k.Counter = k.seg.NewCounter()
+		k.forms = make([]spelling, k.seg.FormCount())
+		k.keys = make([]key, k.seg.Entries())
 		for entry := k.seg.FirstTerm; int(entry) < len(k.keys); entry++ {
 			text := k.seg.Key(entry)
 			k.keys[entry] = key{text: text, token: token(text), hash: xxhash.Sum64String(text)}
@@ -101,35 +102,25 @@ func (k *counter) measure() (length, hash int) {
 	return k.seg.DocLength(k.doc), int((sum ^ sum>>32) * 0x9e3779b97f4a7c15 >> (64 - hashBits))
 }
 
-// norm returns the current document's norm in a corpus. Call it for each in turn.
-func (k *counter) norm(scheme *weight.Scheme, df map[string]int, n int) float64 {
-	for entry := int(k.seg.FirstTerm); k.doc == 0 && entry < len(k.keys); entry++ {
-		k.keys[entry].idf = scheme.IDF(max(df[k.keys[entry].text], 1), n)
-	}
-	var sum weight.Sum
-	length := k.seg.DocLength(k.doc)
-	for _, entry := range k.Terms {
-		scheme.AddToNorm(&sum, k.keys[entry].idf*scheme.TF(int(k.Counts[entry]), length))
-	}
-	return scheme.NormOf(sum)
-}
-
 // appendLine appends the current document, given its text and labels, with all
 // that the cluster searches and adds up. Terms are for counting, and words for
 // phrases. The title has its own too.
 func (k *counter) appendLine(line []byte, s *stored) []byte {
 	parts := k.seg.Parts(k.doc)
+	s.Format = format
 	s.Length, s.Hash = k.measure()
 	s.Size = k.seg.DocWords(k.doc)
 	line = bytes.TrimSuffix(appendLine(line, s), []byte("}\n"))
-	if line = k.appendTokens(line, "", parts.Start, parts.End); parts.Body > parts.Start {
+	line = k.appendTokens(line, "", parts.Start, parts.End)
+	if parts.Body > parts.Start {
 		line = k.appendTokens(line, "title_", parts.Start, parts.Body)
 	}
 	return append(line, "}\n"...)
 }
 
 func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byte {
-	r, terms, words := k.Reader, append(line, `,"`+prefix+`terms":"`...), k.words[:0]
+	r, words := k.Reader, k.words[:0]
+	terms := append(line, `,"`+prefix+`terms":"`...)
 	r.Read(start, end)
 	for _, entry := range r.Entries {
 		if entry >= k.seg.FirstTerm {
@@ -144,13 +135,16 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 			continue
 		}
 		if r.IsCharacter(form) {
-			if k.seps = k.seg.Separators(k.seps, start+i-1, start+i); vectors.Punctuates(k.seg.Separator(k.seps[0])) {
+			k.seps = k.seg.Separators(k.seps, start+i-1, start+i)
+			if vectors.Punctuates(k.seg.Separator(k.seps[0])) {
 				words = append(words, parted...)
 			}
 		}
 		f := k.spell(form)
-		if words = append(append(words, f.word...), ' '); f.possessive {
-			terms, k.possessed[f.word] = append(terms, possessive+f.word+" "...), true
+		words = append(append(words, f.word...), ' ')
+		if f.possessive {
+			terms = append(terms, possessive+f.word+" "...)
+			k.possessed[f.word] = true
 		}
 	}
 	for i := 0; i < len(r.Forms) && len(k.possessed) > 0; i++ {
@@ -160,7 +154,9 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 	}
 	clear(k.possessed)
 	k.words = words
-	return append(append(append(terms, `","`+prefix+`words":"`...), words...), '"')
+	line = append(terms, `","`+prefix+`words":"`...)
+	line = append(line, words...)
+	return append(line, '"')
 }
 
 func (k *counter) spell(form uint32) *spelling {
