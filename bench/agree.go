@@ -34,13 +34,18 @@ func (b *bench) agree(a agreement) []row {
 	if a.peer == sklearn {
 		peer = b.sklearn(a.job, b.small, a.setup)
 	}
+	return b.differenceRow(a.arguments, b.small, peer)
+}
+
+// differenceRow compares a command's values for a folder with those that a peer prints.
+func (b *bench) differenceRow(arguments, folder string, peer []string) []row {
 	theirs, err := output("", peer...)
-	ours, failure := output("", b.salient(append(strings.Fields(a.arguments), b.small, "--format", "jsonl")...)...)
+	ours, failure := output("", b.salient(append(strings.Fields(arguments), folder, "--format", "jsonl")...)...)
 	f := figure{err: errors.Join(err, failure)}
 	if f.err == nil {
 		f.value, f.err = greatestDifference(ours, theirs)
 	}
-	r := newRow("`"+a.arguments+"`", number, goal{under, 1e-9})
+	r := newRow("`"+arguments+"`", number, goal{under, 1e-9})
 	r.figures[salient] = f
 	return []row{r}
 }
@@ -59,14 +64,14 @@ func greatestDifference(ours, theirs string) (greatest float64, err error) {
 	}
 	for rows := json.NewDecoder(strings.NewReader(ours)); rows.More(); {
 		var c struct {
-			Doc, Term, Other string
-			Weight, Score    float64
+			Doc, Term, Other        string
+			Weight, Score, Distance float64
 		}
 		if err := rows.Decode(&c); err != nil {
 			return 0, fmt.Errorf("salient's output: %w", err)
 		}
 		if c.Other != "" {
-			c.Term, c.Weight = path.Base(c.Other), c.Score
+			c.Term, c.Weight = path.Base(c.Other), c.Score+c.Distance // it has only one of them
 		}
 		cells[path.Base(c.Doc)+"\t"+c.Term] -= c.Weight
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,6 +108,11 @@ func (b *bench) version(engine string) (string, error) {
 		return output("", "go", "list", "-m", "-f", "bleve {{.Version}}", "github.com/blevesearch/bleve/v2")
 	case sklearn:
 		return output("", b.sklearn("version")...)
+	case numpy:
+		return output("", b.numpy("version")...)
+	case simText:
+		_, err := exec.LookPath(simText) // it does not tell its version
+		return simText, err
 	case tidy:
 		return output("", "Rscript", "-e", `cat("tidytext", format(packageVersion("tidytext")))`)
 	}

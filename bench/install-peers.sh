@@ -12,5 +12,5 @@ create() {
 create opensearch opensearch=3.5.0 openjdk=25 # holds Lucene 10.3.2
 create python python scikit-learn scipy openpyxl
 
-command -v sqlite3 >/dev/null && command -v Rscript >/dev/null && command -v pdftotext >/dev/null ||
-	echo "also needed, from Debian: apt-get install sqlite3 r-cran-tidytext poppler-utils" >&2
+command -v sqlite3 >/dev/null && command -v Rscript >/dev/null && command -v pdftotext >/dev/null && command -v sim_text >/dev/null ||
+	echo "also needed, from Debian: apt-get install sqlite3 r-cran-tidytext poppler-utils similarity-tester" >&2

@@ -32,6 +32,12 @@ func (b *bench) jobs() (jobs []job) {
 	for _, j := range articleJobs {
 		add("documents/"+j.id, "Every article", func() []row { return b.allDocuments(j.name, j.peerJob, j.factor, j.arguments) })
 	}
+	add("style", "Style and reuse", b.style)
+	add("reuse/corpus", "Style and reuse", b.reuse)
+	if b.uses(salient) {
+		add("reuse/large", "Style and reuse", b.largeReuse)
+	}
+	each("agree/style", "Greatest difference from the peer's values", b.agreeOnStyle, "cosine", "burrows")
 	if b.small != "" {
 		for _, a := range agreements {
 			add("agree/"+a.id, "Greatest difference from the peer's values", func() []row { return b.agree(a) })

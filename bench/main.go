@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext"
+const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,numpy,sim_text"
 
 // bench holds a run's settings, and what it has made so far.
 type bench struct {
@@ -83,8 +83,8 @@ func run() error {
 		return nil
 	case b.corpus == "":
 		return errors.New("no corpus: give -corpus a folder of long texts")
-	case b.peers == "" && len(b.using(lucene, sklearn)) > 0:
-		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave lucene and sklearn out of -engines")
+	case b.peers == "" && len(b.using(lucene, sklearn, numpy)) > 0:
+		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave lucene, sklearn and numpy out of -engines")
 	}
 	for _, path := range []*string{&b.corpus, &b.work} {
 		if *path, err = filepath.Abs(*path); err != nil {

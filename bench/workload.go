@@ -280,6 +280,8 @@ func (b *bench) workload(name string) string {
 	switch name {
 	case "small":
 		return b.small
+	case "corpus":
+		return b.corpus
 	case "passages":
 		name += ".jsonl"
 	case "queries":

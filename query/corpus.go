@@ -7,6 +7,7 @@
 //   - Which documents? Search, Rank and Count.
 //   - Which terms? Terms, Overall, Vocab, Matrix and Compare.
 //   - Which are alike? Similar, SimilarTo, Cosines and Duplicates.
+//   - Who wrote it, and what was borrowed? Style, StyleTree and Reuse.
 //   - How is a word used? Kwic, Collocates and Trend.
 //   - What does it say? Documents, Marked and Summary.
 //

@@ -36,7 +36,7 @@ func Duplicates(ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, thre
 // for it to be a copy, which is so for nearly all texts.
 func shingleSets(ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, threshold float64) ([][]uint64, int, error) {
 	segs := sc.Index().Segments()
-	hashes := parallel.Map(len(segs), func(seg int) []uint64 { return wordHashes(segs[seg], a) })
+	hashes := parallel.Map(len(segs), func(seg int) []uint64 { return WordHashes(segs[seg], a) })
 	readers := slices.Repeat([]reader{{scope: sc, hashes: hashes}}, parallel.Workers())
 	repeats := newRepeatFilter(sc.Words())
 	err := parallel.Each(ctx, 1, sc.Len(), func(_, unit int) { repeats.add(readers[0].read(unit)) })
@@ -92,8 +92,8 @@ func (f repeatFilter) count(shingles []uint64) (n int) {
 	return n
 }
 
-// wordHashes returns a hash of the word that each of a segment's forms stands for.
-func wordHashes(s *segment.Segment, a *analysis.Analyzer) []uint64 {
+// WordHashes returns a hash of the word that each of a segment's forms stands for.
+func WordHashes(s *segment.Segment, a *analysis.Analyzer) []uint64 {
 	s.ReadAhead()
 	hashes := make([]uint64, s.FormCount())
 	for form := uint32(segment.FirstForm); int(form) < len(hashes); form++ {

@@ -32,6 +32,8 @@ func Questions() []Question {
 		vocab(),
 		similar(),
 		duplicates(),
+		reuse(),
+		style(),
 		summary(),
 		matrix(),
 		kwic(),

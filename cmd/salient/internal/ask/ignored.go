@@ -73,7 +73,10 @@ func (f *Flags) applied(o analysis.Options, r Request) analysis.Options {
 		return slices.ContainsFunc(f.ignored, func(x ignoredFlags) bool { return slices.Contains(x.names, name) && x.when(r) })
 	}
 	if skips("stop") {
-		o.Stop, o.StopWords, o.Exclude, o.MinLength = analysis.None, nil, nil, 0
+		o.Stop, o.StopWords, o.MinLength = analysis.None, nil, 0
+	}
+	if skips("exclude") {
+		o.Exclude = nil
 	}
 	if skips("stem") {
 		o.Stem, o.Lemmas = analysis.NoStem, nil

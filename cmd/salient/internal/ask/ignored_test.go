@@ -114,7 +114,7 @@ var probes = map[string][]string{
 	"where": {"year<1905"}, "matching": {"w5"}, "group-by": {"party"}, "merge": {"party=a"}, "top-groups": {"1"},
 	"doc": {"d3"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
 	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b"},
-	"by": {"party"}, "step": {"5"}, "query": {"rum"},
+	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"},
 }
 
 func probesOf(flag *pflag.Flag) []string {
@@ -140,6 +140,7 @@ var modes = map[string][]string{
 	"kwic":    {"", "--all-forms"},
 	"trend":   {"--by year", "--by doc --all-forms"},
 	"compare": {"--target party=a"},
+	"style":   {"", "--by party --doc d1"},
 	"show":    {"", "--marked"},
 }
 
@@ -148,6 +149,7 @@ var arguments = []string{"tea", "tea OR twelve OR cafe OR well OR the", "tax rum
 
 // moot has flags that a question does apply, though not visibly to this corpus.
 var moot = map[string]string{
+	"reuse":          "lang accents",                              // its copies have the same accents
 	"matrix":         "long",                                      // the default in JSON Lines
 	"search --count": "words accents stop exclude lemmas phrases", // every document has the words that they change
 }

@@ -2,13 +2,10 @@ package ask
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
-	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
@@ -32,7 +29,9 @@ salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
 			n.to = f.file("to", "compare the text in `FILE`, which stays outside the corpus")
 			n.shared = f.number("shared", "", 5, "name `N` of the terms that each pair shares; 0 is all")
 			f.BoolVar(&n.explain, "explain", false, "show what each shared term adds to each score")
+			n.order = f.choice("order", "corpus", "the order of a heat map: the corpus's, or like beside like", "corpus", "clustered")
 			n.fields = f.fields()
+			f.ignoredIf("except on a heat map", func(r Request) bool { return !inChart(r) || n.to.given() }, "order")
 			f.ignoredIf("on a chart", inChart, "shared", "explain", "fields")
 			f.ignoredIf("on a map of several documents", func(r Request) bool {
 				return inChart(r) && !n.to.given() && len(*n.docs) != 1
@@ -47,6 +46,7 @@ type neighbourLister struct {
 	limit, shared *number
 	to            *file
 	explain       bool
+	order         *string
 	fields        *fields
 }
 
@@ -104,38 +104,11 @@ func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*quer
 	if err != nil {
 		return nil, err
 	}
-	text, err := n.to.read() // which also keeps output from replacing the file
-	if !corpus.IsPlainText(n.to.path) {
-		text, err = extract(ctx, n.to.path, n.to.flags.Lookup("encoding").Value.String())
-	}
+	to, err := n.to.outside(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if n.to.path == "-" {
-		return file.SimilarTo(ctx, "stdin", text, o)
-	}
-	return file.SimilarTo(ctx, filepath.Base(n.to.path), text, o)
-}
-
-// extract returns the words of a file, read as a source's are.
-func extract(ctx context.Context, path, encoding string) (string, error) {
-	listing, err := corpus.Source{Path: path, Options: corpus.Options{Encoding: encoding}}.List(ctx)
-	if err != nil {
-		return "", fmt.Errorf("--to: %w", err)
-	}
-	var text strings.Builder
-	for batch := range corpus.Read(ctx, listing.Files) {
-		if batch.Err != nil {
-			return "", fmt.Errorf("--to: %w", batch.Err)
-		}
-		for _, d := range batch.Docs {
-			if d.Heading == 0 {
-				text.WriteString(d.Title + ".\n")
-			}
-			text.WriteString(d.Text + ".\n")
-		}
-	}
-	return text.String(), ctx.Err()
+	return file.SimilarTo(ctx, to.ID, to.Text, o)
 }
 
 // columns returns those of a neighbour. To explain, it has a row for each term.

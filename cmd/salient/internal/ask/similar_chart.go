@@ -30,7 +30,7 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answ
 			for i, ref := range cosines.Docs {
 				ids[i] = ref.ID
 			}
-			return heatMap(caption, cosines, ids), nil
+			return n.heatMap(caption, cosines, ids), nil
 		}
 	}
 	rows, err := n.find(ctx, c, 1)
@@ -63,11 +63,16 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answ
 	if err != nil {
 		return nil, err
 	}
-	return heatMap(caption, cosines, ids), nil
+	return n.heatMap(caption, cosines, ids), nil
 }
 
-// heatMap draws cosines, in the order of ids.
-func heatMap(caption chart.Caption, cosines *query.Cosines, ids []string) []byte {
+// heatMap draws cosines, in the order of ids unless they are to be clustered.
+func (n *neighbourLister) heatMap(caption chart.Caption, cosines *query.Cosines, ids []string) []byte {
+	if *n.order == "clustered" {
+		for i, place := range cosines.Clustered() {
+			ids[i] = cosines.Docs[place].ID
+		}
+	}
 	places := make([]int, len(ids))
 	for i, id := range ids {
 		places[i] = slices.IndexFunc(cosines.Docs, func(ref query.Ref) bool { return ref.ID == id })
