@@ -70,7 +70,8 @@ func (a *archive) read() error {
 	r := a.reader
 	slices.SortStableFunc(a.members, func(x, y member) int { return Compare(x.name, y.name) })
 	nameOf := func(m member) string { return m.name }
-	members := dropTables(a.chooser, a.members, nameOf, func(m member) { a.skip(skipTable, m.name) })
+	members, holds := textsOrTables(a.chooser, r.guess(a.name).Holds, a.members, nameOf, a.skip)
+	r.remember(a.name, Guess{Holds: holds})
 	if len(members) == 0 && r.file.Path == "" {
 		return noFiles(r.batch.Skipped)
 	}

@@ -22,6 +22,8 @@ const (
 	skipExcluded = "not matching `Options.Include`"
 	skipUnknown  = "of unknown type"
 	skipTable    = "holding tables, beside texts"
+	skipText     = "holding texts, in a source that is read for its tables"
+	skipOutside  = "linking outside the source, without `Options.Follow`"
 	skipFlag     = "given to another flag"
 	skipSpecial  = "being pipes or devices"
 	skipLink     = "linking to a folder already read"
@@ -116,18 +118,33 @@ func (c chooser) unwanted(rel string) string {
 	return skipExcluded
 }
 
-// dropTables removes the tables from files that also hold texts, since those
-// mostly describe the texts.
-func dropTables[F any](c chooser, files []F, name func(F) string, dropped func(F)) []F {
+// textsOrTables keeps either the texts or the tables among files, and returns
+// which. holds says which was kept before. If it is "", texts win, since tables
+// beside texts mostly describe them.
+func textsOrTables[F any](c chooser, holds string, files []F, name func(F) string,
+	skip func(reason, name string),
+) ([]F, string) {
+	if len(c.include) > 0 || c.typed || c.tables {
+		return files, holds
+	}
 	isText := func(f F) bool { return typeOf(name(f)).isText() }
-	if len(c.include) > 0 || c.typed || c.tables || !slices.ContainsFunc(files, isText) {
-		return files
+	isTable := func(f F) bool { return typeOf(name(f)).isTable() }
+	switch {
+	case holds != "":
+	case slices.ContainsFunc(files, isText):
+		holds = Texts
+	case slices.ContainsFunc(files, isTable):
+		holds = Tables
+	}
+	unwanted, reason := isTable, skipTable
+	if holds == Tables {
+		unwanted, reason = isText, skipText
 	}
 	return slices.DeleteFunc(files, func(f F) bool {
-		table := typeOf(name(f)).isTable()
-		if table {
-			dropped(f)
+		if !unwanted(f) {
+			return false
 		}
-		return table
-	})
+		skip(reason, name(f))
+		return true
+	}), holds
 }

@@ -65,6 +65,7 @@ type source struct {
 	fs         fs.FS
 	stdin      io.Reader
 	stream     bool       // standard input or a pipe
+	guesses    Guesses    // from earlier readings
 	meta       *metaTable // or nil
 }
 

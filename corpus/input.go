@@ -30,7 +30,7 @@ func (r *reader) read(in input, t fileType) error {
 	case t.container != nil:
 		return t.container(r, in)
 	case t.isTable():
-		return r.readTable(in, t.table)
+		return r.readTableAsBefore(in, t.table)
 	}
 	return r.readText(in, t.format)
 }

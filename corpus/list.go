@@ -25,7 +25,14 @@ type Listing struct {
 	Files   []File // in document order
 	Skipped []Skipped
 	Failed  []*FileError // entries that could not be listed
-	Notes   []string
+	// Empty has the paths of the folders that hold nothing, and of the files of no
+	// bytes that would hold many documents. An unplugged drive and a failed export
+	// look like that, so an index keeps what it has of them.
+	Empty map[string]bool
+	Notes []string
+	// Guesses are the source's, less those for files that have gone, and with any
+	// that listing made.
+	Guesses Guesses
 	// Settings is a stable hash of all that shapes a file's documents besides
 	// its path and bytes: the source's name, its options and its table of fields.
 	Settings uint64
@@ -46,6 +53,10 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	if len(l.Files) == 0 && len(l.Failed) == 0 {
 		return nil, fmt.Errorf("%s: %w", s.Path, noFiles(l.Skipped))
 	}
+	l.findEmptyFiles()
+	made := l.Guesses
+	l.Guesses = s.Guesses.stillListed(l)
+	l.Guesses.Add(made)
 	if src.Meta != "" {
 		src.meta, err = readMeta(ctx, src.rules)
 		if err != nil {
@@ -62,13 +73,32 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	return l, err
 }
 
+func (l *Listing) findEmptyFiles() {
+	for _, f := range l.Files {
+		if f.Size > 0 || f.source.stream {
+			continue
+		}
+		if f.source.split != nil || !f.source.typeOf(f.Name()).isText() {
+			l.markEmpty(f.Path)
+		}
+	}
+}
+
+func (l *Listing) markEmpty(path string) {
+	if l.Empty == nil {
+		l.Empty = map[string]bool{}
+	}
+	l.Empty[path] = true
+}
+
 // prepare checks the options, and makes what the source's files will share.
 func (s Source) prepare() (*source, error) {
 	r, err := s.Options.compile()
 	if err != nil {
 		return nil, err
 	}
-	return &source{rules: r, path: s.Path, name: cmp.Or(s.Name, s.tail(1)), folder: ".", fs: s.FS}, nil
+	name := cmp.Or(s.Name, s.tail(1))
+	return &source{rules: r, path: s.Path, name: name, folder: ".", fs: s.FS, guesses: s.Guesses}, nil
 }
 
 func (s Source) list(ctx context.Context, src *source) (*Listing, error) {
@@ -108,7 +138,11 @@ func (s Source) listFolder(ctx context.Context, src *source) (*Listing, error) {
 		return nil, fmt.Errorf("%s: %w", s.Path, explain(err))
 	}
 	pathOf := func(f File) string { return f.Path }
-	w.Files = dropTables(w.chooser, w.Files, pathOf, func(f File) { w.skip(skipTable, f.Path) })
+	var holds string
+	w.Files, holds = textsOrTables(w.chooser, s.Guesses[""].Holds, w.Files, pathOf, w.skip)
+	if holds != "" {
+		w.Guesses = Guesses{"": {Holds: holds}}
+	}
 	return &w.Listing, nil
 }
 

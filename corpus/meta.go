@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 	"weak"
 
 	"github.com/cespare/xxhash/v2"
@@ -41,20 +43,55 @@ type metaRow struct {
 
 // lastMeta spares reading the table again for each source. A shell turns
 // texts/*.txt into thousands of sources.
-var lastMeta atomic.Pointer[weak.Pointer[metaTable]]
+var lastMeta atomic.Pointer[metaReading]
 
+// A metaReading is a table, and what its file was like when it was read.
+type metaReading struct {
+	table weak.Pointer[metaTable]
+	file  fs.FileInfo
+	// settled says that the file was too old for an edit to leave its times the same.
+	settled bool
+}
+
+// unchanged reports whether the file is surely as it was, without reading it.
+func (m *metaReading) unchanged(file fs.FileInfo) bool {
+	return m.settled && os.SameFile(m.file, file) && m.file.Size() == file.Size() &&
+		m.file.ModTime().Equal(file.ModTime()) && changeTime(m.file) == changeTime(file)
+}
+
+// readMeta returns the table that Options.Meta names.
 func readMeta(ctx context.Context, of *rules) (*metaTable, error) {
+	const longestTick = 3 * time.Second // of any file system's clock
+	file, err := os.Stat(of.Meta)
+	if err != nil {
+		return nil, err
+	}
+	var m *metaTable
+	last := lastMeta.Load()
+	if last != nil {
+		m = last.table.Value()
+	}
+	if m != nil && m.origin.path == of.Meta && m.origin.encoding == of.Encoding && last.unchanged(file) {
+		return m, nil
+	}
+	changed := time.Unix(0, max(file.ModTime().UnixNano(), changeTime(file)))
+	settled := file.Mode().IsRegular() && time.Since(changed) > longestTick
+	m, err = parseMeta(ctx, of, m)
+	if err == nil {
+		lastMeta.Store(&metaReading{weak.Make(m), file, settled})
+	}
+	return m, err
+}
+
+// parseMeta reads the table, or returns last if that came from the same bytes.
+func parseMeta(ctx context.Context, of *rules, last *metaTable) (*metaTable, error) {
 	b, err := os.ReadFile(of.Meta)
 	if err != nil {
 		return nil, err
 	}
 	origin := metaOrigin{of.Meta, of.Encoding, xxhash.Sum64(b)}
-	last := lastMeta.Load()
-	if last != nil {
-		m := last.Value()
-		if m != nil && m.origin == origin {
-			return m, nil
-		}
+	if last != nil && last.origin == origin {
+		return last, nil
 	}
 	typ := typeOf(of.Meta)
 	k := csvTable
@@ -75,7 +112,6 @@ func readMeta(ctx context.Context, of *rules) (*metaTable, error) {
 	if err := m.load(t); err != nil {
 		return nil, err
 	}
-	lastMeta.Store(new(weak.Make(m)))
 	return m, nil
 }
 

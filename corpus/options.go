@@ -26,6 +26,7 @@ type Options struct {
 	Type        string   `json:"type,omitempty"`         // an extension, in place of the files' own
 	Sheet       string   `json:"sheet,omitempty"`        // of a workbook, by name or number
 	Tables      string   `json:"tables,omitempty"`       // "rows" or "whole"; either reads tables that lie beside texts
+	Follow      bool     `json:"follow,omitempty"`       // links that lead outside a folder
 }
 
 // Validate reports a bad regexp, glob, encoding, type or pattern. It reads no file.

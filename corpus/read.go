@@ -23,6 +23,7 @@ type Batch struct {
 	// batches are only a part of it.
 	Err     error
 	Notes   []string
+	Guesses Guesses      // those that were made, for the next reading
 	Skipped []Skipped    // members of an archive
 	Failed  []*FileError // members of an archive that failed while the rest were read
 }

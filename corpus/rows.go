@@ -44,6 +44,7 @@ func (r *reader) readTable(in input, k kind) error {
 	if err := r.plan(&l, t, k); err != nil {
 		return err
 	}
+	r.rememberLayout(&l, t)
 	for n := 0; ; n++ {
 		if n%1024 == 0 && r.ctx.Err() != nil { // repeated rows may come with no read of the file, which would notice
 			return r.ctx.Err()
@@ -109,7 +110,7 @@ func (r *reader) plan(l *layout, t *table.Table, k kind) error {
 				"save the array alone or, if it is one document, give `Options.Tables` whole, or `Options.Text` one of %s", l.names.String())
 		}
 		if i < 0 {
-			i = l.wordiest(t.Sample)
+			i = l.wordiest(t.Sample, r.guess(l.name).NotText)
 			r.note(l.name, "took the column %q as the text; `Options.Text` names another", l.names.list[i])
 		}
 		l.text = []int{i}
@@ -128,13 +129,18 @@ func (l *layout) isField(column int) bool {
 }
 
 // wordiest returns the column with most words, if possible one with no other job.
-func (l *layout) wordiest(rows []table.Row) int {
+func (l *layout) wordiest(rows []table.Row, notText []string) int {
 	words := make([]int, len(l.names.list))
 	for _, row := range rows {
 		for _, c := range row.Cells {
 			if l.isField(c.Column) && c.Column < len(words) {
 				words[c.Column] += countWords(c.Value)
 			}
+		}
+	}
+	for _, name := range notText {
+		if i := slices.Index(l.names.list, name); i >= 0 {
+			words[i] = -1
 		}
 	}
 	return slices.Index(words, slices.Max(words))

@@ -18,6 +18,8 @@ type Source struct {
 	FS      fs.FS     // optional
 	Stdin   io.Reader // for "-"
 	Except  []string  // files given to other flags: skipped in a folder, and counted
+	// Guesses are those of earlier readings. An index fills them in.
+	Guesses Guesses
 }
 
 func (s Source) isStdin() bool { return s.FS == nil && s.Path == "-" }

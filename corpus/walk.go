@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -74,6 +75,11 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	}
 	if f.err != nil {
 		return f.err
+	}
+	// A file manager leaves hidden files even in the folder where a drive is mounted.
+	visible := func(e fs.DirEntry) bool { return w.chooser.barred(join(dir, e.Name())) != skipHidden }
+	if dir != "" && !slices.ContainsFunc(f.entries, visible) {
+		w.markEmpty(dir)
 	}
 	w.Files = slices.Grow(w.Files, len(f.entries))
 	infos, unread := f.infos, f.entries
@@ -151,6 +157,8 @@ func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info f
 		return "", errors.New("the link leads nowhere; repair it, or leave it out with `Options.Ignore`")
 	case err != nil:
 		return "", err
+	case mode&fs.ModeSymlink != 0 && !w.source.Follow && w.leadsOutside(rel):
+		return skipOutside, nil
 	case info.IsDir():
 		if !w.follow(rel) {
 			return skipLink, nil
@@ -162,6 +170,17 @@ func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info f
 		w.Files = append(w.Files, w.source.file(rel, info))
 	}
 	return unwanted, nil
+}
+
+// leadsOutside reports whether a link's target may lie outside the source. An
+// archive that someone sent could hold a link to the reader's private files.
+func (w *walker) leadsOutside(rel string) bool {
+	if w.source.fs != nil { // an fs.FS does not say where a link ends
+		return true
+	}
+	target, err := filepath.EvalSymlinks(absolute(w.source.diskPath(rel)))
+	_, inside := within(w.roots[0], target)
+	return err != nil || !inside
 }
 
 // follow reports whether a link leads to a folder that no other path reaches.

@@ -29,7 +29,9 @@ func (s Source) WouldRead(path string) bool {
 			names = append(names, f.Path)
 		}
 	}
-	return slices.Contains(dropTables(chooser, names, func(name string) string { return name }, func(string) {}), rel)
+	itself := func(name string) string { return name }
+	names, _ = textsOrTables(chooser, s.Guesses[""].Holds, names, itself, func(_, _ string) {})
+	return slices.Contains(names, rel)
 }
 
 // resolvedAhead is resolved for a path whose last parts do not exist.

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"iter"
-
 	"github.com/salient-search/salient/store"
 )
 
@@ -27,17 +25,24 @@ type fileRecord struct {
 // Readers improve, so the next refresh reads it again. Real settings are odd.
 const earlierReaders = 2
 
-// each yields the path and record of n files, from the given one on.
-func (c *catalog) each(first, n int) iter.Seq2[string, fileRecord] {
-	return func(yield func(string, fileRecord) bool) {
-		paths := c.paths.All()
-		for i, r := range c.records.Slice(0, first+n) {
-			if i >= first && !yield(string(paths[:r.pathLen]), r) {
-				return
-			}
-			paths = paths[r.pathLen:]
+// bySource returns the files of each of the sources that the catalog lists.
+func (c *catalog) bySource(sources []Source) [][]filePlan {
+	records, paths := c.records.All(), string(c.paths.All())
+	all := make([][]filePlan, len(sources))
+	doc := 0
+	for i, s := range sources {
+		if s.Files < 0 || s.Files > len(records) {
+			store.Damaged("its sources have more files than its catalog")
 		}
+		all[i] = make([]filePlan, s.Files)
+		for j, r := range records[:s.Files] {
+			all[i][j] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
+			paths = paths[r.pathLen:]
+			doc += int(r.docs)
+		}
+		records = records[s.Files:]
 	}
+	return all
 }
 
 func (c *catalog) bind(l *store.Layout) {

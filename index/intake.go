@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,19 +25,34 @@ type Intake struct {
 	Input *corpus.Source
 	// Known says that the index has the source already.
 	Known bool
+
+	// unreachable has the paths that the listing found empty or could not list.
+	// Each is true once the report has told of it.
+	unreachable map[string]bool
 }
 
-// FindSource returns the position of the source that has the given path or,
-// failing that, name. Its error matches ErrNoSource. It is not for users.
-func FindSource(sources []Source, name string) (int, error) {
-	i := slices.IndexFunc(sources, func(s Source) bool { return s.Is(name) })
-	if i < 0 {
-		i = slices.IndexFunc(sources, func(s Source) bool { return s.Name == strings.TrimRight(name, `/\`) })
+// FindSources returns the positions of the sources that have the given paths or,
+// failing that, names. Its error matches ErrNoSource. It is not for users.
+func FindSources(sources []Source, names []string) ([]int, error) {
+	if len(names) == 0 {
+		return nil, nil
 	}
-	if i < 0 {
-		return i, unknownSource(name, sources)
+	byPath, byName := SourcesByPath(sources), make(map[string]int, len(sources))
+	for i, s := range sources {
+		byName[s.Name] = i
 	}
-	return i, nil
+	var found []int
+	for _, name := range names {
+		i, ok := byPath(name), true
+		if i < 0 {
+			i, ok = byName[strings.TrimRight(name, `/\`)]
+		}
+		if !ok {
+			return nil, unknownSource(name, sources)
+		}
+		found = append(found, i)
+	}
+	return found, nil
 }
 
 // PlanIntakes matches inputs to the sources that an index knows. It returns those
@@ -47,13 +63,14 @@ func PlanIntakes(known []Source, inputs []corpus.Source, refresh bool, except []
 	for i, s := range known {
 		intakes[i] = Intake{Source: s, Known: true}
 	}
+	finder := newFinder(known)
 	for _, in := range inputs {
 		given, err := describe(in)
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(intakes, func(s Intake) bool { return s.Known && s.Input == nil && s.same(given) })
-		if i < 0 {
+		i := finder.find(given)
+		if i < 0 || intakes[i].Input != nil { // corpus.Name refuses one that is given twice
 			intakes = append(intakes, Intake{Source: given, Input: &in})
 			continue
 		}
@@ -65,6 +82,7 @@ func PlanIntakes(known []Source, inputs []corpus.Source, refresh bool, except []
 		if reflect.ValueOf(in.Options).IsZero() {
 			in.Options = s.Options
 		} else {
+			s.Guesses = s.Guesses.After(s.Options, given.Options)
 			s.Options = given.Options
 		}
 		s.Name, s.Input = cmp.Or(in.Name, s.Name), &in
@@ -84,7 +102,7 @@ func nameIntakes(intakes []Intake, refresh bool, except []string) error {
 		} else if s.Kind != Disk {
 			continue
 		}
-		in.Name = s.Name
+		in.Name, in.Guesses = s.Name, s.Guesses
 		in.Except = slices.Concat(in.Except, s.except(in.Except), except)
 		named, owners = append(named, in), append(owners, s)
 	}
@@ -107,6 +125,14 @@ func (s *Intake) List(ctx context.Context, report *Report) (*corpus.Listing, err
 	listing, err := s.Input.List(ctx)
 	if err == nil {
 		report.Note(listing.Notes, listing.Skipped, listing.Failed)
+		s.Guesses = listing.Guesses
+		s.unreachable = map[string]bool{}
+		for path := range listing.Empty {
+			s.unreachable[path] = false
+		}
+		for _, failure := range listing.Failed {
+			s.unreachable[failure.Path] = true
+		}
 		return listing, nil
 	}
 	if !s.Known || ctx.Err() != nil {
@@ -116,12 +142,29 @@ func (s *Intake) List(ctx context.Context, report *Report) (*corpus.Listing, err
 	return nil, nil
 }
 
-// Unlisted reports whether a file that the index has, and the listing lacks, must
-// stay: it is, or lies in, something that could not be listed. It is not for users.
-func Unlisted(path string, listing *corpus.Listing) bool {
-	return slices.ContainsFunc(listing.Failed, func(e *corpus.FileError) bool {
-		return e.Path == path || e.Path == "" || strings.HasPrefix(path, e.Path+"/")
-	})
+// Keeps reports whether the index must keep a file's documents as they are: the
+// file is, or lies in, something that List found empty or could not list. Ask it
+// of each file that has documents and is now missing or has no bytes.
+func (s *Intake) Keeps(file string, report *Report) bool {
+	for {
+		told, found := s.unreachable[file]
+		if found && !told {
+			s.unreachable[file] = true
+			report.fail(s.emptyError(file))
+		}
+		if found || file == "" {
+			return found
+		}
+		file = file[:max(strings.LastIndexByte(file, '/'), 0)]
+	}
+}
+
+func (s *Intake) emptyError(file string) error {
+	if file == "" {
+		return fmt.Errorf("%s is empty. Its documents stay in the index; `Change.Forget` %[1]s drops them", s.Name)
+	}
+	return fmt.Errorf("%s is empty. Its documents stay in the index; if they should go, delete it and refresh",
+		path.Join(s.Name, file))
 }
 
 // TooRecent reports whether a file was listed so soon after a change that

@@ -13,16 +13,17 @@ import (
 	"github.com/salient-search/salient/store"
 )
 
-// The manifest is the root of a stored index. It is five lines, so that a search
+// The manifest is the root of a stored index. It is six lines, so that a search
 // under default settings decodes no JSON: that took a tenth of the whole command.
 type manifest struct {
 	Analysis analysis.Options
 	Weights  weight.Options
 	Files    store.Ref
 	Segments []segmentRecord
-	// Sources are undecoded in an index that was opened. Read them by sources.
-	Sources   []Source
-	undecoded string
+	// In an index that was opened, these two are still JSON. Read them by their methods.
+	Sources                []Source
+	Lists                  []List
+	sourcesJSON, listsJSON string
 }
 
 type segmentRecord struct {
@@ -45,18 +46,23 @@ func (m *manifest) encode() ([]byte, error) {
 	for i := range sources {
 		sources[i].recode(escape)
 	}
+	lists := slices.Clone(m.Lists)
+	for i := range lists {
+		lists[i].recode(escape)
+	}
+	l, errLists := json.Marshal(lists)
 	a, errAnalysis := json.Marshal(rest)
 	w, errWeights := json.Marshal(m.Weights)
 	s, errSources := json.Marshal(sources)
-	out = fmt.Appendf(out, "\n%q\n%s\n%s\n%s", m.Analysis.Lang, a, w, s)
-	return out, cmp.Or(errAnalysis, errWeights, errSources)
+	out = fmt.Appendf(out, "\n%q\n%s\n%s\n%s\n%s", m.Analysis.Lang, a, w, s, l)
+	return out, cmp.Or(errAnalysis, errWeights, errSources, errLists)
 }
 
 func decodeManifest(text string) (m manifest) {
 	const refFields, segmentFields = 3, 8
 	lines := strings.Split(text, "\n")
 	fields := strings.Fields(lines[0])
-	if len(lines) != 5 || len(fields)%segmentFields != refFields {
+	if len(lines) != 6 || len(fields)%segmentFields != refFields {
 		store.Damaged("its manifest is cut short")
 	}
 	number := func(field string) int { return int(decoded(strconv.ParseUint(field, 10, 32))) }
@@ -75,20 +81,32 @@ func decodeManifest(text string) (m manifest) {
 	m.Analysis = fromJSON[analysis.Options](lines[2])
 	m.Analysis.Lang = decoded(strconv.Unquote(lines[1]))
 	m.Weights = fromJSON[weight.Options](lines[3])
-	m.undecoded = lines[4]
+	m.sourcesJSON, m.listsJSON = lines[4], lines[5]
 	return m
 }
 
 // sources returns a copy of the sources as they were written. Call it inside Guard.
 func (m *manifest) sources() []Source {
-	if m.undecoded == "" {
+	if m.sourcesJSON == "" {
 		return slices.Clone(m.Sources)
 	}
-	sources := fromJSON[[]Source](m.undecoded)
+	sources := fromJSON[[]Source](m.sourcesJSON)
 	for i := range sources {
 		sources[i].recode(unescape)
 	}
 	return sources
+}
+
+// lists is as sources is.
+func (m *manifest) lists() []List {
+	if m.listsJSON == "" {
+		return slices.Clone(m.Lists)
+	}
+	lists := fromJSON[[]List](m.listsJSON)
+	for i := range lists {
+		lists[i].recode(unescape)
+	}
+	return lists
 }
 
 func fromJSON[T any](line string) (value T) {

@@ -3,7 +3,6 @@ package index
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +22,8 @@ type Source struct {
 	// Path is absolute for a source on disk, and so is Options.Meta.
 	Path    string         `json:"path,omitempty"`
 	Options corpus.Options `json:"options"`
+	// Guesses are what was worked out where the Options did not say.
+	Guesses corpus.Guesses `json:"guesses,omitempty"`
 	// Except lists files inside it, such as a stop list, that are not texts.
 	Except []string `json:"except,omitempty"`
 	// Home is the folder that the index was in, to find the source from if the
@@ -48,13 +49,15 @@ func (ix *Index) Sources() (sources []Source) {
 	// If the catalog is damaged, they stay where they were; an update reports it.
 	_ = ix.Guard(func() error {
 		sources = ix.manifest.sources()
-		home, first := homeOf(ix.path), 0
-		for i := range sources {
-			s := &sources[i]
-			if s.Kind == Disk && s.Home != home {
-				s.follow(home, ix.files.each(first, s.Files))
+		home := homeOf(ix.path)
+		moved := func(s Source) bool { return s.Kind == Disk && s.Home != home }
+		if !slices.ContainsFunc(sources, moved) {
+			return nil
+		}
+		for i, files := range ix.files.bySource(sources) {
+			if moved(sources[i]) {
+				sources[i].follow(home, files)
 			}
-			first += s.Files
 		}
 		return nil
 	})
@@ -71,27 +74,38 @@ func homeOf(index string) string {
 
 // follow finds the source now that the index has gone to another folder: beside
 // it still, if any of its files is there, or else where it was.
-func (s *Source) follow(home string, files iter.Seq2[string, fileRecord]) {
-	beside := func(path string) string {
-		if rel, err := filepath.Rel(s.Home, path); err == nil && path != "" {
-			return filepath.Join(home, rel)
-		}
-		return path
-	}
+func (s *Source) follow(home string, files []filePlan) {
+	path := beside(s.Path, s.Home, home)
 	// If the source is a folder that holds the index, then some folder is always
 	// there, and may have a file of the same name by chance. So the size must match too.
-	path := beside(s.Path)
 	_, around := inside(path, home)
-	for name, record := range files {
-		if info, err := os.Stat(filepath.Join(path, name)); err == nil && (!around || info.Size() == record.size) {
+	for _, f := range files {
+		info, err := os.Stat(filepath.Join(path, f.path))
+		if err == nil && (!around || info.Size() == f.record.size) {
 			s.Path = path
 			break
 		}
 	}
-	if _, err := os.Stat(beside(s.Options.Meta)); err == nil {
-		s.Options.Meta = beside(s.Options.Meta)
-	}
+	s.Options.Meta = besideIfThere(s.Options.Meta, s.Home, home)
 	s.Home = home
+}
+
+// beside returns where path would be, had it moved with the index from one folder to another.
+func beside(path, from, to string) string {
+	rel, err := filepath.Rel(from, path)
+	if err != nil || path == "" {
+		return path
+	}
+	return filepath.Join(to, rel)
+}
+
+// besideIfThere is beside, if a file is there, or else path.
+func besideIfThere(path, from, to string) string {
+	moved := beside(path, from, to)
+	if _, err := os.Stat(moved); err != nil {
+		return path
+	}
+	return moved
 }
 
 // inside returns the path from dir to name, and whether that stays within dir.
@@ -165,34 +179,18 @@ func describe(s corpus.Source) (d Source, err error) {
 }
 
 // Is reports whether path names the source.
-func (s Source) Is(path string) bool {
-	d, err := describe(corpus.Source{Path: path})
-	return err == nil && s.same(d)
-}
-
-func (s Source) same(other Source) bool {
-	if s.Kind != other.Kind || other.Name != "" && s.Kind != Disk && s.Name != other.Name {
-		return false
-	}
-	if s.Path == other.Path || s.Kind != Disk {
-		return s.Path == other.Path
-	}
-	return sameFile(s.Path, other.Path)
-}
-
-func sameFile(path, other string) bool {
-	a, errA := os.Stat(path)
-	b, errB := os.Stat(other)
-	return errA == nil && errB == nil && os.SameFile(a, b)
-}
+func (s Source) Is(path string) bool { return SourcesByPath([]Source{s})(path) == 0 }
 
 // ErrNoSource is the cause when Change.Forget names a source that the index lacks.
 var ErrNoSource = errors.New("the index has no source")
 
 func unknownSource(name string, sources []Source) error {
 	var names []string
-	for _, s := range sources {
+	for _, s := range sources[:min(len(sources), 20)] {
 		names = append(names, s.Name)
+	}
+	if len(sources) > len(names) {
+		names = append(names, "and others, which salient info lists")
 	}
 	return fmt.Errorf("%w %q to forget; it has: %s", ErrNoSource, name, strings.Join(names, ", "))
 }

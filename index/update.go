@@ -20,6 +20,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
@@ -52,6 +53,9 @@ type Change struct {
 	// Analysis and Weights, if not nil, become the index's defaults.
 	Analysis *analysis.Options
 	Weights  *weight.Options
+	// Lists are read into the analysis, and read again whenever sources are. One is
+	// forgotten when a later Analysis replaces its words.
+	Lists []List
 
 	// Progress, if not nil, is told how many of the bytes to read have been.
 	Progress func(done, total int64)
@@ -230,8 +234,12 @@ func (u *update) chooseDefaults() (*analysis.Analyzer, error) {
 	if err := u.next.Weights.Validate(); err != nil {
 		return nil, err
 	}
+	if err := u.chooseLists(); err != nil {
+		return nil, err
+	}
 	was := &u.old.manifest
-	u.stale = u.old.file == nil || !sameJSON(u.next.Analysis, was.Analysis) || !sameJSON(u.next.Weights, was.Weights)
+	u.stale = u.old.file == nil || !slices.Equal(u.next.Lists, u.old.Lists()) ||
+		!sameJSON(u.next.Analysis, was.Analysis) || !sameJSON(u.next.Weights, was.Weights)
 	return analysis.New(u.next.Analysis)
 }
 
@@ -250,6 +258,9 @@ func (u *update) prepare(ctx context.Context, f *feeder) error {
 	var except []string
 	if u.path != "" {
 		except = []string{u.path}
+	}
+	for _, l := range u.next.Lists {
+		except = append(except, l.Path)
 	}
 	if err := u.include(u.Sources, u.Refresh, except); err != nil {
 		return err

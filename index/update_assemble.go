@@ -73,7 +73,7 @@ func (u *update) catalog() *catalog {
 		}
 		if s.old != nil && s.listedAt.IsZero() {
 			// It was not listed, so it stays as it was: new options may be why listing failed.
-			s.Name, s.Options = s.old.Name, s.old.Options
+			s.Name, s.Options, s.Guesses = s.old.Name, s.old.Options, s.old.Guesses
 			s.Path, s.Home = s.old.Path, s.old.Home
 		} else if s.Kind == Disk {
 			s.Home = homeOf(u.path)

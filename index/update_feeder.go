@@ -77,7 +77,7 @@ func (f *feeder) feed(ctx context.Context) error {
 			var err error
 			file := &s.files[i]
 			if file.listed != nil {
-				err = f.read(ctx, file, s.recordOf(file.listed), batches)
+				err = f.read(ctx, s, file, batches)
 			} else {
 				err = f.keep(file)
 			}
@@ -111,7 +111,8 @@ func (f *feeder) addNew(d *corpus.Document) error {
 }
 
 // read packs the documents of the file whose batches come next.
-func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, batches func() (corpus.Batch, bool)) error {
+func (f *feeder) read(ctx context.Context, s *sourcePlan, file *filePlan, batches func() (corpus.Batch, bool)) error {
+	fresh := s.recordOf(file.listed)
 	members := salvage{feeder: f, file: file}
 	for {
 		b, ok := batches()
@@ -126,6 +127,7 @@ func (f *feeder) read(ctx context.Context, file *filePlan, fresh fileRecord, bat
 			f.report.fail(b.Err)
 			return cmp.Or(f.advance(b.Bytes), f.keep(file))
 		}
+		s.Guesses.Add(b.Guesses)
 		if len(b.Failed) > 0 {
 			fresh.settings = 0 // so that the failure is met, and told, again
 		}

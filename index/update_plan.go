@@ -42,34 +42,26 @@ type plan struct {
 // newPlan starts from the old index's sources, all to be kept.
 func newPlan(old *Index) *plan {
 	p := &plan{report: new(Report)}
-	records, paths := old.files.records.All(), string(old.files.paths.All())
-	doc := 0
 	written := old.manifest.sources()
+	files := old.files.bySource(written)
 	for i, s := range old.Sources() {
-		sp := &sourcePlan{Source: s, old: &written[i], files: make([]filePlan, len(records[:s.Files]))}
-		for i, r := range records[:s.Files] {
-			sp.files[i] = filePlan{path: paths[:r.pathLen], record: r, first: doc}
-			paths = paths[r.pathLen:]
-			doc += int(r.docs)
-		}
-		p.sources = append(p.sources, sp)
-		records = records[s.Files:]
+		p.sources = append(p.sources, &sourcePlan{Source: s, old: &written[i], files: files[i]})
 	}
 	return p
 }
 
 // forget drops the sources with the given names or paths.
 func (p *plan) forget(names []string) error {
-	for _, name := range names {
-		i, err := FindSource(p.known(), name)
-		if err != nil {
-			return err
+	found, err := FindSources(p.known(), names)
+	for _, i := range found {
+		if p.sources[i] != nil { // it may have been named twice
+			p.report.Removed += len(p.sources[i].files)
 		}
-		p.report.Removed += len(p.sources[i].files)
-		p.sources = slices.Delete(p.sources, i, i+1)
+		p.sources[i] = nil
 		p.stale = true
 	}
-	return nil
+	p.sources = slices.DeleteFunc(p.sources, func(s *sourcePlan) bool { return s == nil })
+	return err
 }
 
 func (p *plan) known() []Source {
@@ -113,7 +105,7 @@ func (p *plan) list(ctx context.Context) error {
 		s.Source = intake.Source
 		s.listedAt = now
 		s.settings = listing.Settings | 1 // never 0, which means "read it again"
-		p.compare(s, listing)
+		p.compare(s, listing, &intake)
 		p.skipUnchanged(ctx, s)
 		if s.old != nil && s.redefined() {
 			p.stale = true
@@ -128,10 +120,10 @@ func (s *sourcePlan) redefined() bool {
 }
 
 // compare sets a source's files to those listed. Both lists are in order.
-func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
+func (p *plan) compare(s *sourcePlan, listing *corpus.Listing, intake *Intake) {
 	old, files := s.files, make([]filePlan, 0, len(listing.Files))
 	missing := func() {
-		if Unlisted(old[0].path, listing) {
+		if intake.Keeps(old[0].path, p.report) {
 			files = append(files, old[0])
 		} else {
 			p.report.Removed++
@@ -149,7 +141,9 @@ func (p *plan) compare(s *sourcePlan, listing *corpus.Listing) {
 			old = old[1:]
 		}
 		fp.path = f.Path // the same, but lets the old paths be freed
-		fp.listed = f
+		if f.Size > 0 || fp.record.docs == 0 || !intake.Keeps(f.Path, p.report) {
+			fp.listed = f
+		}
 		files = append(files, fp)
 	}
 	for len(old) > 0 {
@@ -213,12 +207,18 @@ func (p *plan) skipUnchanged(ctx context.Context, s *sourcePlan) {
 }
 
 // Changes returns what a refresh of the index would find: how many files of
-// its sources are new, changed or gone, and which sources cannot be listed.
+// its sources are new, changed or gone, which sources cannot be listed, and which
+// lists of words were edited.
 func (ix *Index) Changes(ctx context.Context) (report *Report, err error) {
 	err = ix.Guard(func() error {
 		p := newPlan(ix)
 		p.asking = true
-		if err := errors.Join(p.include(nil, true, []string{ix.path}), p.list(ctx)); err != nil {
+		except := []string{ix.path}
+		for _, l := range ix.Lists() {
+			refreshList(l, ix.manifest.Analysis, p.report)
+			except = append(except, l.Path)
+		}
+		if err := errors.Join(p.include(nil, true, except), p.list(ctx)); err != nil {
 			return err
 		}
 		for _, s := range p.sources {

@@ -12,6 +12,8 @@ type Report struct {
 	Added, Changed, Removed, Unchanged int
 	// Put and Deleted count the documents that a program gave or took by id.
 	Put, Deleted int
+	// EditedLists has the paths of the lists of words that had changed.
+	EditedLists []string
 	// Bytes is the size of the files that were read.
 	Bytes int64
 	// Documents is how many the index now holds.

@@ -157,10 +157,16 @@ func (u *update) convert(ctx context.Context, old *format1.Index) (*Index, error
 	u.copier = newCopier(ctx, u.old, u.writer)
 	defer u.copier.wait() //nolint:errcheck // likewise
 	defer cancel()
+	witness := witness{sources: u.sources}
 	for d := range old.Documents() {
+		witness.see(d)
 		if err := p.add(d); err != nil {
 			return nil, err
 		}
+	}
+	for _, s := range u.sources { // one that is not listed is written as old has it
+		s.old.Guesses = s.Guesses
+		s.old.Options.Follow = s.needsFollow()
 	}
 	if err := p.cut(); err != nil {
 		return nil, err
@@ -175,9 +181,9 @@ func (u *update) convert(ctx context.Context, old *format1.Index) (*Index, error
 // withoutDocuments returns an index that has the old one's settings and catalog.
 func withoutDocuments(old *format1.Index) *Index {
 	m := manifest{
-		Analysis:  fromJSON[analysis.Options](old.Analysis),
-		Weights:   fromJSON[weight.Options](old.Weights),
-		undecoded: old.Sources,
+		Analysis:    fromJSON[analysis.Options](old.Analysis),
+		Weights:     fromJSON[weight.Options](old.Weights),
+		sourcesJSON: old.Sources,
 	}
 	m.Analysis.Lang = old.Lang
 	records := make([]fileRecord, len(old.Files))
@@ -196,4 +202,10 @@ func withoutDocuments(old *format1.Index) *Index {
 	ix := newIndex(m, nil, nil)
 	ix.files = &catalog{store.NewArray(records), store.NewArray(slices.Clone(old.Paths))}
 	return ix
+}
+
+func sameFile(path, other string) bool {
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && os.SameFile(a, b)
 }

@@ -125,3 +125,28 @@ func TestDamagedFormat1IsNeverUpgradedWrongly(t *testing.T) {
 		}
 	}
 }
+
+// format1Sources is an index that version 0.1.0 wrote of the project that
+// TestFormat1KeepsItsDocumentsInARefresh makes, in French and with a stop list.
+const format1Sources = "testdata/format1-sources.db"
+
+func TestFormat1KeepsItsDocumentsInARefresh(t *testing.T) {
+	old := must(os.ReadFile(format1Sources))
+	project(t, db, string(old), "rows/a.csv", "who,said\nAnne,le thé vert\n", "linked/1.txt", "un", "plain/1.txt", "deux",
+		"elsewhere.txt", "trois")
+	if err := os.Symlink("../elsewhere.txt", "linked/2.txt"); err != nil {
+		t.Skip(err)
+	}
+	use(db, func(ix *index.Index) {
+		if a, _ := ix.Defaults(); a.Lang != "fr" || !slices.Equal(a.StopWords, []string{"le"}) {
+			t.Errorf("the analysis is %+v", a)
+		}
+		wantCounts(t, must(ix.Changes(t.Context())), "+0 ~0 -0 =4 !0")
+	})
+
+	write("rows/README.md", "About", "rows/a.csv", "who,said\nAnne,le thé vert\nMarie Anne de la Tour du Pin,oui\n")
+	check(os.Symlink("../elsewhere.txt", "plain/2.txt"))
+	wantCounts(t, update(t, db, refresh), "+0 ~4 -0 =0 !0") // today's readers read every file
+	wantTexts(t, db, "rows/a.csv:1=le thé vert", "rows/a.csv:2=oui", "linked/1.txt=un", "linked/2.txt=trois", "plain/1.txt=deux")
+	wantCounts(t, update(t, db, refresh), "+0 ~0 -0 =4 !0")
+}

@@ -49,7 +49,12 @@ func newGuard(in *input, c *opened) *guard {
 	return g
 }
 
-func listsOf(ix *index.Index) []string { return nil }
+func listsOf(ix *index.Index) (paths []string) {
+	for _, list := range ix.Lists() {
+		paths = append(paths, list.Path)
+	}
+	return paths
+}
 
 // bySize returns the paths of all the files, by their sizes.
 func (in inputs) bySize() map[int64][]string {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -123,17 +124,18 @@ func (x *indexer) change(ctx context.Context, paths []string) (change index.Chan
 		return change, err
 	}
 	change = index.Change{Forget: x.forget, Refresh: !adding && x.forget == nil, Analysis: &settings.Analysis, Weights: &settings.Weights}
-	known = slices.DeleteFunc(known, func(s index.Source) bool {
-		return s.Kind != index.Disk || slices.Contains(x.forget, s.Name) || slices.ContainsFunc(x.forget, s.Is)
-	})
+	change.Lists = x.lists()
+	known = remaining(known, x.forget)
 	if !adding && (x.forget == nil || x.reading.changed() != nil) {
 		for _, s := range known {
 			paths = append(paths, s.Path)
 		}
 	}
+	byPath := index.SourcesByPath(known)
 	for _, path := range paths {
 		var remembered corpus.Options
-		if i := slices.IndexFunc(known, func(s index.Source) bool { return s.Is(path) }); i >= 0 {
+		i := byPath(path)
+		if i >= 0 {
 			remembered = known[i].Options
 		}
 		s, err := x.reading.source(path, remembered)
@@ -149,6 +151,38 @@ func (x *indexer) change(ctx context.Context, paths []string) (change index.Chan
 		change.Sources = append(change.Sources, s)
 	}
 	return change, err
+}
+
+// remaining returns the sources on disk that are not to be forgotten.
+func remaining(sources []index.Source, forget []string) (kept []index.Source) {
+	found, _ := index.FindSources(sources, forget) // the update reports a wrong name
+	forgotten := make([]bool, len(sources))
+	for _, i := range found {
+		forgotten[i] = true
+	}
+	for i, s := range sources {
+		if s.Kind == index.Disk && !forgotten[i] {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// lists returns the files of words that flags named, if they can be read again.
+func (x *indexer) lists() (lists []index.List) {
+	for _, kind := range []index.ListKind{index.StopList, index.LemmaList, index.PhraseList} {
+		given, ok := x.reading.flags.Lookup(string(kind)).Value.(interface{ GetSlice() []string })
+		if !ok || len(given.GetSlice()) == 0 {
+			continue
+		}
+		path := given.GetSlice()[len(given.GetSlice())-1]
+		info, err := os.Stat(path)
+		isFile := err == nil && info.Mode().IsRegular() && path != "/dev/stdin" && !strings.HasPrefix(path, "/dev/fd/")
+		if isFile && slices.Contains(x.reading.lists, path) { // and not a language's name
+			lists = append(lists, index.List{Kind: kind, Path: path, Encoding: x.reading.given.Encoding})
+		}
+	}
+	return lists
 }
 
 // sampleSource returns the corpus that is built into the program.
@@ -175,6 +209,9 @@ func (x *indexer) account(r *index.Report, took time.Duration) string {
 		} else if part.n > 0 {
 			parts = append(parts, wording.Thousands(part.n)+" "+part.what)
 		}
+	}
+	for _, path := range r.EditedLists {
+		parts = append(parts, filepath.Base(path)+" read again")
 	}
 	did := cmp.Or(strings.Join(parts, ", "), "settings saved")
 	if r.Bytes > 0 {

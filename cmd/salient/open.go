@@ -147,7 +147,7 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 func sourcesOf(ix *index.Index) (sources []corpus.Source) {
 	for _, s := range ix.Sources() {
 		if s.Kind == index.Disk {
-			sources = append(sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options})
+			sources = append(sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options, Guesses: s.Guesses})
 		}
 	}
 	return sources

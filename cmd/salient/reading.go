@@ -68,6 +68,8 @@ func bindReading(f *ask.Flags) *reading {
 			func(o *corpus.Options) *string { return &o.Encoding })
 		one("type", "read every file as if it ended in `EXT`, such as csv",
 			func(o *corpus.Options) *string { return &o.Type })
+		f.BoolVar(&r.given.Follow, "follow", false, "follow links that lead outside a folder")
+		r.edits["follow"] = func(o *corpus.Options) { o.Follow = r.given.Follow }
 	})
 	return r
 }

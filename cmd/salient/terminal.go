@@ -96,6 +96,8 @@ func remedy(s corpus.Skipped) string {
 	switch {
 	case strings.Contains(s.Reason, "unknown type"):
 		return "; --include '*' reads any file as text"
+	case strings.HasPrefix(s.Reason, "holding texts"):
+		return "; --tables rows reads both"
 	case strings.Contains(s.Reason, "tables"):
 		return "; --tables whole reads each as one document, and --tables rows by row"
 	}

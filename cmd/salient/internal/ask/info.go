@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
@@ -98,7 +100,10 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	f.addChange("changed", changes.Changed)
 	f.addChange("removed", changes.Removed)
 	f.addChange("unreadable", len(changes.Failed))
-	if changes.Added+changes.Changed+changes.Removed > 0 {
+	for _, path := range changes.EditedLists {
+		f.text("changes", "edited", path)
+	}
+	if changes.Added+changes.Changed+changes.Removed+len(changes.EditedLists) > 0 {
 		notes = append(notes, "the index is out of date; salient index refreshes it")
 	}
 	for _, err := range changes.Failed {
@@ -128,10 +133,22 @@ func (f *facts) addSource(s index.Source) {
 		about += "a program"
 	}
 	lines := []string{about}
-	for _, flag := range flagsFor(s.Options) {
-		lines = append(lines, fmt.Sprintf("--%s %s", flag[0], Quote(flag[1])))
+	for _, flag := range flagsFor(s.Guesses.Agreed(s.Options)) {
+		line := "--" + flag[0]
+		if !isSwitch(flag[0]) {
+			line += " " + Quote(flag[1])
+		}
+		lines = append(lines, line)
 	}
 	*f = append(*f, fact{"sources", s.Name, table.Text(strings.Join(lines, " ")), strings.Join(lines, "\n")})
+}
+
+// isSwitch reports whether a reading flag takes no value.
+func isSwitch(flag string) bool {
+	field, _ := reflect.TypeFor[corpus.Options]().FieldByNameFunc(func(name string) bool {
+		return strings.EqualFold(name, flag)
+	})
+	return field.Type == reflect.TypeFor[bool]()
 }
 
 func (f *facts) addFields(c Corpus) error {
