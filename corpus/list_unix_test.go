@@ -16,7 +16,7 @@ func TestLinksAndPipes(t *testing.T) {
 		must(t, os.Symlink(target, link))
 	}
 	must(t, syscall.Mkfifo("d/pipe.txt", 0o644))
-	r := read(t, Source{Path: "d"})
+	r := read(t, Source{Path: "d", Options: Options{Follow: true}})
 	equal(t, "ids", r.ids(), []string{"d/a.txt", "d/far/c.txt", "d/sub/b.txt"})
 	equal(t, "skipped", r.skipped, []string{"4 linking to a folder already read: d/again", "1 being pipes or devices: d/pipe.txt"})
 	mentions(t, r.errors, "d/broken.txt: the link leads nowhere", "d/self.txt")

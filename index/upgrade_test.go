@@ -147,6 +147,6 @@ func TestFormat1KeepsItsDocumentsInARefresh(t *testing.T) {
 	write("rows/README.md", "About", "rows/a.csv", "who,said\nAnne,le thé vert\nMarie Anne de la Tour du Pin,oui\n")
 	check(os.Symlink("../elsewhere.txt", "plain/2.txt"))
 	wantCounts(t, update(t, db, refresh), "+0 ~4 -0 =0 !0") // today's readers read every file
-	wantTexts(t, db, "rows/a.csv:1=le thé vert", "rows/a.csv:2=oui", "linked/1.txt=un", "linked/2.txt=trois", "plain/1.txt=deux")
+	wantTexts(t, db, "rows/a.csv:2=le thé vert", "rows/a.csv:3=oui", "linked/1.txt=un", "linked/2.txt=trois", "plain/1.txt=deux")
 	wantCounts(t, update(t, db, refresh), "+0 ~0 -0 =4 !0")
 }
