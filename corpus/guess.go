@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/salient-search/salient/corpus/internal/table"
@@ -32,6 +33,13 @@ const (
 // Guesses are a source's guesses, by their paths within it, as ids spell them.
 // The source's own is at "". Package index keeps them, so users need not.
 type Guesses map[string]Guess
+
+// GuessesFromPaths returns the guesses of a folder from which those files were read.
+func GuessesFromPaths(paths []string) Guesses {
+	itself := func(path string) string { return path }
+	_, holds := textsOrTables(chooser{}, "", slices.Clone(paths), itself, func(_, _ string) {})
+	return Guesses{"": {Holds: holds}}
+}
 
 // Add lays later guesses over g, and reports whether that changed any.
 func (g Guesses) Add(later Guesses) (changed bool) {

@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -48,6 +49,7 @@ type Index struct {
 	inverted sync.Once
 	searches atomic.Int64 // so far, unless it is stored
 
+	fields     func() fieldList
 	vocabulary func() *Vocabulary
 	stems      stemTable
 	scorers    recent[*Scorer]
@@ -61,6 +63,7 @@ func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index 
 	}
 	ix.ids = sync.OnceValue(ix.computeIDs)
 	ix.stats = sync.OnceValue(ix.computeStats)
+	ix.fields = sync.OnceValue(ix.listFields)
 	ix.vocabulary = sync.OnceValue(ix.newVocabulary)
 	return ix
 }
@@ -198,17 +201,28 @@ func (ix *Index) Document(doc int) (d corpus.Document, err error) {
 
 // Fields returns the names of the fields that any document has.
 func (ix *Index) Fields() (names []string, err error) {
-	seen := map[string]bool{}
 	err = ix.Guard(func() error {
-		for _, s := range ix.segs {
-			for _, name := range s.FieldNames() {
-				if !seen[name] {
-					seen[name] = true
-					names = append(names, name)
-				}
-			}
-		}
+		names = slices.Clone(ix.fields().names)
 		return nil
 	})
 	return names, err
+}
+
+// A fieldList has the names of an index's fields, in order and as a set.
+type fieldList struct {
+	names []string
+	has   map[string]bool
+}
+
+func (ix *Index) listFields() fieldList {
+	list := fieldList{has: map[string]bool{}}
+	for _, s := range ix.segs {
+		for _, name := range s.FieldNames() {
+			if !list.has[name] {
+				list.has[name] = true
+				list.names = append(list.names, name)
+			}
+		}
+	}
+	return list
 }

@@ -23,6 +23,12 @@ func (ix *Index) Guard(fn func() error) error { return ix.file.Guard(fn) }
 // It is plumbing, not for users.
 func (ix *Index) Segments() []*segment.Segment { return ix.segs }
 
+// HasField reports whether any document has a field of exactly that name. Use it
+// inside Guard.
+//
+// It is plumbing, not for users.
+func (ix *Index) HasField(name string) bool { return ix.fields().has[name] }
+
 // Base returns the number of a segment's first document.
 //
 // It is plumbing, not for users.

@@ -166,7 +166,11 @@ func (u *update) convert(ctx context.Context, old *format1.Index) (*Index, error
 	}
 	for _, s := range u.sources { // one that is not listed is written as old has it
 		s.old.Guesses = s.Guesses
-		s.old.Options.Follow = s.needsFollow()
+		paths := make([]string, len(s.files))
+		for i, f := range s.files {
+			paths[i] = f.path
+		}
+		s.old.Options.Follow = NeedsFollow(s.Source, paths)
 	}
 	if err := p.cut(); err != nil {
 		return nil, err

@@ -81,20 +81,22 @@ func (w *witness) next() (*sourcePlan, *filePlan) {
 	}
 }
 
-// needsFollow reports whether a source has a file that a link led outside it, or
-// may have, since it is out of reach.
-func (s *sourcePlan) needsFollow() bool {
-	if s.Kind != Disk || len(s.files) == 1 && s.files[0].path == "" {
+// NeedsFollow reports whether a link led outside a source to any of its files, or
+// may have, since the source is out of reach.
+//
+// It is plumbing, not for users.
+func NeedsFollow(s Source, files []string) bool {
+	if s.Kind != Disk || slices.Equal(files, []string{""}) {
 		return false
 	}
 	root, err := filepath.EvalSymlinks(s.Path)
 	if err != nil {
 		return true
 	}
-	return slices.ContainsFunc(s.files, func(f filePlan) bool {
-		target, err := filepath.EvalSymlinks(filepath.Join(root, f.path))
+	return slices.ContainsFunc(files, func(file string) bool {
+		target, err := filepath.EvalSymlinks(filepath.Join(root, file))
 		if err != nil { // gone, or behind a link that leads nowhere just now
-			return behindLink(root, f.path)
+			return behindLink(root, file)
 		}
 		_, within := inside(root, target)
 		return !within

@@ -61,10 +61,11 @@ func (l *loader) forget(ctx context.Context, s *snapshot) error {
 				sources[i].Path = "" // its path means nothing here, so only its name can match
 			}
 		}
-		i, err := index.FindSource(sources, name)
+		found, err := index.FindSources(sources, []string{name})
 		if err != nil {
 			return usagef("%w", err)
 		}
+		i := found[0]
 		files, err := s.records(ctx, filesOf(l.sources[i]))
 		if err != nil {
 			return err
@@ -161,6 +162,10 @@ func (l *loader) list(ctx context.Context, s *snapshot, in *intake) error {
 		}
 		f.old = unseen[f.File]
 		delete(unseen, f.File)
+		hadDocuments := f.old != nil && len(f.old.Names) > 0
+		if listed.Size == 0 && hadDocuments && in.Keeps(f.Path, l.report) {
+			continue
+		}
 		if f.old != nil && f.old.Kind == fileKind && f.Stamp != "" && f.Stamp == f.old.Stamp {
 			l.report.Unchanged++
 		} else {
@@ -168,6 +173,6 @@ func (l *loader) list(ctx context.Context, s *snapshot, in *intake) error {
 		}
 	}
 	gone := slices.DeleteFunc(records,
-		func(r *stored) bool { return unseen[r.File] == nil || index.Unlisted(r.Path, listing) })
+		func(r *stored) bool { return unseen[r.File] == nil || in.Keeps(r.Path, l.report) })
 	return l.drop(ctx, gone)
 }

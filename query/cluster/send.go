@@ -91,8 +91,12 @@ func (f *file) versionOf(sum uint64) string { return digest(fmt.Sprint(f.File, s
 // way keeps its old documents, and one that was only touched is passed over.
 func (l *loader) survey(ctx context.Context) error {
 	seen := map[string]bool{}
+	guessed := map[*intake]bool{} // the sources that have new guesses to store
 	err := l.read(ctx, l.files, func(f *file, b *corpus.Batch) error {
 		l.report.Note(b.Notes, b.Skipped, b.Failed)
+		if b.Err == nil && f.source.Guesses.Add(b.Guesses) {
+			guessed[f.source] = true
+		}
 		for i := range b.Docs {
 			d := &b.Docs[i]
 			if len(d.Text)+len(d.Title) > maxText {
@@ -137,6 +141,11 @@ func (l *loader) survey(ctx context.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	for in := range guessed {
+		if err := l.claim(ctx, in); err != nil {
+			return err
+		}
 	}
 	return l.writeAll(ctx, "index", touched)
 }

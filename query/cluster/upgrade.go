@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index"
 )
 
 // The rules for words differ between formats, but each document's stored text is
@@ -45,7 +47,8 @@ func (l *loader) upgrade(ctx context.Context) error {
 }
 
 // upgradeSources makes each source's exceptions relative to it. Format 2 had their
-// full paths, which may be another system's.
+// full paths, which may be another system's. It also notes how each was read, so
+// that the next load loses no documents.
 func (l *loader) upgradeSources(ctx context.Context, s *snapshot) error {
 	records, err := s.records(ctx, term("kind", sourceKind))
 	if err != nil {
@@ -61,6 +64,16 @@ func (l *loader) upgradeSources(ctx context.Context, s *snapshot) error {
 			}
 		}
 		r.Format, r.Source.Except = format, inside
+		files, err := s.records(ctx, filesOf(r))
+		if err != nil {
+			return err
+		}
+		var paths []string
+		for _, f := range files {
+			paths = append(paths, f.Path)
+		}
+		r.Source.Guesses = corpus.GuessesFromPaths(paths)
+		r.Source.Options.Follow = index.NeedsFollow(r.Source.Source, paths)
 	}
 	return l.writeAll(ctx, "index", records)
 }
