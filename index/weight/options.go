@@ -49,6 +49,7 @@ const (
 	Smooth  IDF = "smooth"
 	Shifted IDF = "shifted"
 	PlusOne IDF = "plus-one"
+	BM25IDF IDF = "bm25"
 	NoIDF   IDF = "none"
 
 	NoNorm Norm = "none"
@@ -74,7 +75,7 @@ func TFs() []TF { return []TF{Count, Share, Log, Binary} }
 func (i *IDF) Set(s string) error { return choose(i, "idf", s, IDFs()...) }
 
 // IDFs lists every IDF.
-func IDFs() []IDF { return []IDF{Plain, Smooth, Shifted, PlusOne, NoIDF} }
+func IDFs() []IDF { return []IDF{Plain, Smooth, Shifted, PlusOne, BM25IDF, NoIDF} }
 
 // Set sets the choice by name, or lists the valid names.
 func (n *Norm) Set(s string) error { return choose(n, "norm", s, NoNorm, L1, L2) }

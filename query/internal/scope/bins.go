@@ -135,7 +135,7 @@ func standardize(field string, values []Value) (standard []Value, notes []string
 	for i, v := range values {
 		texts[i] = v.Value
 	}
-	n := notationOf(slices.Values(texts))
+	n := notationOf(texts)
 	for _, v := range values {
 		standard = append(standard, Value{n.standard(v.Value), v.Docs})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/query/internal/misuse"
 )
@@ -33,7 +34,20 @@ func TestConditionsOnValuesAsSaved(t *testing.T) {
 		{"x>=30", "$30|12%|1 200 €|-1,234.5", "$30|1 200 €", ""},
 		{"x=1200", "1,200.00|12", "1,200.00", ""},
 		{"x=1,2", "1|2|1.2|3", "1|2", ""},
-		{"x=1,5", "1|1,5|2", "1|1,5", `both as the value "1,5" and as the list 1 and 5`},
+		{"x=1,5", "1|1,5|2", "1,5", ""},
+		{"x=Smith, Ann", "Smith, Ann|Smith|Bo", "Smith, Ann", ""},
+		{`x="a, b", c`, "a|b|a, b|c", "a, b|c", ""},
+		{`x="say ""no""","*"`, `say "no"|*|other`, `say "no"|*`, ""},
+		{`x="Ann" Lee`, `"Ann" Lee|Ann`, `"Ann" Lee`, ""},
+		{"x=007", "007|7", "007", ""},
+		{"x=7", "007|7|7E0", "7", ""},
+		{"x=7", "07|08", "07", ""},
+		{"x=1.1", "1.1|1.10", "1.1|1.10", `write x="1.1" for that spelling alone`},
+		{`x="1.1"`, "1.1|1.10", "1.1", ""},
+		{"x=Jos\u00e9", "Jose\u0301|Jose", "Jose\u0301", ""},
+		{"x=z", "a|b", "", ""},
+		{"x!=", "a|b", "a|b", ""},
+		{"not x<5", "3|7|n/a|", "7|n/a|", ""},
 		{"x<>a", "a|b", "b", ""},
 		{"x>5", "7|n/a", "7", `cannot be compared with 5, such as "n/a"`},
 		{"x>5", "7|", "7", "leaves out the documents with no x"},
@@ -52,6 +66,37 @@ func TestConditionsOnValuesAsSaved(t *testing.T) {
 			t.Errorf("%s of %s: got %q, noting %q; want %q, noting %q", c.cond, c.values, kept, said, c.kept, c.note)
 		}
 	}
+}
+
+func TestNoValueIsPassedOver(t *testing.T) {
+	for cond, want := range map[string]string{
+		"x=a,year>=1945": "more than one condition",
+		"x=a,dem":        `no document has the value "dem"`,
+		"x!=dem":         `no document has the value "dem"`,
+		"not x=dem":      `no document has the value "dem"`,
+		"x=a,b":          `write x="a,b" for the one`,
+	} {
+		_, _, err := must(ParseCondition(cond)).Test(slices.Values([]string{"a", "b", "a,b"}))
+		if !errors.Is(err, misuse.Err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", cond, err, want)
+		}
+	}
+}
+
+func FuzzQuotedValue(f *testing.F) {
+	f.Add(`a, "b" and c<d*`, "a")
+	f.Fuzz(func(t *testing.T, value, other string) {
+		if !utf8.ValidString(value) || compose(`"`+value) != `"`+compose(value) {
+			t.Skip()
+		}
+		meets, _, err := must(ParseCondition("x=" + quote(value))).Test(slices.Values([]string{value, other}))
+		if err != nil || !meets(value) || meets(other) != (compose(other) == compose(value)) {
+			t.Fatalf("%q beside %q: %v", value, other, err)
+		}
+		if c, err := ParseCondition(value); err == nil {
+			_, _, _ = c.Test(slices.Values([]string{other})) // it must not panic
+		}
+	})
 }
 
 func TestDatesAreNeverGuessed(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/bitset"
@@ -33,7 +35,7 @@ func (s *Scope) Field(name string) (Field, error) {
 	all := append(slices.Clip(stored), "doc", "title")
 	i := slices.Index(all, name)
 	if i < 0 {
-		i = slices.IndexFunc(all, func(n string) bool { return strings.EqualFold(n, strings.TrimSpace(name)) })
+		i = slices.IndexFunc(all, func(n string) bool { return strings.EqualFold(compose(n), compose(strings.TrimSpace(name))) })
 	}
 	if i >= 0 {
 		return Field{Name: all[i], stored: i < len(stored)}, nil
@@ -45,6 +47,11 @@ func (s *Scope) Field(name string) (Field, error) {
 	hint := spelling.DidYouMean(name, all)
 	return Field{}, misuse.Errorf("no field %q%s; the fields are %s%s", name, hint, strings.Join(all, ", "), advice)
 }
+
+// compose returns a name or value as it is compared. An é can be stored as one
+// character, or as an e and an accent, as macOS does in file names. The two look the
+// same, and so must be the same.
+func compose(s string) string { return norm.NFC.String(s) }
 
 // IsID reports whether the field is the id.
 func (f Field) IsID() bool { return f == Field{Name: "doc"} }
@@ -112,6 +119,7 @@ func (s *Scope) Values(f Field, docs bitset.Set) (values []Value, valueOf []int3
 	var everywhere []string
 	numbers := map[string]int32{"": -1}
 	valueOf = s.classify(f, func(value string) int32 {
+		value = compose(value)
 		n, ok := numbers[value]
 		if !ok {
 			n = int32(len(everywhere))

@@ -3,7 +3,6 @@ package scope
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +30,7 @@ type notation struct {
 }
 
 // notationOf returns the notation that fits most of a field's values, and of some more.
-func notationOf(values iter.Seq[string], more ...string) notation {
+func notationOf(values []string, more ...string) notation {
 	var americans, europeans int
 	vote := func(value string) {
 		american, european := readings(value)
@@ -42,7 +41,7 @@ func notationOf(values iter.Seq[string], more ...string) notation {
 			europeans++
 		}
 	}
-	for value := range values {
+	for _, value := range values {
 		vote(value)
 	}
 	for _, value := range more {
@@ -60,6 +59,14 @@ func (n notation) standard(value string) string {
 		return cmp.Or(european, american, strings.TrimSpace(value))
 	}
 	return cmp.Or(american, european, strings.TrimSpace(value))
+}
+
+// read returns a value as it is to be compared with a bound that is in standard form.
+func (n notation) read(value, bound string) string {
+	if !isQuantity(bound) {
+		return strings.TrimSpace(value)
+	}
+	return n.standard(value)
 }
 
 // explain says how a value was read, when its other reading would change the

@@ -69,10 +69,13 @@ func (s *Scope) pickIDs(names []string, picked bitset.Set) []string {
 
 // Naming returns a test of whether a name, as Pick takes it, fits an id.
 func Naming(name string) func(id string) bool {
-	name = strings.TrimPrefix(filepath.ToSlash(name), "./")
+	name = strings.TrimPrefix(filepath.ToSlash(compose(name)), "./")
 	// Looking for the name's literal start rules most ids out quickly.
 	literal := name[:strings.IndexAny(name+":", ":*?")]
-	return func(id string) bool { return strings.Contains(id, literal) && namesFile(name, id) }
+	return func(id string) bool {
+		id = compose(id)
+		return strings.Contains(id, literal) && namesFile(name, id)
+	}
 }
 
 // namesFile reports whether name, which may be a glob, is the id or its end from

@@ -258,7 +258,7 @@ func (s *Scope) Value(unit int, f Field) string {
 	value := f.Of(s.Locate(s.First(unit)))
 	if s.IsGroup(unit) {
 		for doc := range s.Members(unit) {
-			if f.Of(s.Locate(doc)) != value {
+			if compose(f.Of(s.Locate(doc))) != compose(value) {
 				return ""
 			}
 		}

@@ -1,13 +1,9 @@
 package scope
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/query/internal/bitset"
-	"github.com/salient-search/salient/query/internal/spelling"
 )
 
 // Where returns the documents of the whole index that meet a condition, and notes
@@ -65,19 +61,6 @@ func (s *Scope) WhereID(c Condition) (docs bitset.Set, notes []string, err error
 func (s *Scope) WhyNone(condition string) string {
 	c, _ := ParseCondition(condition)
 	f, _ := s.Field(c.Field)
-	values, _ := s.Values(f, nil)
-	names := make([]string, len(values))
-	for i, v := range values {
-		names[i] = v.Value
-	}
-	wanted := c.Values[0]
-	hint := spelling.DidYouMean(wanted, names)
-	if c.Op == "=" && strings.IndexAny(wanted, "<>") == 0 {
-		hint = fmt.Sprintf(" (did you mean %s%c=%s?)", c.Field, wanted[0], wanted[1:])
-	}
-	slices.SortFunc(names, corpus.Compare)
-	if len(names) > 12 {
-		names = slices.Concat(names[:6], []string{"…"}, names[len(names)-5:])
-	}
-	return "no document has " + condition + hint + "; the values of " + f.Name + " are " + strings.Join(names, ", ")
+	c.Field = f.Name
+	return "no document has " + condition + c.describeValues(c.wanted[0].text, slices.Collect(s.eachValue(f)))
 }
