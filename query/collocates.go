@@ -40,7 +40,7 @@ func (o CollocatesOptions) check() error {
 
 // A Collocate is a term that occurs near a query.
 type Collocate struct {
-	Term string // as the corpus most often writes it
+	Term string // its label: see [LabelParts]
 	// Together counts it in each occurrence's window, and Count in the corpus.
 	Together, Count int64
 	LogDice, MI     float64
@@ -86,7 +86,8 @@ func (c *Corpus) rankCollocates(ctx context.Context, oc *search.Occurrences, o C
 	if err != nil {
 		return 0, err
 	}
-	together, err := collocation.Together(ctx, usage.Stats, oc, o.Window)
+	windows := collocation.Windows{Stats: usage.Stats, Occurrences: oc, Size: o.Window}
+	together, err := windows.Count(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -117,7 +118,8 @@ func (c *Corpus) rankCollocates(ctx context.Context, oc *search.Occurrences, o C
 		}
 	}
 	result.Total = len(terms)
-	top, err := usage.Top(ctx, terms, o.Limit, func(term uint32) float64 { return scores[term] })
+	score := func(term uint32) float64 { return scores[term] }
+	top, err := usage.Top(ctx, terms, o.Limit, score, usage.Spellings, windows.Spellings)
 	for _, t := range top {
 		r := row(t.Term)
 		r.Term = t.Label

@@ -3,32 +3,28 @@ package query
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus/analysis"
 )
 
-// corpusName returns how all units most often write a term, and its count.
-func (tw *twin) corpusName(key string) (name string, total int64) {
-	counts := map[string]int{}
+// spellings returns how often all units write a term in each way, and its count.
+func (tw *twin) spellings(key string) (counts map[string]int, total int64) {
+	counts = map[string]int{}
 	for _, u := range tw.units {
 		for shown, count := range u.shown[key] {
 			counts[shown], total = counts[shown]+count, total+int64(count)
 		}
 	}
-	return slices.MinFunc(slices.Collect(maps.Keys(counts)), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], utf8.RuneCountInString(a)-utf8.RuneCountInString(b), strings.Compare(a, b))
-	}), total
+	return counts, total
 }
 
 func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string]Collocate {
-	together, x, all := map[string]int64{}, 0.0, 0.0
+	together, near, x, all := map[string]int64{}, map[string]map[string]int{}, 0.0, 0.0
 	for _, u := range tw.units {
 		for doc := range slices.Chunk(u.parts, 2) {
 			words, title := slices.Concat(doc...), len(doc[0])
@@ -39,8 +35,11 @@ func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string
 				for _, span := range tw.spots(doc[part], phrases, o.AllForms) {
 					from, to := start+span.Start, start+span.End
 					for _, gram := range append(tw.grams(words[max(from-o.Window, 0):from]), tw.grams(words[to:min(to+o.Window, len(words))])...) {
-						key, _ := spellGram(gram)
-						together[key]++
+						key, shown := spellGram(gram)
+						if together[key]++; near[key] == nil {
+							near[key] = map[string]int{}
+						}
+						near[key][shown]++
 					}
 					x++
 				}
@@ -50,9 +49,9 @@ func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string
 	rows := map[string]Collocate{}
 	for key, count := range together {
 		if count >= int64(o.MinCount) && !tw.pruned(key) {
-			name, total := tw.corpusName(key)
+			everywhere, total := tw.spellings(key)
 			both, y := float64(count), float64(total)
-			rows[name] = Collocate{Together: count, Count: total, LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / (x * y * float64(2*o.Window) / all))}
+			rows[tw.label(everywhere, near[key])] = Collocate{Together: count, Count: total, LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / (x * y * float64(2*o.Window) / all))}
 		}
 	}
 	return rows

@@ -28,7 +28,7 @@ func (o CompareOptions) check() error { return notNegative("`CompareOptions.Limi
 
 // A KeyTerm is a term, and how much more the target uses it than the others do.
 type KeyTerm struct {
-	Term              string // as the corpus most often writes it
+	Term              string // its label: see [LabelParts]
 	Count, OtherCount int64
 	Docs, OtherDocs   int
 	// G2 and LogRatio are negative if the target uses it less.

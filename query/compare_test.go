@@ -32,9 +32,13 @@ func (tw *twin) compare() map[string]KeyTerm {
 	for key := range tw.df {
 		var count, docs, units, length, most [2]float64
 		var mostly [2]string
+		spellings := []map[string]int{{}, {}}
 		for _, u := range tw.units {
 			side, n := kernel.One(u.group <= "5"), float64(u.counts[key][inAll])
 			count[side], docs[side], units[side], length[side] = count[side]+n, docs[side]+min(n, 1), units[side]+1, length[side]+float64(u.length[inAll])
+			for shown, n := range u.shown[key] {
+				spellings[side][shown] += n
+			}
 			if n > most[side] {
 				most[side], mostly[side] = n, u.id
 			}
@@ -43,7 +47,7 @@ func (tw *twin) compare() map[string]KeyTerm {
 			continue
 		}
 		row := KeyTerm{Count: int64(count[0]), OtherCount: int64(count[1]), Docs: int(docs[0]), OtherDocs: int(docs[1])}
-		row.Term, _ = tw.corpusName(key)
+		row.Term = tw.label(spellings...)
 		share := (count[0] + count[1]) / (length[0] + length[1])
 		for side := range 2 {
 			for _, cell := range [][2]float64{{count[side], length[side] * share}, {length[side] - count[side], length[side] * (1 - share)}} {

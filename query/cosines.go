@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus/wording"
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
 
@@ -41,7 +40,7 @@ func (c *Corpus) Cosines(ctx context.Context, docs []string) (*Cosines, error) {
 
 func (c *Corpus) cosines(ctx context.Context, st *vectors.Stats, units []int) (*Cosines, error) {
 	scores, err := c.finder(st).Table(ctx, units)
-	t := &Cosines{Docs: make([]Ref, len(units)), Scores: scores, Formula: c.formulaOf(weight.Cosine)}
+	t := &Cosines{Docs: make([]Ref, len(units)), Scores: scores, Formula: c.cosineFormula()}
 	for i, unit := range units {
 		t.Docs[i] = refTo(c.kept, unit)
 	}

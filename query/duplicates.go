@@ -60,12 +60,20 @@ func (c *Corpus) Duplicates(ctx context.Context, o DuplicatesOptions) (*Ranking[
 		result.Formula = fmt.Sprintf("the highest overlap with another document: "+
 			"the word triples in both/those in either, if %v or more", threshold)
 		largestFirst := func(a, b []shingles.Member) int { return cmp.Or(len(b)-len(a), a[0].Set-b[0].Set) }
+		rough := 0
 		for _, group := range topk.Select(groups, o.Limit, largestFirst) {
 			members := make([]Duplicate, len(group))
 			for i, m := range group {
 				members[i] = Duplicate{refTo(c.kept, m.Set), m.Score}
+				if m.Rough {
+					rough++
+				}
 			}
 			result.Rows = append(result.Rows, members)
+		}
+		if rough > 0 {
+			result.Notes = append(result.Notes, fmt.Sprintf("the score of %s is the highest overlap with %s of its near copies, "+
+				"as it has too many to try all; the groups are exact", wording.Plural(rough, "document"), wording.Thousands(shingles.MostTried)))
 		}
 		if short > 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d words",

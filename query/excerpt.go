@@ -6,7 +6,6 @@ import (
 
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/neighbours"
 	"github.com/salient-search/salient/query/internal/search"
 	"github.com/salient-search/salient/query/internal/syntax"
@@ -71,4 +70,4 @@ func (e *Excerpt) Neighbours(ctx context.Context, o SimilarOptions) (DocNeighbou
 }
 
 // CosineFormula says how Neighbours are scored.
-func (e *Excerpt) CosineFormula() string { return e.formulaOf(weight.Cosine) }
+func (e *Excerpt) CosineFormula() string { return e.cosineFormula() }

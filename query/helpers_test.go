@@ -93,7 +93,7 @@ func listTerms(t testing.TB, c *Corpus, o TermsOptions) string {
 
 // lexis has stop words, inflections and near spellings, commonest first.
 var lexis = strings.Fields(`the of king a tea to Kings rum The run be king's running tax ran sea spain Spain teas runs it's
-	it ship ships shop let let's café cafe village villages today day well known wellknown 102 7 zebra quay yak xylem`)
+	it ship ships shop let let's café cafe village villages general generous today day well known wellknown 102 7 zebra quay yak xylem`)
 
 // drawWord draws from lexis, the early words far more often.
 func drawWord(r *rand.Rand) string {

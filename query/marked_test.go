@@ -38,7 +38,7 @@ func TestMarkedEqualsItsTwin(t *testing.T) {
 					case w.dropped():
 						return g == Word{Span: g.Span, Fate: Dropped}
 					}
-					return g.Stem == w.key && tw.units[i].shown[w.key][g.Term] > 0 && (g.Fate == Pruned) == tw.pruned(w.key) && agree(g.Weight, weights[w.key])
+					return g.Stem == w.key && g.Term == tw.label(tw.units[i].shown[w.key]) && (g.Fate == Pruned) == tw.pruned(w.key) && agree(g.Weight, weights[w.key])
 				}) {
 					t.Fatalf("%s: got %+v, want %+v with %v", m.ID, got, want, weights)
 				}

@@ -21,8 +21,8 @@ type Matrix struct {
 
 // A MatrixColumn is a term of the matrix.
 type MatrixColumn struct {
-	// Term is as the corpus most often writes it. Should two be written alike,
-	// the second has " (2)" after it.
+	// Term is its label: see [LabelParts]. Should two be written alike, the
+	// second has " (2)" after it.
 	Term string
 	DF   int
 	IDF  float64
@@ -93,7 +93,11 @@ func matrixColumns(ctx context.Context, w *vectors.Weights, units []int) (column
 	if err != nil {
 		return nil, nil, err
 	}
-	labels, err := st.Labels(ctx, terms)
+	usage, err := st.Usage(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	labels, err := usage.ColumnLabels(ctx, terms, units)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -22,13 +22,13 @@ func TestMatrixEqualsItsTwin(t *testing.T) {
 		docs, s := drawDocuments(r, 60), drawComparing(r)
 		c, tw := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s)), newTwin(docs, s)
 		x := must(c.Matrix(t.Context(), nil))
-		keys := map[string]string{} // by any way of writing them
-		for _, u := range tw.units {
-			for key, shown := range u.shown {
-				for name := range shown {
-					keys[name] = key
-				}
+		keys := map[string]string{} // by label
+		for key := range tw.df {
+			var counts []map[string]int
+			for _, u := range tw.units {
+				counts = append(counts, u.shown[key])
 			}
+			keys[tw.label(counts...)] = key
 		}
 		for i, column := range x.Columns {
 			if i > 0 && column.Term <= x.Columns[i-1].Term || column.DF != tw.df[keys[column.Term]] {

@@ -29,6 +29,11 @@ func (c *Corpus) formulaOf(ranker weight.Ranker) string {
 	return "BM25: the sum of " + formula
 }
 
+// cosineFormula says how documents are compared with each other.
+func (c *Corpus) cosineFormula() string {
+	return "cosine of the weights " + c.formula(c.settings.Weights.Comparing())
+}
+
 // An Overview has the counts of a corpus, and a statement of method.
 type Overview struct {
 	// N is the number of documents in the formulas.
@@ -59,8 +64,9 @@ func (c *Corpus) method(n int) string {
 		text += " that have terms"
 	}
 	text += s.Choice()
-	return fmt.Sprintf("%s. %s A term's weight is %s. Cosines use %s. BM25 is the sum over a query's terms of %s.",
-		text, c.analyzer.Describe(), c.formula(c.listing()),
+	return fmt.Sprintf("%s. %s A term's weight is %s. Documents are compared by the %s. "+
+		"A search by cosine uses %s. BM25 is the sum over a query's terms of %s.",
+		text, c.analyzer.Describe(), c.formula(c.listing()), c.cosineFormula(),
 		c.formula(s.Weights.Scheme(weight.Cosine)), c.formula(s.Weights.Scheme(weight.BM25)))
 }
 

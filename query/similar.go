@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/neighbours"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -63,15 +62,14 @@ func (d *DocNeighbours) Why() string {
 const smallSet = 30
 
 // Similar lists the documents nearest to each, by the cosine of their weights.
-// Shared terms are as the first of each pair writes them. For a small set, the notes
-// have its Cosines.Remarks.
+// For a small set, the notes have its Cosines.Remarks.
 func (c *Corpus) Similar(ctx context.Context, o SimilarOptions) (*Rows[DocNeighbours], error) {
 	return answer(ctx, c, o, func() (*Rows[DocNeighbours], error) {
 		st, units, err := c.pick(ctx, o.Docs)
 		if err != nil {
 			return nil, err
 		}
-		rows := &Rows[DocNeighbours]{Formula: c.formulaOf(weight.Cosine)}
+		rows := &Rows[DocNeighbours]{Formula: c.cosineFormula()}
 		if len(units) > 1 && len(units) <= smallSet {
 			table, err := c.cosines(ctx, st, units)
 			if err != nil {
@@ -108,13 +106,13 @@ func (c *Corpus) SimilarTo(ctx context.Context, id, text string, o SimilarOption
 		all := vectors.Stream(ctx, st, oneRow, func(k *vectors.Counter, w *neighbours.Worker, _ int) DocNeighbours {
 			return c.docNeighbours(Ref{ID: id}, search.OfText(k, w, text))
 		})
-		return &Rows[DocNeighbours]{All: all, Formula: c.formulaOf(weight.Cosine)}, err
+		return &Rows[DocNeighbours]{All: all, Formula: c.cosineFormula()}, err
 	})
 }
 
 func (c *Corpus) finder(st *vectors.Stats) *neighbours.Finder {
 	f, _ := remember(c, func() (*neighbours.Finder, error) {
-		return neighbours.New(st, c.settings.Weights.Scheme(weight.Cosine)), nil
+		return neighbours.New(st, c.settings.Weights.Comparing()), nil
 	})
 	return f
 }

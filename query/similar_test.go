@@ -39,22 +39,25 @@ func TestWorkedSimilarities(t *testing.T) {
 	textbook.Analysis.Exclude = []string{"the", "a", "over"}
 	counts := textbook
 	counts.Weights.IDF = weight.NoIDF
+	smooth := Settings{Weights: weight.Options{IDF: weight.Smooth}}
 	const same = "d1 and d3 are identical as bags of words: their cosine is 1"
 	for want, c := range map[string]*Corpus{
 		"d1: d2 0.202017 banana, d3 0.112181 banana; d2: d3 0.795405 cherry, d1 0.202017 banana; d3: d2 0.795405 cherry, d1 0.112181 banana; " +
-			"the most similar pair is d2 and d3 (0.795); the least similar pair is d1 and d3 (0.112)": build(t, Settings{}, fruit...),
+			"the most similar pair is d2 and d3 (0.795); the least similar pair is d1 and d3 (0.112)": build(t, smooth, fruit...),
 		"d1: d3 1.000000 brown, d2 0.408248 dog; d2: d1 0.408248 dog, d3 0.408248 dog; d3: d1 1.000000 brown, d2 0.408248 dog; " +
 			same + "; every other pair has a cosine of 0.408": build(t, counts, foxes...),
 		"d1: d3 1.000000 brown; d2: shares no te; d3: d1 1.000000 brown; " + same + "; every other pair has a cosine of 0": build(t, textbook, foxes...),
-		"d1: d3 1.000000 teas; d2: has no terms; d3: d1 1.000000 tea; " + same:                                             build(t, Settings{}, "teas", "the", "tea"),
-		"d1: is the only ": build(t, Settings{}, "tea"),
+		"d1: d3 1.000000 tea; d2: has no terms; d3: d1 1.000000 tea; " + same:                                              build(t, Settings{}, "teas", "the", "tea"),
+		// ln(3/2.5)² / (ln(3/2.5)² + ln(3/1.5)²): two documents alone can be alike.
+		"d1: d2 0.064710 tea; d2: d1 0.064710 tea": build(t, Settings{}, "tea rum", "tea gin"),
+		"d1: is the only ":                         build(t, Settings{}, "tea"),
 	} {
 		if got := listNeighbours(c.Similar(t.Context(), SimilarOptions{Limit: 10, Shared: 1})); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	long := strings.Repeat("unknown ", 5000) + "cherries date"
-	if got := listNeighbours(build(t, Settings{}, fruit...).SimilarTo(t.Context(), "x", long, SimilarOptions{Limit: 2})); got != "x: d3 0.908538 date cherry, d2 0.478108 cherry" {
+	if got := listNeighbours(build(t, smooth, fruit...).SimilarTo(t.Context(), "x", long, SimilarOptions{Limit: 2})); got != "x: d3 0.908538 date cherry, d2 0.478108 cherry" {
 		t.Error(got)
 	}
 }
@@ -74,7 +77,7 @@ func TestCosinesEqualTheirTwin(t *testing.T) {
 		table := must(c.Cosines(t.Context(), nil))
 		var weights []map[string]float64
 		for _, u := range tw.units {
-			w, _ := tw.weights(s.Weights.Scheme(weight.Cosine), u)
+			w, _ := tw.weights(s.Weights.Comparing(), u)
 			weights = append(weights, w)
 		}
 		for i, d := range must(must(c.Similar(t.Context(), SimilarOptions{})).Collect()) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/wording"
@@ -133,4 +134,14 @@ func (c *Corpus) topPairs(ctx context.Context, w *vectors.Weights, units []int, 
 		}
 	}
 	return topk.Select(top, limit, order), total, nil
+}
+
+// LabelParts returns the words in a term's label. That is usually one: the term as it
+// is most often written. But where a stem merges different words, the label names each
+// that has a tenth or more of a count beside it, as in international/internal.
+func LabelParts(label string) []string {
+	if strings.Contains(label, "://") || strings.HasPrefix(label, "www.") { // an address is one word
+		return []string{label}
+	}
+	return strings.Split(label, vectors.LabelSeparator)
 }

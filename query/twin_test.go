@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"regexp"
@@ -159,6 +160,7 @@ func (tw *twin) idf(s weight.Scheme, df int) float64 {
 	return map[weight.IDF]float64{
 		weight.Plain: math.Log(n / d), weight.Smooth: math.Log((n+1)/(d+1)) + 1,
 		weight.Shifted: math.Log((n + 1) / (d + 1)), weight.PlusOne: math.Log(n / (d + 1)), weight.NoIDF: 1,
+		weight.BM25IDF: math.Log((n + 1) / (d + 0.5)),
 	}[s.IDFKind]
 }
 
@@ -197,17 +199,45 @@ func (tw *twin) terms(u *twinUnit) map[string]float64 {
 	weights, _ := tw.weights(tw.Weights.Scheme(weight.Match), u)
 	terms := map[string]float64{}
 	for key, w := range weights {
-		name, shown := "", u.shown[key]
-		for s := range shown {
-			if name == "" || cmp.Or(shown[name]-shown[s], len([]rune(s))-len([]rune(name)), strings.Compare(s, name)) < 0 {
-				name = s
-			}
-		}
+		name := tw.label(u.shown[key])
 		if w != 0 {
 			terms[name] = w
 		}
 	}
 	return terms
+}
+
+// label labels a term, given how often each count has each of its spellings.
+func (tw *twin) label(counts ...map[string]int) string {
+	headword := func(text string) (words string) {
+		for word := range strings.SplitSeq(text, " ") {
+			word, _ = tw.a.Headword(word)
+			words += word + " "
+		}
+		return words
+	}
+	all, ofWord, named := map[string]int{}, map[string]int{}, map[string]bool{}
+	for _, count := range counts {
+		total, own := 0, map[string]int{}
+		for text, n := range count {
+			all[text] += n
+			ofWord[headword(text)] += n
+			own[headword(text)] += n
+			total += n
+		}
+		for word, n := range own {
+			named[word] = named[word] || 10*n >= total
+		}
+	}
+	var parts []string
+	for _, text := range slices.SortedFunc(maps.Keys(all), func(a, b string) int {
+		return cmp.Or(ofWord[headword(b)]-ofWord[headword(a)], all[b]-all[a], len([]rune(a))-len([]rune(b)), strings.Compare(a, b))
+	}) {
+		if named[headword(text)] {
+			parts, named[headword(text)] = append(parts, text), false
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 // A twinQuery is a clause, or a group of queries. It writes itself out, so

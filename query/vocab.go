@@ -21,7 +21,7 @@ func (o VocabOptions) check() error {
 
 // A VocabTerm is a term of the corpus.
 type VocabTerm struct {
-	Term  string // as the corpus most often writes it
+	Term  string // its label: see [LabelParts]
 	Count int64
 	DF    int
 	IDF   float64

@@ -44,7 +44,13 @@ func (a *Analyzer) Headword(form string) (headword string, ok bool) {
 	if lemma, listed := a.listedLemma(word); listed {
 		return a.lang.lower(lemma), ok
 	}
-	return a.stem(a.lang.lower(word), Lemma), ok
+	// Twice, or thoughts would give thought, and thought would give think.
+	headword = a.stem(a.stem(a.lang.lower(word), Lemma), Lemma)
+	// The rules cannot tell Curies from ladies, so Curie has to end as lady does.
+	if stem, cut := strings.CutSuffix(headword, "ie"); cut && len(stem) > 1 && a.lang.name == english {
+		headword = stem + "y"
+	}
+	return headword, ok
 }
 
 // stem applies a stemmer to a word in lower case.

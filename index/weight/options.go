@@ -129,15 +129,24 @@ func (o Options) N(docs, empty int) int {
 	return docs
 }
 
+// Comparing returns the formulas by which documents are compared with each other.
+//
+// Under the plain idf, two documents alone would always score 0. Under the smooth one,
+// words that are everywhere still weigh so much that one long text becomes the nearest
+// of all the others. BM25's idf leaves those words a little weight, and no more.
+func (o Options) Comparing() Scheme {
+	o.IDF = cmp.Or(o.IDF, BM25IDF)
+	return o.Scheme(Cosine)
+}
+
 // Scheme returns the formulas that a ranker uses. Match's are also those for
-// listing weights, and Cosine's those for comparing documents.
+// listing weights.
 func (o Options) Scheme(r Ranker) Scheme {
 	base := cmp.Or(o.LogBase, BaseE)
 	switch r {
 	case Match:
 		return Scheme{TFKind: cmp.Or(o.TF, Share), IDFKind: cmp.Or(o.IDF, Plain), Norm: cmp.Or(o.Norm, NoNorm), Base: base}
 	case Cosine:
-		// With the plain idf, two documents alone would always score 0.
 		return Scheme{TFKind: cmp.Or(o.TF, Log), IDFKind: cmp.Or(o.IDF, Smooth), Norm: L2, Base: base}
 	}
 	s := Scheme{BM25: true, Norm: NoNorm, K1: 1.2, B: 0.75}

@@ -44,6 +44,8 @@ func (s *Scheme) IDF(df, n int) float64 {
 		return s.log((total+1)/(d+1)) + 1
 	case s.IDFKind == Shifted:
 		return s.log((total + 1) / (d + 1))
+	case s.IDFKind == BM25IDF:
+		return s.log((total + 1) / (d + 0.5))
 	case s.IDFKind == PlusOne:
 		return s.log(total / (d + 1))
 	}
@@ -138,6 +140,7 @@ func (s Scheme) String() string {
 	idf := map[IDF]string{
 		Plain: " × log(N/df)", Smooth: " × (log((N + 1)/(df + 1)) + 1)",
 		Shifted: " × log((N + 1)/(df + 1))", PlusOne: " × log(N/(df + 1))",
+		BM25IDF: " × log((N + 1)/(df + 0.5))",
 	}[s.IDFKind]
 	log := map[Base]string{BaseE: "ln(", Base2: "log2(", Base10: "log10("}[s.Base]
 	formula := strings.ReplaceAll(tf+idf, "log(", log)

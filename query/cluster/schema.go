@@ -80,7 +80,7 @@ func (n norms) norm(use normUse) float64 { return [...]float64{n.SearchNorm, n.S
 
 // cosineSchemes returns the weights of a search by cosine, and those of Similar.
 func cosineSchemes(o weight.Options) [2]weight.Scheme {
-	return [2]weight.Scheme{o.Scheme(weight.Cosine), o.Scheme(weight.Cosine)}
+	return [2]weight.Scheme{o.Scheme(weight.Cosine), o.Comparing()}
 }
 
 const (

@@ -3,6 +3,7 @@ package collocation
 
 import (
 	"context"
+	"iter"
 	"math"
 	"sort"
 
@@ -19,53 +20,93 @@ func MI(together, x, y, span, words float64) float64 {
 	return math.Log2(together / y * (words / (x * span)))
 }
 
-// A tally is one goroutine's counts, by term.
-type tally struct {
-	counter *vectors.Counter
-	counts  []int64
+// Windows are the words within some distance of each occurrence of a query.
+type Windows struct {
+	Stats       *vectors.Stats
+	Occurrences *search.Occurrences
+	Size        int // on each side
 }
 
-// Together counts each term within so many words of each occurrence.
-func Together(ctx context.Context, st *vectors.Stats, oc *search.Occurrences, window int) ([]int64, error) {
-	simple := st.OneTermPerWord()
-	tallies, err := search.Each(ctx, oc, len(oc.Docs), func(l *search.Locator, t *tally, i int) {
-		if t.counter == nil {
-			t.counter, t.counts = st.Counter(), make([]int64, st.Size())
+// Count counts each term in the windows.
+func (w Windows) Count(ctx context.Context) ([]int64, error) {
+	parts, err := eachSide(ctx, w, func(counts *[]int64, tokens *vectors.Tokens, first, end int) {
+		if *counts == nil {
+			*counts = make([]int64, w.Stats.Size())
 		}
-		doc := int(oc.Docs[i])
-		seg, local := st.Scope.Index().Locate(doc)
-		parts := st.Scope.Index().Segments()[seg].Parts(local)
+		for _, term := range tokens.Terms[first:end] {
+			(*counts)[term]++
+		}
+	})
+	sum := make([]int64, w.Stats.Size())
+	for _, part := range parts {
+		for term, count := range *part {
+			sum[term] += count
+		}
+	}
+	return sum, err
+}
+
+// Spellings is the vectors.Source for the windows.
+func (w Windows) Spellings(ctx context.Context, terms []uint32) (spellings vectors.Spellings, err error) {
+	spellers, err := eachSide(ctx, w, func(s **vectors.Speller, tokens *vectors.Tokens, first, end int) {
+		if *s == nil {
+			*s = new(vectors.Speller)
+			(*s).Start(w.Stats, terms)
+		}
+		for i := first; i < end; i++ {
+			(*s).Add(tokens, i)
+		}
+	})
+	for _, s := range spellers {
+		if *s != nil {
+			spellings = append(spellings, (*s).Finish(terms)...)
+		}
+	}
+	return spellings, err
+}
+
+// eachSide calls fn, on all cores, with runs of tokens that together are those lying
+// wholly within either side of each window. Each core has an S of its own.
+func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *vectors.Tokens, first, end int)) ([]*S, error) {
+	type worker struct {
+		counter *vectors.Counter
+		state   S
+	}
+	ix, simple := w.Stats.Scope.Index(), w.Stats.OneTermPerWord()
+	workers, err := search.Each(ctx, w.Occurrences, len(w.Occurrences.Docs), func(l *search.Locator, own *worker, i int) {
+		if own.counter == nil {
+			own.counter = w.Stats.Counter()
+		}
+		doc := int(w.Occurrences.Docs[i])
+		seg, local := ix.Locate(doc)
+		parts := ix.Segments()[seg].Parts(local)
 		matches := l.In(doc)
 		// The whole document is read if its terms depend on their neighbours, or if the windows cover much of it.
-		whole := !simple || 8*window*len(matches) > parts.End-parts.Start
+		whole := !simple || 8*w.Size*len(matches) > parts.End-parts.Start
 		for _, match := range matches {
-			around := widen(match, window, parts)
+			around := widen(match, w.Size, parts)
 			read := around
 			if whole {
 				read = search.Span{Start: parts.Start, End: parts.End}
 			}
-			tokens := t.counter.ReadSpan(seg, read.Start, read.End)
+			tokens := own.counter.ReadSpan(seg, read.Start, read.End)
 			for _, side := range [...]search.Span{{Start: around.Start, End: match.Start}, {Start: match.End, End: around.End}} {
 				if simple {
-					t.add(tokens.Terms[side.Start-read.Start : side.End-read.Start])
-				} else {
-					t.addWithin(tokens, side)
+					fn(&own.state, tokens, side.Start-read.Start, side.End-read.Start)
+					continue
+				}
+				for j := range within(tokens, side) {
+					fn(&own.state, tokens, j, j+1)
 				}
 			}
 		}
 	})
-	if len(tallies) == 0 {
-		return make([]int64, st.Size()), err
+	states := make([]*S, len(workers))
+	for i, own := range workers {
+		own.counter.Release()
+		states[i] = &own.state
 	}
-	for _, t := range tallies {
-		t.counter.Release()
-	}
-	for _, t := range tallies[1:] {
-		for term, count := range t.counts {
-			tallies[0].counts[term] += count
-		}
-	}
-	return tallies[0].counts, err
+	return states, err
 }
 
 // widen returns a match with so many words on either side, within its document.
@@ -81,18 +122,14 @@ func widen(match search.Span, window int, parts segment.Parts) search.Span {
 	return search.Span{Start: max(start, parts.Start), End: min(end, parts.End)}
 }
 
-func (t *tally) add(terms []uint32) {
-	for _, term := range terms {
-		t.counts[term]++
-	}
-}
-
-// addWithin counts the terms that lie wholly within a span.
-func (t *tally) addWithin(tokens *vectors.Tokens, span search.Span) {
-	first := sort.Search(len(tokens.Terms), func(i int) bool { return tokens.Span(i).Start >= span.Start })
-	for i := first; i < len(tokens.Terms) && tokens.Span(i).Start < span.End; i++ {
-		if tokens.Span(i).End <= span.End {
-			t.counts[tokens.Terms[i]]++
+// within yields the index of each token that lies wholly within a span.
+func within(tokens *vectors.Tokens, span search.Span) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		first := sort.Search(len(tokens.Terms), func(i int) bool { return tokens.Span(i).Start >= span.Start })
+		for i := first; i < len(tokens.Terms) && tokens.Span(i).Start < span.End; i++ {
+			if tokens.Span(i).End <= span.End && !yield(i) {
+				return
+			}
 		}
 	}
 }

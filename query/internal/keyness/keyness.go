@@ -33,6 +33,8 @@ type Side struct {
 	Units   int
 	Length  int64
 	Tallies []Tally // by term
+
+	spellings vectors.Source
 }
 
 // Count counts each term in some documents of the index.
@@ -51,7 +53,7 @@ func Count(ctx context.Context, u *vectors.Usage, docs bitset.Set) (*Side, error
 	if err != nil || len(parts) == 0 {
 		return &Side{}, err
 	}
-	side := &Side{Units: len(units), Tallies: *parts[0]}
+	side := &Side{Units: len(units), Tallies: *parts[0], spellings: u.Among(docs)}
 	for _, part := range parts[1:] {
 		for term, tally := range *part {
 			side.Tallies[term].add(tally)
@@ -96,7 +98,8 @@ func Top(ctx context.Context, u *vectors.Usage, target, other *Side, limit int) 
 		if limits[i] == 0 {
 			continue
 		}
-		ranked, err := u.Top(ctx, terms, limits[i], func(term uint32) float64 { return math.Abs(scores[term]) })
+		size := func(term uint32) float64 { return math.Abs(scores[term]) }
+		ranked, err := u.Top(ctx, terms, limits[i], size, target.spellings, other.spellings)
 		if err != nil {
 			return nil, 0, err
 		}

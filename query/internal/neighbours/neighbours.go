@@ -9,6 +9,7 @@ package neighbours
 
 import (
 	"context"
+	"slices"
 
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/lazy"
@@ -37,7 +38,8 @@ type Search struct {
 	wanted        int // one more than the limit, to tell whether it cuts; 0 for all
 
 	all []direction // nil if the index's postings serve
-	// With neither of these, every unit is a candidate.
+	// These two find candidates in the pool. With no pool, every unit is one.
+	pool       *pool
 	shortlists []shortlist
 	inversion  *inversion
 }
@@ -66,12 +68,15 @@ func (f *Finder) Search(ctx context.Context, units []int, limit, shared int) (s 
 		return s, nil
 	}
 	s.all, err = f.allDirections(ctx)
-	switch {
-	case err != nil || len(units) <= 2:
-	case s.wanted == 0 || len(units) > maxShortlisted/s.wanted || f.prefersInversion(s.all, units):
-		s.inversion = f.invert(s.all)
-	default:
-		s.shortlists, err = f.byPanels(ctx, s.all, units, s.wanted)
+	if err != nil || len(units) <= 2 {
+		return s, err
+	}
+	s.pool = newPool(f.stats, s.all, s.wanted)
+	pooled, asking := s.pool.directions, s.pool.indexes(units)
+	if s.wanted == 0 || len(asking) > maxShortlisted/s.wanted || f.prefersInversion(pooled, asking) {
+		s.inversion = f.invert(pooled)
+	} else {
+		s.shortlists, err = f.byPanels(ctx, pooled, asking, s.wanted)
 	}
 	return s, err
 }
@@ -107,8 +112,7 @@ type Result struct {
 // outside stands for a text that is no unit.
 const outside = -1
 
-// OfUnit returns the neighbours of one of the search's units. Shared terms are
-// labelled as that unit writes them.
+// OfUnit returns the neighbours of one of the search's units.
 func (s *Search) OfUnit(k *vectors.Counter, w *Worker, unit int) Result {
 	var d direction
 	if s.all != nil {
@@ -118,7 +122,7 @@ func (s *Search) OfUnit(k *vectors.Counter, w *Worker, unit int) Result {
 	}
 	r := s.find(k, w, unit, d)
 	r.Empty = len(d.terms) == 0 && k.Count(unit).Length.All == 0
-	s.labelShared(k, w, unit, r.Neighbours)
+	s.labelShared(k, unit, r.Neighbours)
 	return r
 }
 
@@ -131,9 +135,7 @@ func (s *Search) OfText(k *vectors.Counter, w *Worker, text string) Result {
 	for _, t := range tokens {
 		r.Empty = r.Empty && t.Dropped()
 	}
-	for i, n := range r.Neighbours {
-		s.labelShared(k, w, n.Unit, r.Neighbours[i:i+1])
-	}
+	s.labelShared(k, outside, r.Neighbours)
 	return r
 }
 
@@ -165,9 +167,9 @@ func (s *Search) candidates(k *vectors.Counter, w *Worker, self int, d direction
 		}
 		return units, func(unit int) *direction { return weighed[unit] }
 	case s.shortlists != nil:
-		units = s.shortlists[self].units()
+		units = s.pool.candidates(self, s.shortlists[s.pool.standIn[self]].units())
 	case s.inversion != nil:
-		units = s.inversion.near(w, d, self, s.wanted)
+		units = s.pool.candidates(self, s.inversion.near(w, d, int(s.pool.standIn[self]), s.wanted))
 	default:
 		for unit := range s.all {
 			if unit != self {
@@ -178,26 +180,33 @@ func (s *Search) candidates(k *vectors.Counter, w *Worker, self int, d direction
 	return units, func(unit int) *direction { return &s.all[unit] }
 }
 
-// labelShared labels the shared terms of some neighbours as a unit writes them.
-// Labels break ties, so only now can each list be cut to its length.
-func (s *Search) labelShared(k *vectors.Counter, w *Worker, unit int, neighbours []Neighbour) {
-	var terms []uint32
+// labelShared labels the terms that some neighbours share with self, so that each
+// label is true of both of a pair. Labels break ties, so only now can each list be
+// cut to its length.
+func (s *Search) labelShared(k *vectors.Counter, self int, neighbours []Neighbour) {
+	// Self is read just once, for the terms that it shares with any.
+	var all []uint32
 	for _, n := range neighbours {
 		for _, t := range n.Shared {
-			if w.slots[t.term] == 0 {
-				terms = append(terms, t.term)
-				w.slots[t.term] = uint32(len(terms))
-			}
+			all = append(all, t.term)
 		}
 	}
-	defer w.slots.Clear(terms)
-	labels := k.Labels(terms, unit)
-	for i := range neighbours {
-		shared := neighbours[i].Shared
-		for j := range shared {
-			shared[j].Term = labels[w.slots[shared[j].term]-1]
+	slices.Sort(all)
+	all = slices.Compact(all)
+	var own vectors.Spellings
+	if self != outside {
+		own = slices.Clone(k.Spellings(all, self))
+	}
+	var terms []uint32
+	for i, n := range neighbours {
+		terms = terms[:0]
+		for _, t := range n.Shared {
+			terms = append(terms, t.term)
 		}
-		neighbours[i].Shared = topk.Select(shared, s.shared, func(a, b SharedTerm) int {
+		for j, label := range s.finder.stats.Label(terms, own.Only(all, terms), k.Spellings(terms, n.Unit)) {
+			n.Shared[j].Term = label
+		}
+		neighbours[i].Shared = topk.Select(n.Shared, s.shared, func(a, b SharedTerm) int {
 			return topk.ByScore(a.Score, b.Score, a.Term, b.Term)
 		})
 	}

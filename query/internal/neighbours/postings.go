@@ -16,7 +16,9 @@ const sizeRoundings = 2 * kernel.SizeError * (1 << 22)
 // the index's postings and norms. The space must be as it was indexed.
 func (f *Finder) byPostings(d direction, self, limit int) []int {
 	ix := f.stats.Scope.Index()
-	scorer := ix.Scorer(f.stats.Formulas, weight.Cosine)
+	formulas := f.stats.Formulas
+	formulas.IDF = f.weights.Scheme.IDFKind // comparing has its own default
+	scorer := ix.Scorer(formulas, weight.Cosine)
 	scores := make([]float32, ix.Len())
 	parallel.For(parallel.Workers(), len(ix.Segments()), func(_, seg int) {
 		s, termOfEntry, sizes := ix.Segments()[seg], ix.Vocabulary().IDs(seg), scorer.Segment(seg).Sizes

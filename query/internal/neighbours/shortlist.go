@@ -51,10 +51,11 @@ func (s *shortlist) weed() {
 }
 
 func (s *shortlist) units() []int {
-	s.weed()
-	units := make([]int, len(s.kept))
-	for i, e := range s.kept {
-		units[i] = int(e.unit)
+	units, tooLow := make([]int, 0, len(s.kept)), s.tooLow()
+	for _, e := range s.kept {
+		if e.score > tooLow {
+			units = append(units, int(e.unit))
+		}
 	}
 	return units
 }

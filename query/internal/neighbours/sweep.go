@@ -92,8 +92,8 @@ func (s *sweep) offer(w *Worker, unit, other int, score float32) float32 {
 	return list.tooLow()
 }
 
-// settle cuts a shortlist down by exact cosines. Estimates cannot tell copies of a
-// text apart, and thousands of those would each list all the others.
+// settle cuts a shortlist down by exact cosines. Estimates cannot part texts that
+// tie, and thousands of those would each list all the others.
 func (s *sweep) settle(w *Worker, unit int) {
 	list := &s.shortlists[unit]
 	w.load(s.stats, s.all[unit])

@@ -108,7 +108,8 @@ func (p *Plan) titleCount(c *clause, seg, doc int) int {
 
 // A Part is what one word of a query adds to a score.
 type Part struct {
-	// Term is the word, and Clause the phrase that it is in, or the word again.
+	// Term is the word or, where its stem found other words, their label. Clause is
+	// the phrase that it is in, or the word.
 	Term, Clause string
 	// Count is the clause's in the document.
 	Count, DF int
@@ -131,11 +132,15 @@ func (p *Plan) Explain(hits []topk.Scored) (map[int][]Part, error) {
 	counts, parts := newHitCounts(units), map[int][]Part{}
 	for i := range p.clauses {
 		c := &p.clauses[i]
+		label, err := p.labeller(c)
+		if err != nil {
+			return nil, err
+		}
 		p.eachCount(c, counts, func(_, unit int, count vectors.Count) {
 			impact := impactOf(unit, count)
 			for _, part := range c.Parts {
 				parts[unit] = append(parts[unit], Part{
-					Term: part.Text, Clause: c.Text, Count: count.All, DF: part.DF, IDF: part.IDF,
+					Term: label(unit, part.Text), Clause: c.Text, Count: count.All, DF: part.DF, IDF: part.IDF,
 					Weight: part.Weight, Impact: impact, Score: part.Weight * impact,
 				})
 			}

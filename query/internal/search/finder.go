@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"slices"
 
 	"github.com/salient-search/salient/index/postings"
@@ -14,6 +15,7 @@ type Span = segment.Span
 // A finder finds clauses in the stream of words. It is for one goroutine, and each
 // call overwrites what the last returned.
 type finder struct {
+	ctx   context.Context // once it is cancelled, nothing is found
 	segs  []*segment.Segment
 	stats *vectors.Stats // as in Plan
 
@@ -26,8 +28,8 @@ type finder struct {
 	readerSeg int
 }
 
-func (f *finder) open(segs []*segment.Segment, stats *vectors.Stats) {
-	f.segs, f.stats, f.reader = segs, stats, nil
+func (f *finder) open(ctx context.Context, segs []*segment.Segment, stats *vectors.Stats) {
+	f.ctx, f.segs, f.stats, f.reader = ctx, segs, stats, nil
 }
 
 // A pattern is a phrase in one segment.
@@ -77,7 +79,7 @@ func (f *finder) between(c *clause, seg, start, end int) []Span {
 			slices.SortFunc(f.spans, compareSpans)
 			f.spans = slices.Compact(f.spans) // two readings may find the same broken word
 		}
-	case b.list.Len == 0:
+	case b.list.Len == 0 || f.ctx.Err() != nil:
 	case f.stats != nil && f.stats.Joins():
 		f.addJoinedTerm(c.term, seg, start, end)
 	case s.Plain(): // the term is just its forms
@@ -93,7 +95,12 @@ func (f *finder) between(c *clause, seg, start, end int) []Span {
 
 // locate returns where the words of a pattern start.
 func (f *finder) locate(s *segment.Segment, pat *pattern, start, end int) []int {
-	f.positions = s.FindPattern(f.positions[:0], &pat.Pattern, start, end)
+	const mostSteps = 1 << 24 // between looks at the context
+	f.positions = f.positions[:0]
+	chunk := mostSteps / pat.Len()
+	for ; start < end && f.ctx.Err() == nil; start += chunk {
+		f.positions = s.FindPattern(f.positions, &pat.Pattern, start, min(start+chunk+pat.Len()-1, end))
+	}
 	return f.positions
 }
 
@@ -129,7 +136,7 @@ func (f *finder) addEntry(entry uint32, seg, start, end int) {
 	if f.reader == nil || f.readerSeg != seg {
 		f.reader, f.readerSeg = f.segs[seg].NewReader(), seg
 	}
-	for ; start < end; start += chunk {
+	for ; start < end && f.ctx.Err() == nil; start += chunk {
 		f.reader.Read(start, min(start+chunk, end))
 		for i, e := range f.reader.Entries {
 			if e == entry {

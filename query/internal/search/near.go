@@ -34,6 +34,9 @@ func (f *finder) readNear(s *segment.Segment, sets []segment.FormSet, slop, star
 		if !n.wants(form) {
 			continue
 		}
+		if f.ctx.Err() != nil {
+			return
+		}
 		if first, ok := n.add(nearWord{start + i, form}, slop+len(sets)); ok {
 			f.spans = append(f.spans, Span{Start: first, End: start + i + 1})
 		}
@@ -96,11 +99,17 @@ func (n *nearness) add(word nearWord, width int) (first int, ok bool) {
 // moves other forms if it must: the augmenting path of a bipartite matching.
 func (n *nearness) assign(form uint32) bool {
 	for j := range n.sets {
-		if n.tried[j] || !n.sets[j].Has(form) {
+		if n.owners[j] == 0 && n.sets[j].Has(form) {
+			n.owners[j] = form
+			return true
+		}
+	}
+	for j := range n.sets {
+		if n.tried[j] || n.owners[j] == form || !n.sets[j].Has(form) {
 			continue
 		}
 		n.tried[j] = true
-		if n.owners[j] == 0 || n.assign(n.owners[j]) {
+		if n.assign(n.owners[j]) {
 			n.owners[j] = form
 			return true
 		}

@@ -36,6 +36,7 @@ func (p *Plan) Notes() (notes []string) {
 			}
 		}
 	}
+	notes = append(notes, p.stemNotes()...)
 	if len(p.added) > 0 {
 		notes = append(notes, "expanded with "+strings.Join(p.added, ", "))
 	}

@@ -102,7 +102,7 @@ func Each[S any](ctx context.Context, oc *Occurrences, n int, fn func(l *Locator
 	states := make([]*S, len(locators))
 	err := parallel.Each(ctx, len(locators), n, func(worker, i int) {
 		if locators[worker] == nil {
-			locators[worker], states[worker] = oc.newLocator(), new(S)
+			locators[worker], states[worker] = oc.newLocator(ctx), new(S)
 		}
 		fn(locators[worker], states[worker], i)
 	})
@@ -117,9 +117,9 @@ type Locator struct {
 	found   []Span
 }
 
-func (oc *Occurrences) newLocator() *Locator {
+func (oc *Occurrences) newLocator(ctx context.Context) *Locator {
 	l := &Locator{ix: oc.searcher.ix, clauses: oc.clauses}
-	l.finder.open(l.ix.Segments(), nil)
+	l.finder.open(ctx, l.ix.Segments(), nil)
 	return l
 }
 

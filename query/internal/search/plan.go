@@ -51,7 +51,7 @@ func (s *Searcher) newPlan(ctx context.Context) (p *Plan, err error) {
 	}
 	p = plans.Get().(*Plan)
 	p.searcher, p.ctx, p.segs, p.filter, p.stats = s, ctx, s.ix.Segments(), s.filter, stats
-	p.finder.open(p.segs, stats)
+	p.finder.open(ctx, p.segs, stats)
 	return p, nil
 }
 
@@ -64,7 +64,7 @@ func (p *Plan) run(fn func(*Plan) error) error {
 	}
 	clear(p.clauses)
 	clear(p.bindings)
-	p.finder.open(nil, nil)
+	p.finder.open(context.Background(), nil, nil)
 	p.searcher, p.ctx, p.segs, p.query, p.filter, p.stats = nil, nil, nil, nil, nil, nil
 	p.ranker, p.joined, p.added = "", nil, nil
 	plans.Put(p)

@@ -23,7 +23,15 @@ import (
 type Member struct {
 	Set   int
 	Score float64 // its highest overlap with another
+	// Rough says that it has so many partners that only MostTried were looked at, so its
+	// highest overlap may be above Score.
+	Rough bool
 }
+
+// MostTried is how many more sets are looked at, once a set has one partner, to find a
+// better one. Trying them all would take n² steps for n near copies. Those that share
+// its rarest items come first, and are the likeliest.
+const MostTried = 1000
 
 // Groups returns the sets that are connected by overlaps of threshold or more,
 // which must be above 0. Groups are in the order of their first members, and
@@ -35,13 +43,14 @@ func Groups(ctx context.Context, sets [][]uint64, threshold float64) ([][]Member
 		return nil, ctx.Err()
 	}
 	j.index()
-	scores, seen := make([]float64, len(j.sets)), make([][]int32, parallel.Workers())
+	scores, rough := make([]float64, len(j.sets)), make([]bool, len(j.sets))
+	seen := make([][]int32, parallel.Workers())
 	parallel.For(len(seen), len(j.sets), func(worker, x int) {
 		if seen[worker] == nil {
 			seen[worker] = make([]int32, len(j.sets))
 		}
 		if ctx.Err() == nil {
-			scores[x] = j.best(int32(x), seen[worker])
+			scores[x], rough[x] = j.best(int32(x), seen[worker])
 		}
 	})
 	parents := j.connect(ctx, scores)
@@ -60,7 +69,7 @@ func Groups(ctx context.Context, sets [][]uint64, threshold float64) ([][]Member
 			groups = append(groups, nil)
 			numbers[root] = len(groups)
 		}
-		groups[numbers[root]-1] = append(groups[numbers[root]-1], Member{given, scores[x]})
+		groups[numbers[root]-1] = append(groups[numbers[root]-1], Member{given, scores[x], rough[x]})
 	}
 	return groups, ctx.Err()
 }
@@ -212,8 +221,8 @@ func overlap(a, b *set, least float64) float64 {
 
 // best returns a set's highest overlap with another, or 0 if that is below the
 // threshold. seen has, for each set, one more than the last that was compared with it.
-func (j *join) best(x int32, seen []int32) (best float64) {
-	s := &j.sets[x]
+func (j *join) best(x int32, seen []int32) (best float64, rough bool) {
+	s, tried := &j.sets[x], 0
 	seen[x] = x + 1
 	for i := range j.prefix(s) {
 		least := max(best, j.threshold)
@@ -230,6 +239,12 @@ func (j *join) best(x int32, seen []int32) (best float64) {
 			if s.ceiling(i, other) <= best {
 				break
 			}
+			if best > 0 {
+				tried++
+			}
+			if tried > MostTried {
+				return best, true
+			}
 			if most := estimate(s, other); most > best && most >= least {
 				if score := overlap(s, other, least); score >= least {
 					best, least = score, score
@@ -237,7 +252,7 @@ func (j *join) best(x int32, seen []int32) (best float64) {
 			}
 		}
 	}
-	return best
+	return best, false
 }
 
 // connect joins each set that has a score to its partners that come before it.

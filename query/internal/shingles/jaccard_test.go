@@ -31,7 +31,7 @@ func plainGroups(sets [][]uint64, threshold float64) (groups [][]Member) {
 		var group []Member
 		for i := range sets {
 			if labels[i] == label && scores[i] > 0 {
-				group = append(group, Member{i, scores[i]})
+				group = append(group, Member{Set: i, Score: scores[i]})
 			}
 		}
 		if group != nil {

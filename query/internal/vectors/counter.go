@@ -1,6 +1,7 @@
 package vectors
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/salient-search/salient/index/kernel"
@@ -37,7 +38,8 @@ type Counter struct {
 	bag     bag
 	tally   []uint32 // by term; all 0 between calls
 	vector  Vector
-	speller speller
+	speller Speller
+	done    <-chan struct{} // is closed if the work is cancelled
 }
 
 // A bag has the distinct forms of one document, with terms in place of entries.
@@ -56,7 +58,27 @@ func (st *Stats) Counter() *Counter {
 }
 
 // Release ends the use of the counter, and of all that it returned.
-func (k *Counter) Release() { k.stats.counters.Put(k) }
+func (k *Counter) Release() {
+	k.done = nil
+	k.stats.counters.Put(k)
+}
+
+// members yields a unit's documents. One group can be the whole corpus, so it stops
+// early if the work is cancelled, and Each then discards the result.
+func (k *Counter) members(unit int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for doc := range k.stats.Scope.Members(unit) {
+			select {
+			case <-k.done:
+				return
+			default:
+			}
+			if !yield(doc) {
+				return
+			}
+		}
+	}
+}
 
 // Read returns the terms of a document of the index, in order.
 func (k *Counter) Read(doc int) *Tokens {
@@ -92,7 +114,7 @@ func (k *Counter) fillBag(doc int) bool {
 func (k *Counter) Count(unit int) *Vector {
 	v := &k.vector
 	v.Terms = v.Terms[:0]
-	for doc := range k.stats.Scope.Members(unit) {
+	for doc := range k.members(unit) {
 		v.Terms = k.addDocument(v.Terms, doc)
 	}
 	k.collect(v)

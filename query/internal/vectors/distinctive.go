@@ -118,7 +118,7 @@ func (k *Counter) initials(unit int, terms []uint32) (low, high []uint64) {
 	wanted := &k.speller.wanted
 	wanted.Fill(k.stats, terms)
 	defer wanted.Clear(terms)
-	for doc := range k.stats.Scope.Members(unit) {
+	for doc := range k.members(unit) {
 		t := k.Read(doc)
 		for i, term := range t.Terms {
 			at := int((*wanted)[term]) - 1

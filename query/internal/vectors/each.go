@@ -25,6 +25,7 @@ func each[S any](ctx context.Context, st *Stats, states []*S, n int, fn func(k *
 	err := parallel.EachBy(ctx, len(states), n, run, func(worker, i int) {
 		if counters[worker] == nil {
 			counters[worker] = st.Counter()
+			counters[worker].done = ctx.Done()
 		}
 		if states[worker] == nil {
 			states[worker] = new(S)

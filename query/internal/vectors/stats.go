@@ -31,15 +31,18 @@ type Stats struct {
 	df          []uint32   // before pruning, and of dropped words too
 	pruned      bitset.Set // nil if nothing is
 	titleLength int64
+	hasLemmas   bool
 
 	counters   sync.Pool
 	pass       lazy.Value[*pass]
 	formCounts lazy.Value[[][]uint32] // by segment and form
 	weights    sync.Map               // weight.Scheme to *Weights
+	headwords  sync.Map               // a spelling to its dictionary form
 }
 
 func newStats(ctx context.Context, sp *Space) (*Stats, error) {
 	st := &Stats{Space: sp, vocabulary: sp.ix.Vocabulary()}
+	_, st.hasLemmas = sp.Analyzer.Headword("a")
 	if sp.joins {
 		st.ngrams = newNgrams(sp.ix, sp.Analyzer)
 	}

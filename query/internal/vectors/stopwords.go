@@ -98,7 +98,7 @@ func (u *Usage) IsListed(number uint32) bool { return u.IsTerm(number) && !u.Sta
 // unit that are among docs.
 func (u *Usage) Count(k *Counter, unit int, docs bitset.Set, fn func(term, count uint32)) {
 	distinct := k.vector.Terms[:0]
-	for doc := range u.Stats.Scope.Members(unit) {
+	for doc := range k.members(unit) {
 		if docs.Has(uint32(doc)) {
 			distinct = k.addDocument(distinct, doc)
 		}

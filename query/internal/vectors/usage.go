@@ -8,6 +8,7 @@ import (
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/lazy"
 	"github.com/salient-search/salient/query/internal/topk"
 )
 
@@ -27,15 +28,18 @@ func (st *Stats) Usage(ctx context.Context) (*Usage, error) {
 		return &Usage{Stats: st}, nil
 	}
 	forms, err := st.formCounts.Get(func() ([][]uint32, error) {
-		docs := st.Scope.Documents()
-		counts := parallel.Map(len(st.ix.Segments()), func(seg int) []uint32 { return st.countForms(ctx, seg, docs) })
-		return counts, ctx.Err()
+		return st.countForms(ctx, st.Scope.Documents())
 	})
 	return &Usage{Stats: st, forms: forms}, err
 }
 
-// countForms counts the forms in those of a segment's documents that are in docs.
-func (st *Stats) countForms(ctx context.Context, seg int, docs bitset.Set) []uint32 {
+// countForms counts each form of each segment in some documents.
+func (st *Stats) countForms(ctx context.Context, docs bitset.Set) ([][]uint32, error) {
+	counts := parallel.Map(len(st.ix.Segments()), func(seg int) []uint32 { return st.countFormsIn(ctx, seg, docs) })
+	return counts, ctx.Err()
+}
+
+func (st *Stats) countFormsIn(ctx context.Context, seg int, docs bitset.Set) []uint32 {
 	const chunk = 2048
 	s, base := st.ix.Segments()[seg], st.ix.Base(seg)
 	counts, starts := make([]uint32, s.FormCount()), s.Starts()
@@ -59,11 +63,11 @@ func (st *Stats) countForms(ctx context.Context, seg int, docs bitset.Set) []uin
 	return counts
 }
 
-// eachForm calls fn with each form that occurs, its term and its count.
-func (u *Usage) eachForm(fn func(s *segment.Segment, form, term, count uint32)) {
+// eachForm calls fn with each form that has a count, its term and that count.
+func (u *Usage) eachForm(counts [][]uint32, fn func(s *segment.Segment, form, term, count uint32)) {
 	for seg, s := range u.Stats.ix.Segments() {
 		ids := u.Stats.vocabulary.IDs(seg)
-		for form, count := range u.forms[seg] {
+		for form, count := range counts[seg] {
 			if count > 0 {
 				fn(s, uint32(form), u.termOf(ids[s.EntryOf(uint32(form))]), count)
 			}
@@ -81,24 +85,73 @@ func (u *Usage) Totals(ctx context.Context) ([]uint64, error) {
 		return p.totals, nil
 	}
 	totals := make([]uint64, u.Stats.Size())
-	u.eachForm(func(_ *segment.Segment, _, term, count uint32) { totals[term] += uint64(count) })
+	u.eachForm(u.forms, func(_ *segment.Segment, _, term, count uint32) { totals[term] += uint64(count) })
 	return totals, nil
 }
 
-// Labels returns the labels of terms.
-func (u *Usage) Labels(ctx context.Context, terms []uint32) ([]string, error) {
+// A Source returns the spellings of some terms in what one count counts.
+type Source func(ctx context.Context, terms []uint32) (Spellings, error)
+
+// Spellings is the Source for all units together.
+func (u *Usage) Spellings(ctx context.Context, terms []uint32) (Spellings, error) {
 	if u.forms == nil {
-		return u.Stats.Labels(ctx, terms)
+		return u.Stats.readSpellings(ctx, terms, nil)
 	}
+	return u.spellForms(u.forms, terms), nil
+}
+
+// Among returns the Source for some documents of the index.
+func (u *Usage) Among(docs bitset.Set) Source {
+	var forms lazy.Value[[][]uint32]
+	return func(ctx context.Context, terms []uint32) (Spellings, error) {
+		if u.forms == nil {
+			return u.Stats.readSpellings(ctx, terms, docs)
+		}
+		counts, err := forms.Get(func() ([][]uint32, error) { return u.Stats.countForms(ctx, docs) })
+		return u.spellForms(counts, terms), err
+	}
+}
+
+func (u *Usage) spellForms(counts [][]uint32, terms []uint32) (spellings Spellings) {
 	var wanted Slots
 	wanted.Fill(u.Stats, terms)
-	var variants []variant
-	u.eachForm(func(s *segment.Segment, form, term, count uint32) {
+	u.eachForm(counts, func(s *segment.Segment, form, term, count uint32) {
 		if slot := wanted[term]; slot > 0 {
-			variants = append(variants, variant{slot, int(count), u.Stats.Analyzer.Display(s.Form(form))})
+			spellings = append(spellings, variant{slot, int(count), u.Stats.Analyzer.Display(s.Form(form))})
 		}
 	})
-	return u.Stats.label(terms, variants), nil
+	return spellings
+}
+
+// readSpellings finds spellings by reading the documents in among, or all if that is nil.
+func (st *Stats) readSpellings(ctx context.Context, terms []uint32, among bitset.Set) (spellings Spellings, err error) {
+	spellers, err := Each(ctx, st, st.Scope.Len(), func(k *Counter, s *Speller, unit int) {
+		if s.stats == nil {
+			s.Start(st, terms)
+		}
+		s.addUnit(k, unit, among)
+	})
+	for _, s := range spellers {
+		spellings = append(spellings, s.Finish(terms)...)
+	}
+	return spellings, err
+}
+
+// Labels returns labels for terms that are true of the counts of some sources or, if
+// there are none, of all units together.
+func (u *Usage) Labels(ctx context.Context, terms []uint32, sources ...Source) ([]string, error) {
+	if len(sources) == 0 {
+		sources = []Source{u.Spellings}
+	}
+	counts := make([]Spellings, len(sources))
+	for i, source := range sources {
+		var err error
+		counts[i], err = source(ctx, terms)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return u.Stats.Label(terms, counts...), nil
 }
 
 // A Ranked is a term with its label and its score.
@@ -109,10 +162,11 @@ type Ranked struct {
 }
 
 // Top returns at most limit of terms, or all if limit is 0: the highest scores
-// first, and ties in the order of their labels. It reorders terms.
-func (u *Usage) Top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64) ([]Ranked, error) {
+// first, and ties in the order of their labels. It reorders terms. The sources are as in Labels.
+func (u *Usage) Top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64,
+	sources ...Source) ([]Ranked, error) {
 	terms = u.Stats.contenders(terms, limit, score)
-	labels, err := u.Labels(ctx, terms)
+	labels, err := u.Labels(ctx, terms, sources...)
 	if err != nil {
 		return nil, err
 	}

@@ -175,7 +175,7 @@ func (s *Settings) stop(q *query.Settings, value string) error {
 func (s *Settings) bindWeights() {
 	s.add("tf", "NAME", "count, share, log or binary (default share; log in cosines)",
 		func(q *query.Settings, v string) error { return q.Weights.TF.Set(v) })
-	s.add("idf", "NAME", "plain, smooth, shifted, plus-one or none (default plain; smooth in cosines)",
+	s.add("idf", "NAME", "plain, smooth, shifted, plus-one, bm25 or none (default plain; cosines differ)",
 		func(q *query.Settings, v string) error { return q.Weights.IDF.Set(v) })
 	s.add("norm", "none|l1|l2", "what each document's weights are divided by (default none)",
 		func(q *query.Settings, v string) error { return q.Weights.Norm.Set(v) })
