@@ -29,7 +29,7 @@ func (s *Scope) Dates() (dates []Date, notes []string) {
 			continue
 		}
 		values, valueOf := s.Values(f, nil)
-		written := notationOf(s.eachValue(f))
+		written := notationOf(slices.Collect(s.eachValue(f)))
 		read := make([]Date, len(values))
 		for i, v := range values {
 			read[i] = dateOf(written.standard(v.Value))
