@@ -212,6 +212,15 @@ func (st *Stats) labelFromKey(term uint32) string {
 	return strings.Join(words, " ")
 }
 
+// Labels returns the labels of terms in all units together.
+func (st *Stats) Labels(ctx context.Context, terms []uint32) ([]string, error) {
+	u, err := st.Usage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return u.Labels(ctx, terms)
+}
+
 // ColumnLabels returns labels for the columns of a table that has a count of each of
 // terms in each of units. With no lemmas, each is the corpus's commonest spelling, as
 // naming every row's would list all of a word's inflections.
