@@ -24,16 +24,8 @@ import (
 // its cells.
 func Parquet(r io.ReaderAt, size, limit int64) (*Table, error) {
 	t := &Table{limit: limit}
-	p := &parquetReader{table: t}
-	err := guardParquet(func() error {
-		file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-		if err == nil {
-			p.groups = file.RowGroups()
-			p.addColumns(file.Root(), nil)
-		}
-		return err
-	})
-	if err != nil {
+	p := &parquetReader{table: t, file: io.NewSectionReader(r, 0, size)}
+	if err := guardParquet(p.open); err != nil {
 		return nil, err
 	}
 	if len(t.Columns) > MaxColumns {
@@ -43,29 +35,17 @@ func Parquet(r io.ReaderAt, size, limit int64) (*Table, error) {
 	return t, t.sample()
 }
 
-// guardParquet runs a step of the library, which may panic on a damaged file.
-func guardParquet(step func() error) (err error) {
-	defer func() {
-		if v := recover(); v != nil {
-			err = fmt.Errorf("%v", v)
-		}
-		if err != nil {
-			// The cause is only quoted: if it is io.EOF, it must not pass for the table's end.
-			err = fmt.Errorf("damaged, encrypted or not Parquet (%s); check that the file is complete", err.Error())
-		}
-	}()
-	return step()
-}
-
 type parquetReader struct {
 	table   *Table
+	file    *io.SectionReader
 	columns []parquetColumn
 
-	groups []parquet.RowGroup // not yet begun
-	rows   parquet.Rows       // of the current group
-	left   int64              // rows that it has yet to give
-	buffer [64]parquet.Row
-	batch  []parquet.Row // the part of buffer that is not yet used
+	groups  []parquet.RowGroup // not yet begun
+	layouts []format.RowGroup  // of those groups
+	rows    parquet.Rows       // of the current group
+	left    int64              // rows that it has yet to give
+	buffer  [64]parquet.Row
+	batch   []parquet.Row // the part of buffer that is not yet used
 
 	number  int
 	scratch []byte
@@ -74,6 +54,20 @@ type parquetReader struct {
 type parquetColumn struct {
 	logical format.LogicalTypeValue // what its numbers or bytes mean, or nil
 	noted   bool                    // that it holds something other than text
+}
+
+func (p *parquetReader) open() error {
+	if err := checkFooter(p.file); err != nil {
+		return err
+	}
+	file, err := parquet.OpenFile(p.file, p.file.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
+		parquet.FileCompressionCodecs(checkedSnappy{&parquet.Snappy}))
+	if err != nil {
+		return err
+	}
+	p.groups, p.layouts = file.RowGroups(), file.Metadata().RowGroups
+	p.addColumns(file.Root(), nil)
+	return nil
 }
 
 // addColumns adds the leaves of the schema, which hold the values.
@@ -133,8 +127,13 @@ func (p *parquetReader) row(row *Row) error {
 
 func (p *parquetReader) readBatch() error {
 	if p.left <= 0 {
+		for _, column := range p.layouts[0].Columns {
+			if err := checkPages(p.file, &column.MetaData, p.table.limit); err != nil {
+				return err
+			}
+		}
 		p.rows, p.left = p.groups[0].Rows(), p.groups[0].NumRows()
-		p.groups = p.groups[1:]
+		p.groups, p.layouts = p.groups[1:], p.layouts[1:]
 	}
 	n, err := p.rows.ReadRows(p.buffer[:])
 	p.batch = p.buffer[:n]

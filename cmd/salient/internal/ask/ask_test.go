@@ -47,6 +47,8 @@ func TestParseBatch(t *testing.T) {
 		{"-", "301\tharbour\r\n\r\n302\t\"old lamp\"\t\r\n", withIDs},
 		{"q.tsv", "Query\tnotes\tQID\nharbour\t\t301\n\"\"\"old lamp\"\"\"\tdim\t302", withIDs},
 		{"q.CSV", "id;query\n301;harbour\n302;\"\"\"old lamp\"\"\"", withIDs},
+		{"-", "My queries\nsep=,\nid,text\n301,harbour\n302,\"\"\"old lamp\"\"\"", withIDs},
+		{"q.tsv", "\"301\"\t\"harbour\"\n302\t\"old lamp\"", withIDs},
 		{"q.csv", "301, harbour\n302,\"\"\"old lamp\"\"\"", withIDs},
 		{"topics", "\n<top>\n<num> Number: 301\n<title> harbour\n<desc> Ships\n</top>\n" +
 			"<TOP><NUM>302</NUM><TITLE>\"old\n lamp\"</TITLE></TOP>", withIDs},

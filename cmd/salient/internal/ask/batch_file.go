@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -31,14 +29,8 @@ func parseBatch(name, text string) (queries []batchQuery, err error) {
 		queries, err = jsonQueries(text)
 	case strings.HasPrefix(start, "<top>"):
 		queries, err = trecQueries(text)
-	case strings.EqualFold(filepath.Ext(name), ".csv"):
-		var records []batchRecord
-		records, err = csvRecords(text)
-		if err == nil {
-			queries, err = tableQueries(records, text, false)
-		}
 	default:
-		queries, err = tableQueries(tabRecords(text), text, true)
+		queries, err = tableQueries(name, text)
 	}
 	if err != nil {
 		return nil, err
@@ -112,12 +104,15 @@ type batchRecord struct {
 }
 
 // tabRecords cuts lines at tabs. Quotes mark a phrase, so they stay, unless a
-// spreadsheet has plainly wrapped the cell in more of them.
+// program has plainly wrapped the cell in them: it has doubled those inside, or
+// quoted the id too.
 func tabRecords(text string) (records []batchRecord) {
+	quoted := func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' }
 	for i, line := range strings.Split(text, "\n") {
 		cells := strings.Split(line, "\t")
+		allQuoted := quoted(cells[0])
 		for j, cell := range cells {
-			if len(cell) > 4 && cell[0] == '"' && cell[len(cell)-1] == '"' && strings.Contains(cell, `""`) {
+			if quoted(cell) && (allQuoted || strings.Contains(cell, `""`)) {
 				cells[j] = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 			}
 		}
@@ -126,25 +121,15 @@ func tabRecords(text string) (records []batchRecord) {
 	return records
 }
 
-// csvRecords cuts lines at the first separator that the text has.
-func csvRecords(text string) (records []batchRecord, err error) {
+func csvRecords(text string, separator rune) (records []batchRecord) {
 	r := csv.NewReader(strings.NewReader(text))
-	r.FieldsPerRecord, r.LazyQuotes = -1, true
-	if i := strings.IndexAny(text, ",;\t"); i >= 0 {
-		r.Comma = rune(text[i])
-	}
-	r.TrimLeadingSpace = r.Comma != '\t'
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, true, true
 	for {
 		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		} else if err != nil {
-			return records, err
+		if err != nil { // with lazy quotes, only the end
+			return records
 		}
 		line, _ := r.FieldPos(0)
-		if slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
-			return records, fmt.Errorf(`line %d has a quote that runs past its end; write a quote inside a cell as ""`, line)
-		}
 		records = appendRecord(records, cells, line)
 	}
 }
@@ -174,31 +159,47 @@ func (r batchRecord) column(names ...string) int {
 	return -1
 }
 
-// tableQueries takes ids and queries from the columns that a header names, or
-// else from the first two. If the first row has no id, the text is no table.
-// Queries often hold commas, so with no header and no tabs an id has a digit.
-func tableQueries(records []batchRecord, text string, tabs bool) (queries []batchQuery, err error) {
-	if len(records) == 0 || len(records[0].cells) < 2 {
-		return lineQueries(text), nil
-	}
-	first := records[0]
-	id := first.column("id", "_id", "qid", "query_id", "query-id", "topic", "num", "number")
-	query := first.column("query", "text", "title", "question")
-	numbered := strings.ContainsAny(first.cells[0], "0123456789") && !strings.Contains(first.cells[0], " ")
-	switch {
-	case id >= 0 && query >= 0:
-		records = records[1:]
-	case first.cells[0] == "", !tabs && !numbered:
-		return lineQueries(text), nil
-	default:
-		id, query = 0, 1
-	}
-	for _, r := range records {
-		if max(id, query) >= len(r.cells) || r.cells[id] == "" || r.cells[query] == "" {
-			return nil, fmt.Errorf("line %d needs an id and a query, in columns like those of line %d", r.line, first.line)
+// tableQueries reads ids and queries from the columns that a header names, or
+// else from the first two. A text with neither has a query on each line.
+func tableQueries(name, text string) ([]batchQuery, error) {
+	readings := [][]batchRecord{tabRecords(text), csvRecords(text, ','), csvRecords(text, ';')}
+	for _, records := range readings {
+		for i, r := range records[:min(len(records), 30)] { // a title may stand above the header
+			id := r.column("id", "_id", "qid", "query_id", "query-id", "topic", "num", "number")
+			query := r.column("query", "text", "title", "question")
+			if id >= 0 && query >= 0 {
+				return columnQueries(records[i+1:], id, query, len(r.cells))
+			}
 		}
-		if len(r.cells) > len(first.cells) {
-			return nil, fmt.Errorf("line %d has more columns than line %d; put a query in one column", r.line, first.line)
+	}
+	// A query seldom holds a tab, but often a comma. So commas count only in a
+	// file that is named as a table, and after an id with a digit in it.
+	namedTable := slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(name)))
+	for i, records := range readings {
+		withID, width := 0, 0
+		for _, r := range records {
+			numbered := strings.ContainsAny(r.cells[0], "0123456789") && !strings.Contains(r.cells[0], " ")
+			if len(r.cells) > 1 && r.cells[0] != "" && (i == 0 || namedTable && numbered) {
+				withID++
+				width = cmp.Or(width, len(r.cells))
+			}
+		}
+		if withID > 0 && 3*withID >= len(records) {
+			return columnQueries(records, 0, 1, width)
+		}
+	}
+	return lineQueries(text), nil
+}
+
+func columnQueries(records []batchRecord, id, query, width int) (queries []batchQuery, err error) {
+	for _, r := range records {
+		switch {
+		case slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "\n") }):
+			return nil, fmt.Errorf("line %d has a quote that runs past its end; put each query on one line", r.line)
+		case max(id, query) >= len(r.cells) || r.cells[id] == "" || r.cells[query] == "":
+			return nil, fmt.Errorf("line %d needs an id and a query, as other lines have; complete or remove it", r.line)
+		case len(r.cells) > width:
+			return nil, fmt.Errorf("line %d has more columns than the first; put each query in one column", r.line)
 		}
 		queries = append(queries, batchQuery{r.cells[id], r.cells[query], r.line})
 	}
