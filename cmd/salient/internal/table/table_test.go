@@ -189,6 +189,21 @@ func TestSheet(t *testing.T) {
 	same(t, fmt.Sprint(len(cells), cells[len(cells)-3:]), "3019 [{A1006 7  []} {B1006  =A1 _x005F_x0041_ []} {C1006 -0.5  []}]")
 }
 
+func TestSheetColumnsAreInOrder(t *testing.T) {
+	workbook := render(t, XLSX, hitColumns, Options{}, nil)
+	archive, err := zip.NewReader(strings.NewReader(workbook), int64(len(workbook)))
+	must(t, err)
+	part, err := archive.Open("xl/worksheets/sheet1.xml")
+	must(t, err)
+	var sheet struct {
+		Columns []struct {
+			Number int `xml:"min,attr"`
+		} `xml:"cols>col"`
+	}
+	must(t, xml.NewDecoder(part).Decode(&sheet))
+	same(t, fmt.Sprint(sheet.Columns), "[{1} {2} {3} {4}]")
+}
+
 func TestAboutSheet(t *testing.T) {
 	var out bytes.Buffer
 	w, err := New(&out, XLSX, []Column{{Name: "term"}}, Options{About: [][2]string{{"Question", "=terms \x1b"}}})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -47,7 +48,8 @@ func newWorkbook(columns []Column, about [][2]string) (*workbook, error) {
 			len(columns), maxSheetColumns)
 	}
 	b := &workbook{file: excelize.NewFile(), columns: columns, about: about, widths: make([]int, len(columns))}
-	err := errors.Join(b.file.SetSheetName("Sheet1", rowsSheet), b.addStyles())
+	err := errors.Join(b.file.SetSheetName("Sheet1", rowsSheet), b.addStyles(),
+		b.file.SetDocProps(&excelize.DocProperties{Creator: "salient"}))
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +151,8 @@ func (b *workbook) hold(cells []Cell, values []any) {
 func (b *workbook) release() error {
 	// Each call costs time for every column set before it, so a table of thousands keeps the default after these.
 	const measured = 256
-	for i, width := range b.widths[:min(len(b.widths), measured)] {
+	// excelize lists the columns in the reverse of the order in which they were set.
+	for i, width := range slices.Backward(b.widths[:min(len(b.widths), measured)]) {
 		if err := b.stream.SetColWidth(i+1, i+1, float64(min(max(width+2, 10), 80))); err != nil {
 			return err
 		}
