@@ -210,7 +210,8 @@ func TestCancellation(t *testing.T) {
 }
 
 func FuzzSearch(f *testing.F) {
-	for _, seed := range []string{`+tea -"king of" (rum OR ru*) AND NOT title:tax~`, `"a b"~3 to-day 東京 102`, `((( " * ~ NOT`} {
+	for _, seed := range []string{`+tea -"king of" (rum OR ru*) AND NOT title:tax~`, `"a b"~3 to-day 東京 102`, `((( " * ~ NOT`,
+		`"* k?ng|t*|/(o|r).*/ *" /a(/ tea | rum`} {
 		f.Add(seed)
 	}
 	texts := []string{"the king of tea", "rum, tax and to-day", "東京都 102", ""}

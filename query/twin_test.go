@@ -323,7 +323,11 @@ func twinEdits(a, b []rune) int {
 	case a[0] == b[0]:
 		return twinEdits(a[1:], b[1:])
 	}
-	return 1 + min(twinEdits(a[1:], b), twinEdits(a, b[1:]), twinEdits(a[1:], b[1:]))
+	edits := min(twinEdits(a[1:], b), twinEdits(a, b[1:]), twinEdits(a[1:], b[1:]))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		edits = min(edits, twinEdits(a[2:], b[2:]))
+	}
+	return 1 + edits
 }
 
 // A twinClause is a clause, counted in every unit.

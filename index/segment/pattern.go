@@ -40,6 +40,15 @@ func NewFormSet(forms []uint32) FormSet {
 	return FormSet{forms, bits}
 }
 
+// AllForms returns the set of every form that is a word.
+func (s *Segment) AllForms() FormSet {
+	forms := make([]uint32, max(s.FormCount()-FirstForm, 0))
+	for i := range forms {
+		forms[i] = FirstForm + uint32(i)
+	}
+	return NewFormSet(forms)
+}
+
 // Has reports whether the set holds a form.
 func (s *FormSet) Has(form uint32) bool {
 	if len(s.Forms) == 0 {

@@ -47,7 +47,9 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			switch w.Match {
 			case syntax.Fuzzy:
 				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
-			case syntax.Wildcard:
+			case syntax.Regexp:
+				return nil, c.Unserved("a regular expression, as in " + clause.Text)
+			case syntax.Wildcard, syntax.AnyWord:
 				return nil, c.Unserved("a wildcard, as in " + clause.Text +
 					" (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
 			}

@@ -91,7 +91,7 @@ func (p *Plan) whyNone(text string, anywhere int) (notes []string) {
 	case len(p.clauses) > 1:
 		note = "no document matches " + text
 	case phrase:
-		note += " as a phrase; put OR between words to count each of them"
+		note += " as a phrase; put | between words to count each of them"
 	case exact:
 		note += " as written; `Options.AllForms` takes in its other forms"
 	}

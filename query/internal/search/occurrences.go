@@ -40,15 +40,16 @@ func (s *Searcher) Occurrences(ctx context.Context, text string, allForms bool, 
 		if err := oc.count(p, docs); err != nil {
 			return err
 		}
+		oc.Notes = p.query.Hints
 		if oc.Total == 0 {
-			oc.Notes = p.whyNone(text, anywhere)
+			oc.Notes = append(oc.Notes, p.whyNone(text, anywhere)...)
 			return nil
 		}
 		if !p.varies() {
 			return nil
 		}
 		found, err := oc.spellings(ctx)
-		oc.Notes = []string{text + " found " + wording.Some(found, 100)}
+		oc.Notes = append(oc.Notes, text+" found "+wording.Some(found, 100))
 		return err
 	})
 	return oc, err
@@ -148,7 +149,7 @@ func compareSpans(a, b Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) }
 
 // varies reports whether the query matches words that it does not spell out.
 func (p *Plan) varies() bool {
-	isLoose := func(w syntax.Word) bool { return w.Match != syntax.Exact }
+	isLoose := func(w syntax.Word) bool { return w.Match != syntax.Exact && w.Match != syntax.AnyWord }
 	return slices.ContainsFunc(p.query.Clauses, func(c syntax.Clause) bool {
 		return len(c.Parts) > 0 && c.Near < 0 && slices.ContainsFunc(c.Phrases[0], isLoose)
 	})

@@ -23,7 +23,7 @@ func (p *Plan) bindWords(c *clause) {
 	if c.Near < 0 {
 		phrases = append(phrases, p.searcher.brokenReadings(phrases[0])...)
 	}
-	oneWord := len(phrases) == 1 && len(phrases[0]) == 1
+	oneWord := len(phrases) == 1 && len(phrases[0]) == 1 && phrases[0][0].Match != syntax.AnyWord
 	if oneWord {
 		p.scanDropped(phrases[0][0].keys)
 	}
@@ -49,7 +49,7 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 	var bounded union
 	unbounded := false
 	for _, phrase := range phrases {
-		words := matchAll(s, phrase)
+		words := p.matchAll(s, phrase)
 		if words == nil {
 			continue
 		}
@@ -68,11 +68,11 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 }
 
 // matchAll returns the match of each word of a phrase, or nil if the segment lacks one.
-func matchAll(s *segment.Segment, phrase []matcher) []match {
+func (p *Plan) matchAll(s *segment.Segment, phrase []matcher) []match {
 	words := make([]match, len(phrase))
 	for i := range phrase {
 		words[i] = phrase[i].in(s)
-		if len(words[i].entries) == 0 {
+		if len(words[i].entries) == 0 || p.cancelled() {
 			return nil
 		}
 	}
@@ -101,8 +101,8 @@ func (b *binding) addPattern(phrase []matcher, words []match, near bool) {
 // least its count there: those of its terms, and of its pairs of common words.
 func upperBounds(s *segment.Segment, phrase []matcher, words []match, adjacent bool) (bounds []union) {
 	isCommon := func(i int) bool {
-		rare := slices.ContainsFunc(words[i].entries, func(entry uint32) bool { return !s.HasPairs(entry) })
-		return phrase[i].Match == syntax.Exact && !rare
+		isRare := func(entry uint32) bool { return !s.HasPairs(entry) }
+		return phrase[i].Match == syntax.Exact && !slices.ContainsFunc(words[i].entries, isRare)
 	}
 	for i, word := range words {
 		if word.entries[0] >= s.FirstTerm { // dropped words have no postings

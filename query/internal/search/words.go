@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +21,7 @@ type matcher struct {
 	spellings *[]string // gets the words that a fuzzy word finds
 	scans     bool      // it is a wildcard that is found without a Spelling
 	judged    []judgedForm
+	regexp    *wordRegexp
 	allows    func(form string) bool // if not nil, a further condition on its forms
 }
 
@@ -54,6 +54,9 @@ func (s *Searcher) newMatcher(w syntax.Word, spellings *[]string) matcher {
 		if !m.scans {
 			s.spell()
 		}
+	case syntax.Regexp:
+		m.regexp = s.newWordRegexp(w.Text)
+		s.spell()
 	case syntax.Fuzzy:
 		s.spell()
 	}
@@ -78,6 +81,9 @@ type match struct {
 }
 
 func (m *matcher) in(s *segment.Segment) match {
+	if m.Match == syntax.AnyWord {
+		return match{s.AllForms(), []uint32{0}} // entry 0 has no postings, so it bounds nothing
+	}
 	var forms []uint32
 	for _, key := range m.keys {
 		if entry := s.Find(key); entry != 0 {
@@ -93,6 +99,8 @@ func (m *matcher) in(s *segment.Segment) match {
 				forms = append(forms, form)
 			}
 		}
+	case syntax.Regexp:
+		forms = m.regexp.forms(s)
 	case syntax.Fuzzy:
 		want := []rune(m.Text)
 		for form, word := range s.Spelling().Near(m.Text, m.Edits) {
@@ -134,7 +142,7 @@ func (m *matcher) mayFit(s *segment.Segment) iter.Seq2[uint32, string] {
 	if m.scans {
 		return s.Starting(m.Text[0])
 	}
-	return s.Spelling().Fitting(strings.Split(m.Text, "*"))
+	return s.Spelling().Fitting(syntax.Pieces(m.Text))
 }
 
 // suggest returns the commonest of the corpus's words that are nearest to word, or

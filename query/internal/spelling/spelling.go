@@ -15,36 +15,44 @@ const (
 	MaxLength = 100
 )
 
-// Edits returns the Levenshtein distance: how many characters must be put in,
-// taken out or replaced to turn a into b. Once that is sure to be more than most,
-// it gives up and returns some number above most.
+// Edits returns how many edits turn a into b. An edit puts in, takes out or replaces
+// a character, or swaps two that stand together: the optimal string alignment
+// distance, after Damerau. Once that is sure to be more than most, it gives up and
+// returns some number above most.
 func Edits(a []rune, b string, most int) int {
 	length := utf8.RuneCountInString(b)
 	if length > len(a)+most || length < len(a)-most {
 		return most + 1
 	}
-	// row[i] is the distance from a[:i] to as much of b as has been read.
-	var buf [32]int
-	row := buf[:0]
-	for i := range len(a) + 1 {
-		row = append(row, i)
+	// row[i] is the distance from a[:i] to as much of b as has been read. last and
+	// beforeLast are the same for one and two characters less.
+	var buf [3 * 32]int
+	n := len(a) + 1
+	rows := slices.Grow(buf[:0], 3*n)[:3*n]
+	row, last, beforeLast := rows[:n], rows[n:2*n], rows[2*n:]
+	for i := range row {
+		row[i] = i
 	}
+	previous := rune(-1)
 	for _, r := range b {
-		diagonal := row[0]
-		row[0]++
+		row, last, beforeLast = beforeLast, row, last
+		row[0] = last[0] + 1
 		least := row[0]
 		for i, c := range a {
-			replace := diagonal
+			edits := last[i]
 			if c != r {
-				replace++
+				edits = 1 + min(last[i], last[i+1], row[i])
 			}
-			diagonal = row[i+1]
-			row[i+1] = min(replace, row[i]+1, row[i+1]+1)
-			least = min(least, row[i+1])
+			if i > 0 && c == previous && a[i-1] == r {
+				edits = min(edits, 1+beforeLast[i-1])
+			}
+			row[i+1] = edits
+			least = min(least, edits)
 		}
 		if least > most {
 			return least
 		}
+		previous = r
 	}
 	return row[len(a)]
 }
@@ -60,9 +68,6 @@ func DidYouMean(name string, names []string) string {
 	for _, other := range names {
 		otherLower := strings.ToLower(other)
 		edits := Edits(want, otherLower, fewest)
-		if edits == 2 && sameLetters(lower, otherLower) { // two of them are swapped
-			edits = 1
-		}
 		switch {
 		case edits < fewest && edits < len(want):
 			best, fewest = other, edits
@@ -74,13 +79,6 @@ func DidYouMean(name string, names []string) string {
 		return ""
 	}
 	return fmt.Sprintf(" (did you mean %q?)", best)
-}
-
-func sameLetters(a, b string) bool {
-	x, y := []rune(a), []rune(b)
-	slices.Sort(x)
-	slices.Sort(y)
-	return slices.Equal(x, y)
 }
 
 // MatchGlob reports whether text fits a pattern in which * stands for any

@@ -19,6 +19,7 @@ type builder struct {
 	q     *Query
 	parts []Part // one allocation for most clauses' parts
 	words int
+	broad int // patterns: see MaxBroad
 	err   error
 }
 
@@ -35,6 +36,10 @@ func (b *builder) build(items []item, size int) (*Query, error) {
 	if b.words > MaxWords {
 		return nil, errTooLong()
 	}
+	if b.broad > MaxBroad {
+		return nil, fmt.Errorf("the query has more than %d patterns that must be tried on every word, such as *ing; "+
+			"join them in one regular expression, such as /.*(ing|ed)/", MaxBroad)
+	}
 	return b.q, b.err
 }
 
@@ -42,16 +47,17 @@ func (b *builder) group(nodes []Node, items []item, outer scope) []Node {
 	for i := 0; i < len(items); i++ {
 		it := items[i]
 		in := scope{outer.title || it.title, outer.negated != (it.occur == MustNot)}
-		if it.kind == group {
-			if inner := b.group(nil, it.items, in); len(inner) > 0 {
-				nodes = append(nodes, Node{Occur: it.occur, Nodes: inner})
-			}
-			continue
-		}
 		for ; i+1 < len(items) && b.runsOn(&items[i]) && b.runsOn(&items[i+1]) && !items[i+1].afterOr; i++ {
 			it.text += " " + items[i+1].text
 		}
-		nodes = b.leaf(nodes, &it, in)
+		if alternatives := b.alternatives(it); alternatives != nil {
+			it.kind, it.items = group, alternatives
+		}
+		if it.kind != group {
+			nodes = b.leaf(nodes, &it, in)
+		} else if inner := b.group(nil, it.items, in); len(inner) > 0 {
+			nodes = append(nodes, Node{Occur: it.occur, Nodes: inner})
+		}
 	}
 	return nodes
 }
@@ -65,19 +71,20 @@ func (b *builder) runsOn(it *item) bool {
 		return b.AsWritten
 	}
 	_, symbols := b.a.CutSymbols(strings.Trim(it.text, ".,;:?!"))
-	return !strings.ContainsAny(it.text, "*-") && symbols == analysis.Symbols{}
+	return !strings.ContainsAny(it.text, "-|") && b.mask(it.text) == it.text && symbols == analysis.Symbols{}
 }
 
 // leaf appends the nodes for a chunk or a quotation.
 func (b *builder) leaf(nodes []Node, it *item, in scope) []Node {
 	var buf [4]Token
 	tokens := b.split(buf[:0], it.text, !b.Plain)
-	if len(tokens) == 0 {
+	b.hintQuote(it)
+	isWord := func(t Token) bool { return t.match != AnyWord }
+	if len(tokens) == 0 || it.kind != quoted && !slices.ContainsFunc(tokens, isWord) { // stars alone are punctuation
 		return nodes
 	}
 	loose := it.stray || it.occur == Should && !it.named && !it.title
-	wild := slices.ContainsFunc(tokens, func(t Token) bool { return t.wild })
-	written := it.kind == quoted || it.distance >= 0 || b.AsWritten || wild
+	written := it.kind == quoted || it.distance >= 0 || b.AsWritten || slices.ContainsFunc(tokens, Token.isPattern)
 	// Words joined by punctuation are a phrase, but prose without spaces is not.
 	unspaced := slices.ContainsFunc(tokens, func(t Token) bool { return t.kind == analysis.Character })
 	prose := b.Plain || loose && (strings.Contains(it.text, " ") || unspaced)
@@ -86,8 +93,8 @@ func (b *builder) leaf(nodes []Node, it *item, in scope) []Node {
 		written = true
 	}
 	terms := b.terms(tokens)
-	if !b.Plain && !b.AsWritten {
-		b.hint(it, tokens, !prose)
+	if !b.Plain {
+		b.hint(it, tokens, !prose || b.AsWritten)
 	}
 	if written || !prose && (len(tokens) > 1 || !loose && len(terms) > 1) {
 		return append(nodes, Node{Occur: it.occur, Clause: b.phrase(it, tokens, terms, in)})
@@ -178,7 +185,11 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 	switch last := &words[len(words)-1]; {
 	case it.kind == quoted && len(words) > 1:
 		c.Near = it.distance
-	case it.kind == quoted || it.distance < 0 || last.Match == Wildcard:
+		if c.Near >= 0 && len(words) > MaxNear {
+			b.err = fmt.Errorf("the query asks for %d words near each other, and at most %d can be; "+
+				"put + before each word to find the documents with all of them", len(words), MaxNear)
+		}
+	case it.kind == quoted || it.distance < 0 || last.Key == "":
 	case it.distance > spelling.MaxEdits:
 		b.err = fmt.Errorf("%s asks for %d edits, and a fuzzy word allows at most %d", c.Text, it.distance, spelling.MaxEdits)
 	default:
@@ -193,8 +204,8 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 
 func (b *builder) word(t Token) Word {
 	switch {
-	case t.wild:
-		return Word{Match: Wildcard, Text: t.Word, Symbols: t.symbols}
+	case t.isPattern():
+		return Word{Match: t.match, Text: t.Word, Symbols: t.symbols}
 	case b.AllForms:
 		return Word{Match: Inflected, Text: t.Word, Key: t.Key, Symbols: t.symbols}
 	}
@@ -212,19 +223,22 @@ func scoring(words []Word, terms []Token) []Word {
 		w := Word{Match: Inflected, Text: t.Word, Key: t.Key}
 		if t.Dropped() && t.kind != analysis.Character {
 			stops = append(stops, w)
-		} else if !t.wild {
+		} else if !t.isPattern() {
 			kept = append(kept, w)
 		}
 	}
 	for _, w := range words {
-		if w.Key == "" {
+		if w.Key == "" && w.Match != AnyWord {
 			kept = append(kept, w)
 		}
 	}
-	if len(kept) == 0 {
+	switch {
+	case len(kept) > 0:
+		return kept
+	case len(stops) > 0:
 		return stops
 	}
-	return kept
+	return words[:1] // it is nothing but stars
 }
 
 // closed returns a phrase's other spellings: with each hyphen closed, as at

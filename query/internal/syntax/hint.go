@@ -17,15 +17,15 @@ const maxHints = 3
 func (b *builder) hint(it *item, tokens []Token, joined bool) {
 	between := func(marks string) bool {
 		return joined && slices.ContainsFunc(tokens[1:], func(t Token) bool {
-			return strings.ContainsAny(t.Gap, marks) || strings.Contains(t.Gap, "--") || strings.Contains(t.Gap, "..")
+			marked := strings.ContainsAny(t.Gap, marks) || strings.Contains(t.Gap, "--") || strings.Contains(t.Gap, "..")
+			return marked && !strings.Contains(t.Gap, " ")
 		})
 	}
 	var hint string
 	switch first := tokens[0]; {
 	case it.kind == quoted:
-		if slices.Contains(strings.Fields(it.text), "*") {
-			hint = `a lone * in a phrase stands for nothing; to allow words between, write "one other"~1`
-		}
+	case b.AsWritten && len(tokens) > 1 && !it.chosen && !slices.ContainsFunc(tokens, isNoStopWord):
+		hint = onlyStopWords
 	case first.Gap == "–" || first.Gap == "−":
 		hint = fmt.Sprintf("%s starts with a dash, so it is searched for; to exclude it, write -%s", it.text, it.text[len(first.Gap):])
 	case it.occur == MustNot && it.signed && it.text[0] >= '0' && it.text[0] <= '9':
@@ -35,9 +35,30 @@ func (b *builder) hint(it *item, tokens []Token, joined bool) {
 		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give `Settings.Where` %s=%s", it.text, name, value)
 	case len(tokens) > 1 && b.a.HasAddresses() && analysis.IsSite(it.text):
 		hint = fmt.Sprintf("an address is one word; to find those that contain %s, write *%[1]s*", it.text)
-	case between("/|,;+^~?—…"):
-		hint = it.text + " is read as a phrase, as punctuation joins its words; put spaces between them to find each"
+	case between("/,;+^~?—…"):
+		hint = it.text + " is read as a phrase, as punctuation joins its words; put | between them to find each"
 	}
+	b.addHint(hint)
+}
+
+const onlyStopWords = "the query has only stop words, so they are looked for all the same"
+
+func isNoStopWord(t Token) bool { return t.kind != analysis.Dropped }
+
+// hintQuote tells of a quotation mark with no partner, at either end of a word.
+func (b *builder) hintQuote(it *item) {
+	if b.Plain || it.kind != chunk || !strings.ContainsAny(it.text, quotes) {
+		return
+	}
+	for field := range strings.FieldsSeq(it.text) {
+		inches := strings.Trim(field, "0123456789.") == `"` && field[0] != '"' // as in 12"
+		if strings.Trim(field, quotes) != field && !inches {
+			b.addHint("a quotation mark has no partner, so it is ignored; put one at each end of a phrase")
+		}
+	}
+}
+
+func (b *builder) addHint(hint string) {
 	if hint != "" && len(b.q.Hints) < maxHints && !slices.Contains(b.q.Hints, hint) {
 		b.q.Hints = append(b.q.Hints, hint)
 	}

@@ -19,6 +19,7 @@ type item struct {
 	named    bool // an operator has it as an operand, so it is not a loose word
 	stray    bool // it is an operator with nothing to work on, and so always a loose word
 	afterOr  bool // OR comes before it
+	chosen   bool // it is one of the alternatives of another, so its bars have been read
 	distance int  // after ~, or -1
 	text     string
 	items    []item
@@ -126,9 +127,13 @@ func cutDistance(text string, otherwise int) (distance int, rest string) {
 
 func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 	end := len(text)
-	address := a.AddressLength(text) // its brackets and ~ are no operators
+	// In an address or a regular expression, brackets and ~ are no operators.
+	literal := max(a.AddressLength(text), regexpLength(text))
 	for i, r := range text {
-		if i == 0 || i < address || r > ')' && r < utf8.RuneSelf { // no letter or digit ends a chunk
+		if r == '|' && i >= literal {
+			literal = i + 1 + regexpLength(text[i+1:])
+		}
+		if i == 0 || i < literal || r > ')' && r < utf8.RuneSelf { // no letter or digit ends a chunk
 			continue
 		}
 		if unicode.IsSpace(r) || r == '(' || r == ')' || opensQuote(text[:i], text[i:]) {
@@ -147,7 +152,7 @@ func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 			it.kind = not
 		}
 	}
-	if i := strings.LastIndexByte(it.text, '~'); i > 0 && i >= address {
+	if i := strings.LastIndexByte(it.text, '~'); i > 0 && i >= literal {
 		if distance, after := cutDistance(it.text[i:], 1); strings.TrimLeft(after, ".,;:?!") == "" {
 			it.text, it.distance = it.text[:i], distance
 		}

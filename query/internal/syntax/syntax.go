@@ -18,6 +18,11 @@ import (
 const (
 	MaxWords = 2000
 	MaxDepth = 32 // of brackets
+	MaxNear  = 32 // words that must be near each other
+	// MaxBroad is how many patterns may have to be tried on every word of the corpus:
+	// regular expressions, and wildcards that do not start with NarrowPrefix letters.
+	MaxBroad     = 32
+	NarrowPrefix = 3
 )
 
 func errTooLong() error {
@@ -108,7 +113,9 @@ type Match uint8
 const (
 	Exact     Match = iota // the same word, but for case and a final 's
 	Inflected              // any form of the same term
-	Wildcard               // * stands for any characters
+	Wildcard               // * stands for any characters, and ? for one
+	Regexp                 // Text is a regular expression between slashes
+	AnyWord                // a lone *
 	Fuzzy                  // within some edits
 )
 
@@ -196,7 +203,8 @@ func Parse(text string, a *analysis.Analyzer, o Options) (*Query, error) {
 	q, err := b.build(items, size)
 	if err == nil && len(q.Dropped) > 0 && !q.scores() {
 		b = builder{Options: o, a: a, keepStops: true}
-		return b.build(items, 0)
+		q, err = b.build(items, 0)
+		b.addHint(onlyStopWords)
 	}
 	return q, err
 }

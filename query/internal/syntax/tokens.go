@@ -20,7 +20,7 @@ type Token struct {
 
 	kind    analysis.Kind
 	symbols analysis.Symbols
-	wild    bool
+	match   Match // Exact, unless it is a pattern
 }
 
 // spelled returns the token's word with its symbols.
@@ -29,41 +29,14 @@ func (t Token) spelled() string { return t.symbols.Before + t.Word + t.symbols.A
 // Dropped reports whether the token is not a term.
 func (t Token) Dropped() bool { return strings.HasPrefix(t.Key, segment.Hidden) }
 
-// maskStars makes a letter of each *, so that it is split as part of a word. It
-// leaves the star of C++* or C#*, since C++x would be cut down to C.
-func maskStars(text string) string {
-	masked := []byte(text)
-	for i := range masked {
-		if text[i] != '*' {
-			continue
-		}
-		goesOn := i+1 < len(text) && text[i+1] != ' '
-		afterName := i >= 2 && (text[i-2:i] == "++" || text[i-1] == '#' && text[i-2] != ' ')
-		if goesOn || !afterName {
-			masked[i] = 'x'
-		}
-	}
-	return string(masked)
-}
+// isPattern reports whether the token stands for other words than its own.
+func (t Token) isPattern() bool { return t.match != Exact }
 
-// isAddressPattern reports whether text is a wildcard for addresses, such as
-// ann@* or *example.org*. The word rule alone would cut it into several words.
-func isAddressPattern(text string) bool {
-	if !strings.Contains(text, "*") || strings.Contains(text, " ") {
-		return false
-	}
-	starts, ends := text[0] == '*', text[len(text)-1] == '*'
-	return strings.Contains(text[1:], "@") || strings.Contains(text, "://") || starts && ends && strings.Contains(text, ".")
-}
-
-// split appends the words of text. With wildcards, * is part of a word.
-func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
+// split appends the words of text. With patterns, it reads those too.
+func (b *builder) split(tokens []Token, text string, patterns bool) []Token {
 	masked := text
-	if wildcards && strings.Contains(text, "*") {
-		masked = maskStars(text)
-	}
-	if wildcards && b.a.HasAddresses() && isAddressPattern(text) {
-		masked = strings.Repeat("x", len(text))
+	if patterns {
+		masked = b.mask(text)
 	}
 	var buf [64]analysis.Span
 	for from, last := 0, uint32(0); from < len(text) && b.words <= MaxWords; {
@@ -71,27 +44,29 @@ func (b *builder) split(tokens []Token, text string, wildcards bool) []Token {
 		spans, from = b.a.Split(buf[:0], masked, from)
 		for _, s := range spans {
 			form := text[s.Start:s.End]
-			t := Token{Gap: text[last:s.Start], wild: form != masked[s.Start:s.End]}
-			bare, symbols := b.a.CutSymbols(form)
-			if !b.Plain {
-				t.symbols = symbols
+			var t Token
+			if form == masked[s.Start:s.End] {
+				t = b.token(form)
+			} else {
+				t = b.pattern(form)
 			}
-			switch {
-			case !t.wild:
-				t.Word = b.a.Normalize(form)
-				t.kind = b.a.Kind(t.Word)
-				t.Key = b.key(t.Word, t.kind)
-			case strings.Trim(form, "*") == "":
-				continue
-			default:
-				t.Word = b.pattern(bare)
-			}
+			t.Gap = text[last:s.Start]
 			tokens = append(tokens, t)
 			last = s.End
 			b.words++
 		}
 	}
 	return tokens
+}
+
+func (b *builder) token(form string) Token {
+	t := Token{Word: b.a.Normalize(form)}
+	t.kind = b.a.Kind(t.Word)
+	t.Key = b.key(t.Word, t.kind)
+	if !b.Plain {
+		_, t.symbols = b.a.CutSymbols(form)
+	}
+	return t
 }
 
 func (b *builder) key(word string, kind analysis.Kind) string {
@@ -102,16 +77,6 @@ func (b *builder) key(word string, kind analysis.Kind) string {
 		return b.Stems.Stem(word)
 	}
 	return b.a.Stem(word)
-}
-
-func (b *builder) pattern(form string) string {
-	pieces := strings.Split(form, "*")
-	for i, piece := range pieces {
-		if piece != "" {
-			pieces[i] = b.a.NormalizePiece(piece)
-		}
-	}
-	return strings.Join(pieces, "*")
 }
 
 // terms returns the tokens as an index would count them: characters in pairs,
