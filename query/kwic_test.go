@@ -218,7 +218,7 @@ func TestWhatKwicFinds(t *testing.T) {
 		{"大学", "大学", KwicOptions{AllForms: true}, "[大学]; 大学 found 大学 (1)"},
 		{"tea rum", "tea -rum", KwicOptions{}, "no document matches tea -rum"},
 		{"teas", "tea", KwicOptions{}, "tea does not occur as written; `Options.AllForms` takes in its other forms"},
-		{"rum and tea", "tea rum", KwicOptions{}, "tea rum does not occur as a phrase; put OR between words to count each of them"},
+		{"rum and tea", "tea rum", KwicOptions{}, "tea rum does not occur as a phrase; put | between words to count each of them"},
 		{"village", "vilage", KwicOptions{}, `"vilage" is not in the corpus; did you mean "village"?`},
 		{"tea", "?!", KwicOptions{}, "the query has no word to look for"},
 		{"tea", "NOT rum", KwicOptions{}, "the query has no word to look for"},
