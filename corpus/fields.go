@@ -160,7 +160,7 @@ func (s *source) fileColumns() []string {
 		names = append(names, s.pattern.names...)
 	}
 	if s.meta != nil {
-		names = append(names, s.meta.columns...)
+		names = append(names, s.meta.Columns...)
 	}
 	return names
 }

@@ -62,7 +62,7 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 		if err != nil {
 			return nil, fmt.Errorf("`Options.Meta` %s: %w", src.Meta, explain(err))
 		}
-		l.Notes = slices.Clone(src.meta.notes)
+		l.Notes = slices.Clone(src.meta.Notes)
 	}
 	notes, err := src.review(l.Files)
 	if err != nil {

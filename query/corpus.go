@@ -86,6 +86,14 @@ func newCorpus(ctx context.Context, ix *index.Index, s Settings, whole *vectors.
 
 // choose applies the settings that choose and group documents.
 func (c *Corpus) choose(ctx context.Context) error {
+	for _, table := range c.settings.Meta {
+		joined, notes, err := c.all.Join(table)
+		if err != nil {
+			return err
+		}
+		c.all = joined
+		c.notes = append(c.notes, notes...)
+	}
 	if err := c.applyFilter(ctx); err != nil {
 		return err
 	}
@@ -95,7 +103,7 @@ func (c *Corpus) choose(ctx context.Context) error {
 	}
 	c.kept = c.all
 	if c.filter != nil {
-		c.kept = scope.Of(c.ix, c.filter)
+		c.kept = c.all.Only(c.filter)
 	}
 	switch {
 	case c.settings.GroupBy != "":

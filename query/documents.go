@@ -21,7 +21,8 @@ type Ref struct {
 func refTo(sc *scope.Scope, unit int) Ref { return Ref{ID: sc.ID(unit), scope: sc, unit: unit} }
 
 // Field returns the value of one of the document's fields, or "" if it has none.
-// Besides the stored fields there are "doc", "title" and "text". A group has a value
+// Besides the stored fields there are those of Settings.Meta, "doc", "title" and "text",
+// and "decade" if there is a "year" or a "date". A group has a value
 // only where its members agree. A name that no document has is an error.
 func (r Ref) Field(name string) (string, error) {
 	if r.scope == nil {
@@ -71,8 +72,8 @@ func fieldsOf(sc *scope.Scope, names []string) (func(Ref) ([]string, error), err
 	}, nil
 }
 
-// FieldNames returns the names of the stored fields that any document has.
-func (c *Corpus) FieldNames() ([]string, error) { return c.ix.Fields() }
+// FieldNames returns the names of the stored fields that any document has, and of those in Settings.Meta.
+func (c *Corpus) FieldNames() ([]string, error) { return c.all.FieldNames() }
 
 // A Value is a value of a field, and in Docs, how many documents have it.
 type Value = scope.Value

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/salient-search/salient/corpus/wording"
@@ -74,6 +75,11 @@ func (c *Corpus) method(n int) string {
 // count of them: ", where year<1900, one for each party". It is "" if they do not.
 func (s Settings) Choice() string {
 	text := ""
+	for _, table := range s.Meta {
+		if !table.Tags {
+			text += ", with fields from " + filepath.Base(table.Name)
+		}
+	}
 	if len(s.Where) > 0 {
 		text += ", where " + strings.Join(s.Where, " and ")
 	}

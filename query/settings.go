@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/weight"
@@ -21,6 +23,10 @@ import (
 type Settings struct {
 	Analysis analysis.Options
 	Weights  weight.Options
+
+	// Meta has tables whose columns are fields too, for as long as these settings last.
+	// A value in one overrules a stored field of the same name, and an earlier table.
+	Meta []*corpus.FieldTable `json:"-"`
 
 	// Where keeps the documents that meet every condition, such as party=r,d
 	// or year>=1900, and Matching those that a query finds. A search only
@@ -83,6 +89,8 @@ func (s *Settings) check() error {
 	switch {
 	case s.GroupBy != "" && s.Merge != "":
 		return errors.New("documents cannot be both grouped and merged; give `Settings.GroupBy` or `Settings.Merge`")
+	case slices.Contains(s.Meta, nil):
+		return errors.New("a table in `Settings.Meta` is nil")
 	case s.TopGroups < 0:
 		return fmt.Errorf("the number of top groups is %d; give 1 or more", s.TopGroups)
 	case s.TopGroups > 0 && s.GroupBy == "":

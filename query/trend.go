@@ -87,7 +87,7 @@ func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (*
 // bin slices the kept documents along a field, and returns its name as the index spells it.
 func (c *Corpus) bin(name, step string) (string, *scope.Bins, error) {
 	if name == "" {
-		names, err := c.ix.Fields()
+		names, err := c.FieldNames()
 		if err != nil {
 			return "", nil, err
 		}

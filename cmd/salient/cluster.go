@@ -48,6 +48,8 @@ func machine() string {
 func (q *question) askCluster(ctx context.Context, request ask.Request) error {
 	if !q.Anywhere() {
 		return unserved(*q.indexPath, "salient "+q.Name)
+	} else if q.flags.Changed("meta") {
+		return unserved(*q.indexPath, "--meta in a question")
 	} else if err := q.reading.unused(); err != nil {
 		return err
 	}

@@ -73,6 +73,10 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	if len(paths) > 0 {
 		return in.read(ctx, paths)
 	}
+	meta, err := in.reading.meta(ctx, false)
+	if err != nil {
+		return nil, err
+	}
 	if err := in.reading.unused(); err != nil {
 		return nil, err
 	}
@@ -84,6 +88,7 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	if err != nil {
 		return nil, err
 	}
+	settings.Meta = meta
 	c, err := query.New(ctx, ix, settings)
 	return &opened{Corpus: c, stored: ix}, err
 }
@@ -116,6 +121,10 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 			"give one, or add the path to the index with salient index", *in.indexPath, paths[0])
 	}
 	settings, err := in.settings.Over(query.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	settings.Meta, err = in.reading.meta(ctx, true)
 	if err != nil {
 		return nil, err
 	}

@@ -155,12 +155,18 @@ func renderText(out io.Writer, a *ask.Answer, look table.Options) error {
 	return cmp.Or(err, w.Flush())
 }
 
-// writeMatrix writes a Matrix Market file, and the two that label it.
+// writeMatrix writes a Matrix Market file, and those that label it.
 func writeMatrix(files *fileSet, path string, a *ask.Answer) error {
 	docsPath, termsPath := table.LabelPaths(path)
 	rows, columns := table.MatrixShape(path)
 	if err := cmp.Or(allowLabels(docsPath, path, rows), allowLabels(termsPath, path, columns)); err != nil {
 		return err
+	}
+	fieldsPath := table.FieldsPath(path)
+	if a.MatrixFields != nil {
+		if err := allowLabels(fieldsPath, path, rows+1); err != nil {
+			return err
+		}
 	}
 	var docs, terms []string
 	err := files.write(path, func(f *os.File) (err error) {
@@ -173,6 +179,12 @@ func writeMatrix(files *fileSet, path string, a *ask.Answer) error {
 	})
 	if err != nil {
 		return err
+	}
+	if a.MatrixFields != nil {
+		err := files.write(fieldsPath, func(f *os.File) error { return render(f, a.MatrixFields, table.TSV) })
+		if err != nil {
+			return err
+		}
 	}
 	if err := files.write(docsPath, func(f *os.File) error { return table.WriteLabels(f, docs) }); err != nil {
 		return err

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
@@ -22,6 +25,8 @@ type reading struct {
 	lists []string
 	// readsCorpus says that some path has been made a source.
 	readsCorpus bool
+	// joinsMeta says that --meta is joined to the documents once they are read.
+	joinsMeta bool
 	// Standard input can hold the corpus or a flag's list, but not both.
 	pipedCorpus, pipedList bool
 }
@@ -58,7 +63,7 @@ func bindReading(f *ask.Flags) *reading {
 			func(o *corpus.Options) *string { return &o.Split })
 		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'",
 			func(o *corpus.Options) *string { return &o.NamePattern })
-		one("meta", "take fields from a table in `FILE`, with a row for each file",
+		one("meta", "take fields from a table in `FILE`, with a row for each file or, in a question, each document",
 			func(o *corpus.Options) *string { return &o.Meta })
 		many("include", "read only the files that fit a `GLOB`",
 			func(o *corpus.Options) *[]string { return &o.Include })
@@ -77,7 +82,7 @@ func bindReading(f *ask.Flags) *reading {
 // changed returns the names of the reading flags that were given.
 func (r *reading) changed() (names []string) {
 	r.flags.Visit(func(flag *pflag.Flag) {
-		if r.edits[flag.Name] != nil {
+		if r.edits[flag.Name] != nil && (flag.Name != "meta" || !r.joinsMeta) {
 			names = append(names, flag.Name)
 		}
 	})
@@ -101,6 +106,29 @@ func (r *reading) source(path string, base corpus.Options) (corpus.Source, error
 		base.Ignore = []string{} // an index takes zero Options to mean those it remembers
 	}
 	return corpus.Source{Path: path, Options: base, Stdin: os.Stdin, Except: r.lists}, nil
+}
+
+// meta returns the table that --meta names, if it is to be joined to the documents. If there
+// are files to read, a table that names files is left to the readers, as when indexing.
+func (r *reading) meta(ctx context.Context, readsFiles bool) ([]*corpus.FieldTable, error) {
+	if r.given.Meta == "" {
+		return nil, nil
+	}
+	if info, err := os.Stat(r.given.Meta); readsFiles && err == nil && !info.Mode().IsRegular() {
+		return nil, nil // a pipe can be read only once
+	}
+	t, err := corpus.ReadFieldTable(ctx, r.given.Meta, r.given.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	namesDocuments := strings.EqualFold(t.Key, "doc") || strings.EqualFold(t.Key, "id")
+	givesTitles := slices.ContainsFunc(t.Columns, func(name string) bool { return strings.EqualFold(name, r.given.Title) })
+	if readsFiles && (!namesDocuments || givesTitles) {
+		return nil, nil
+	}
+	r.joinsMeta = true
+	r.lists = append(r.lists, r.given.Meta)
+	return []*corpus.FieldTable{t}, nil
 }
 
 // readList reads a file that a flag names, or standard input for "-".

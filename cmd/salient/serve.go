@@ -132,6 +132,10 @@ func (s *server) options(ctx context.Context, paths []string) (o web.Options, er
 	}
 	if c.stored != nil { // the server opens it again, each time that it is replaced
 		o.Path = *s.indexPath
+		o.Settings = func(defaults query.Settings) (query.Settings, error) {
+			defaults.Meta = c.Settings().Meta
+			return s.settings.Over(defaults)
+		}
 		return o, c.stored.Close()
 	}
 	o.Index, o.Settings = c.built, func(query.Settings) (query.Settings, error) { return c.Settings(), nil }

@@ -153,6 +153,8 @@ func (c *client) servable(s *query.Settings, m *mark) (*analysis.Analyzer, error
 	switch o := s.Analysis; {
 	case s.GroupBy != "" || s.Merge != "" || s.TopGroups != 0:
 		what = "`Settings.GroupBy`, `Settings.TopGroups` or `Settings.Merge`"
+	case len(s.Meta) > 0:
+		what = "`Settings.Meta` in a question"
 	case o.Ngram.Max > 1 || len(o.Phrases) > 0:
 		what = "`Settings.Analysis.Ngram` or `Settings.Analysis.Phrases`"
 	case !o.MinDF.IsZero() || !o.MaxDF.IsZero() || o.MaxTerms > 0:

@@ -111,3 +111,6 @@ func (c Condition) orders() bool { return c.op[0] == '<' || c.op[0] == '>' }
 
 // name returns the condition as notes show it.
 func (c Condition) name() string { return c.Field + c.op + c.text }
+
+// excludes reports whether the condition names the values that it does not want.
+func (c Condition) excludes() bool { return c.negated != (c.op == "!=") }

@@ -21,9 +21,12 @@ func (d Date) Compare(e Date) int {
 }
 
 // Dates returns, for each document of the index, its field "date" or else its "year".
-func (s *Scope) Dates() (dates []Date, notes []string) {
+func (s *Scope) Dates() (dates []Date, notes []string) { return s.datesBy("year", "date") }
+
+// datesBy returns each document's date, by the last of the named fields that gives one.
+func (s *Scope) datesBy(names ...string) (dates []Date, notes []string) {
 	dates = slices.Repeat([]Date{Undated}, s.Index().Len())
-	for _, name := range []string{"year", "date"} {
+	for _, name := range names {
 		f, err := s.Field(name)
 		if err != nil {
 			continue

@@ -15,37 +15,85 @@ import (
 	"github.com/salient-search/salient/query/internal/spelling"
 )
 
-// A Field is a stored field, or one of the two that every document has: its id,
-// as "doc", and its "title".
+// A Field is a stored field, an added one, or one of the two that every document has:
+// its id, as "doc", and its "title".
 type Field struct {
 	// Name is as the index spells it.
 	Name   string
 	stored bool
+	added  *added
 }
 
 // Stored returns the stored field with exactly that name.
 func Stored(name string) Field { return Field{Name: name, stored: true} }
 
+// FieldNames returns the names of the stored fields, and then of those that were joined.
+func (s *Scope) FieldNames() ([]string, error) {
+	names, err := s.ix.Fields()
+	names = slices.Clip(names)
+	for _, a := range s.added {
+		names = append(names, a.name)
+	}
+	return wording.Distinct(names), err
+}
+
+// knownFields returns all the fields but the decade. One that was joined hides any other of its name.
+func (s *Scope) knownFields() (fields []Field, err error) {
+	for _, a := range s.added {
+		fields = append(fields, Field{Name: a.name, added: a})
+	}
+	stored, err := s.ix.Fields()
+	for _, name := range stored {
+		fields = append(fields, Stored(name))
+	}
+	return append(fields, Field{Name: "doc"}, Field{Name: "title"}), err
+}
+
+// findField returns the first field with a name or, failing that, with the name in another case.
+func findField(fields []Field, name string) (f Field, found bool) {
+	i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
+	if i < 0 {
+		name = compose(strings.TrimSpace(name))
+		i = slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(compose(f.Name), name) })
+	}
+	if i < 0 {
+		return Field{}, false
+	}
+	return fields[i], true
+}
+
 // Field returns the field with a name, whatever its case.
 func (s *Scope) Field(name string) (Field, error) {
-	stored, err := s.ix.Fields()
+	fields, err := s.knownFields()
 	if err != nil {
 		return Field{}, err
 	}
-	all := append(slices.Clip(stored), "doc", "title")
-	i := slices.Index(all, name)
-	if i < 0 {
-		i = slices.IndexFunc(all, func(n string) bool { return strings.EqualFold(compose(n), compose(strings.TrimSpace(name))) })
+	_, hasYear := findField(fields, "year")
+	_, hasDate := findField(fields, "date")
+	if hasYear || hasDate {
+		fields = append(fields, Field{Name: decadeName, added: s.decade})
 	}
-	if i >= 0 {
-		return Field{Name: all[i], stored: i < len(stored)}, nil
+	if f, ok := findField(fields, name); ok {
+		return f, nil
 	}
-	var advice string
-	if !slices.ContainsFunc(stored, func(n string) bool { return n != "file" && n != "folder" }) {
-		advice = "; `corpus.Options.NamePattern` takes more from file names, and `corpus.Options.Meta` from a table"
+	return Field{}, noSuchField(name, fields)
+}
+
+func noSuchField(name string, fields []Field) error {
+	var all []string
+	advice := "; `corpus.Options.NamePattern` takes more from file names, and `corpus.Options.Meta` from a table"
+	for _, f := range fields {
+		all = append(all, f.Name)
+		if !slices.Contains([]string{"file", "folder", "doc", "title"}, f.Name) {
+			advice = ""
+		}
 	}
+	all = wording.Distinct(all)
 	hint := spelling.DidYouMean(name, all)
-	return Field{}, misuse.Errorf("no field %q%s; the fields are %s%s", name, hint, strings.Join(all, ", "), advice)
+	if strings.EqualFold(name, decadeName) {
+		hint = ", which comes from a field named year or date"
+	}
+	return misuse.Errorf("no field %q%s; the fields are %s%s", name, hint, strings.Join(all, ", "), advice)
 }
 
 // compose returns a name or value as it is compared. An é can be stored as one
@@ -56,7 +104,17 @@ func compose(s string) string { return norm.NFC.String(s) }
 // IsID reports whether the field is the id.
 func (f Field) IsID() bool { return f == Field{Name: "doc"} }
 
-// Of returns the field's value for a document of a segment. It points into the index.
+// valueOf returns a field's value for a document of the index. It may point into the index.
+func (s *Scope) valueOf(f Field, doc int) string {
+	if f.added != nil {
+		c := f.added.column()
+		return c.values[c.codes[doc]]
+	}
+	return f.Of(s.Locate(doc))
+}
+
+// Of returns the value for a document of a segment, of a field that is not added. It
+// points into the index.
 func (f Field) Of(seg *segment.Segment, doc int) string {
 	switch {
 	case f.stored:
@@ -74,6 +132,17 @@ func (f Field) Of(seg *segment.Segment, doc int) string {
 func (s *Scope) classify(f Field, class func(value string) int32) []int32 {
 	const unknown = math.MinInt32
 	classes := make([]int32, 0, s.ix.Len())
+	if f.added != nil {
+		c := f.added.column()
+		known := slices.Repeat([]int32{unknown}, len(c.values))
+		for _, code := range c.codes {
+			if known[code] == unknown {
+				known[code] = class(c.values[code])
+			}
+			classes = append(classes, known[code])
+		}
+		return classes
+	}
 	for _, seg := range s.ix.Segments() {
 		if !f.stored {
 			for doc := range seg.Docs() {
@@ -101,6 +170,9 @@ func (s *Scope) eachValue(f Field) iter.Seq[string] {
 		more := true
 		s.classify(f, func(value string) int32 {
 			more = more && yield(value)
+			for _, tag := range f.tagsIn(value) {
+				more = more && yield(tag)
+			}
 			return 0
 		})
 	}

@@ -76,5 +76,5 @@ func (s *Scope) regroup(names []string, unitOf []int32) *Scope {
 			next[unit]++
 		}
 	}
-	return newScope(s.ix, docs, starts, names)
+	return newScope(s, docs, starts, names)
 }

@@ -31,21 +31,29 @@ type Scope struct {
 	names  []string
 
 	unitOf func() []int32 // by document, or -1
+
+	added  []*added // the fields of the tables that were joined
+	decade *added
 }
 
 // All returns the scope in which each document of the index is a unit.
-func All(ix *index.Index) *Scope { return &Scope{ix: ix, whole: true} }
-
-// Of returns the scope in which each of docs is a unit.
-func Of(ix *index.Index, docs bitset.Set) *Scope {
-	members := slices.AppendSeq(make([]uint32, 0, docs.Count()), docs.All())
-	return newScope(ix, members, nil, nil)
+func All(ix *index.Index) *Scope {
+	s := &Scope{ix: ix, whole: true}
+	s.decade = s.newDecade()
+	return s
 }
 
-func newScope(ix *index.Index, docs []uint32, starts []int, names []string) *Scope {
-	s := &Scope{ix: ix, docs: docs, starts: starts, names: names}
+// Only returns the scope, with the same fields, in which each of docs is a unit.
+func (s *Scope) Only(docs bitset.Set) *Scope {
+	members := slices.AppendSeq(make([]uint32, 0, docs.Count()), docs.All())
+	return newScope(s, members, nil, nil)
+}
+
+// newScope returns other units, with the index and the fields of from.
+func newScope(from *Scope, docs []uint32, starts []int, names []string) *Scope {
+	s := &Scope{ix: from.ix, added: from.added, decade: from.decade, docs: docs, starts: starts, names: names}
 	s.unitOf = sync.OnceValue(func() []int32 {
-		unitOf := slices.Repeat([]int32{-1}, ix.Len())
+		unitOf := slices.Repeat([]int32{-1}, s.ix.Len())
 		for unit := range s.Len() {
 			for doc := range s.Members(unit) {
 				unitOf[doc] = int32(unit)
@@ -255,10 +263,10 @@ func (s *Scope) Value(unit int, f Field) string {
 	if f.IsID() {
 		return s.ID(unit)
 	}
-	value := f.Of(s.Locate(s.First(unit)))
+	value := s.valueOf(f, s.First(unit))
 	if s.IsGroup(unit) {
 		for doc := range s.Members(unit) {
-			if compose(f.Of(s.Locate(doc))) != compose(value) {
+			if compose(s.valueOf(f, doc)) != compose(value) {
 				return ""
 			}
 		}
@@ -266,12 +274,18 @@ func (s *Scope) Value(unit int, f Field) string {
 	return strings.Clone(value)
 }
 
-// Fields returns the stored fields on which a unit's members agree.
+// Fields returns the stored and joined fields on which a unit's members agree.
 func (s *Scope) Fields(unit int) []corpus.Field {
 	seg, local := s.Locate(s.First(unit))
 	fields := seg.Fields(local)
-	if !s.IsGroup(unit) {
-		return fields
+	if s.IsGroup(unit) {
+		fields = slices.DeleteFunc(fields, func(f corpus.Field) bool { return s.Value(unit, Stored(f.Name)) == "" })
 	}
-	return slices.DeleteFunc(fields, func(f corpus.Field) bool { return s.Value(unit, Stored(f.Name)) == "" })
+	for _, a := range s.added {
+		fields = slices.DeleteFunc(fields, func(f corpus.Field) bool { return f.Name == a.name })
+		if value := s.Value(unit, Field{Name: a.name, added: a}); value != "" {
+			fields = append(fields, corpus.Field{Name: a.name, Value: value})
+		}
+	}
+	return fields
 }

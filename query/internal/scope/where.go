@@ -24,7 +24,16 @@ func (s *Scope) Where(condition string) (docs bitset.Set, notes []string, err er
 	}
 	const no, yes = 0, 1
 	verdicts := s.classify(f, func(value string) int32 {
-		if meets(value) {
+		// One tag is enough to meet tag=a, and one is enough to fail tag!=a.
+		met := meets(value)
+		for _, tag := range f.tagsIn(value) {
+			if c.excludes() {
+				met = met && meets(tag)
+			} else {
+				met = met || meets(tag)
+			}
+		}
+		if met {
 			return yes
 		}
 		return no

@@ -152,6 +152,8 @@ type Answer struct {
 	// Matrix adds the answer's entries to m, for table.MTX, and returns the
 	// labels of all its rows and columns. The caller closes m.
 	Matrix func(m *table.Matrix) (docs, terms []string, err error)
+	// MatrixFields, if not nil, has a row for each of Matrix's, once that has returned.
+	MatrixFields *Answer
 	// EachDocument gives the rows of one document at a time.
 	EachDocument func(each func(id string, rows Rows) error) error
 }

@@ -17,7 +17,8 @@ func matrix() Question {
 
   wide    a column for each term: the default on screen, in CSV and in xlsx
   long    a row for each term of each document: the default in TSV and JSON
-  sparse  with -o X.mtx: Matrix Market, labelled by X.docs.txt and X.terms.txt
+  sparse  with -o X.mtx: Matrix Market, labelled by X.docs.txt and X.terms.txt,
+          and with any --fields in X.fields.tsv
 
 For plain counts, give --tf count --idf none.`,
 		Example: `salient matrix - --split line --like textbook < three-sentences.txt
@@ -52,9 +53,9 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 	switch {
 	case m.wide && m.long:
 		return nil, Usagef("a matrix cannot be both wide and long; give --wide or --long")
-	case r.Format == table.MTX && (m.wide || m.long || m.fields.names != nil):
+	case r.Format == table.MTX && (m.wide || m.long):
 		return nil, Usagef("a Matrix Market file holds only weights; " +
-			"leave out --wide, --long and --fields, or write a .csv file")
+			"leave out --wide and --long, or write a .csv file")
 	}
 	x, err := c.Matrix(ctx, *m.docs)
 	if err != nil {
@@ -64,7 +65,9 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 		Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}},
 	}
 	a.Method = weighing(x.Formula, c.Settings())
-	a.Matrix = func(file *table.Matrix) ([]string, []string, error) { return sparse(x, file) }
+	if r.Format == table.MTX {
+		return a, m.sparse(a, c, x)
+	}
 	if m.wide || !m.long && (r.Format == table.Readable || r.Format == table.CSV || r.Format == table.XLSX) {
 		if err := m.fields.addTo(a, c, r); err != nil {
 			return nil, err
@@ -132,21 +135,43 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 	return nil
 }
 
-// sparse adds the weights that are not 0 to a file, and returns its labels.
-func sparse(x *query.Matrix, file *table.Matrix) (docs, terms []string, err error) {
-	for row, err := range x.All {
-		for i := 0; i < len(row.Cells) && err == nil; i++ {
-			if cell := row.Cells[i]; cell.Weight != 0 {
-				err = file.Add(len(docs), cell.Column, cell.Weight)
+// sparse gives an answer its Matrix and, if fields were asked for, the table of those.
+func (m *matrixWriter) sparse(a *Answer, c *query.Corpus, x *query.Matrix) error {
+	var refs []query.Ref
+	a.Matrix = func(file *table.Matrix) (docs, terms []string, err error) {
+		err = each(x.All, func(row query.MatrixRow) error {
+			refs = append(refs, row.Ref)
+			docs = append(docs, row.ID)
+			return addWeights(file, len(docs)-1, row)
+		})
+		for _, column := range x.Columns {
+			terms = append(terms, column.Term)
+		}
+		return docs, terms, err
+	}
+	if m.fields.names == nil {
+		return nil
+	}
+	a.MatrixFields = &Answer{Columns: slices.Clone(a.Columns), Rows: func(emit Emit) error {
+		for _, ref := range refs {
+			if err := m.fields.emit(emit, ref, table.Text(ref.ID)); err != nil {
+				return err
 			}
 		}
-		if err != nil {
-			return nil, nil, err
+		return nil
+	}}
+	return m.fields.addTo(a.MatrixFields, c, Request{Format: table.TSV})
+}
+
+// addWeights adds those of a row's weights that are not 0 to a file.
+func addWeights(file *table.Matrix, number int, row query.MatrixRow) error {
+	for _, cell := range row.Cells {
+		if cell.Weight == 0 {
+			continue
 		}
-		docs = append(docs, row.ID)
+		if err := file.Add(number, cell.Column, cell.Weight); err != nil {
+			return err
+		}
 	}
-	for _, column := range x.Columns {
-		terms = append(terms, column.Term)
-	}
-	return docs, terms, nil
+	return nil
 }

@@ -59,6 +59,11 @@ func LabelPaths(matrix string) (docs, terms string) {
 	return stem + ".docs.txt", stem + ".terms.txt"
 }
 
+// FieldsPath names the table of the fields of a matrix's rows: beside X.mtx, X.fields.tsv.
+func FieldsPath(matrix string) string {
+	return strings.TrimSuffix(matrix, filepath.Ext(matrix)) + ".fields.tsv"
+}
+
 // WriteLabels writes one label a line, each made [Safe], so that line n names
 // row or column n of a matrix.
 func WriteLabels(out io.Writer, labels []string) error {

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -166,6 +167,9 @@ func (e *edition) corpus(ctx context.Context, s query.Settings) (_ *query.Corpus
 	key, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
+	}
+	for _, table := range s.Meta { // a table never changes, so its address tells it from another
+		key = fmt.Appendf(key, " %p", table)
 	}
 	c := e.lookUp(string(key), lengths > 0)
 	select {
