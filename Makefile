@@ -24,7 +24,7 @@ dist:
 	VERSION='$(VERSION:v%=%)' TARGETS='$(TARGETS)' SOURCE_DATE_EPOCH=$$(git log -1 --format=%ct || date +%s) \
 		COMMIT_DATE=$$(git log -1 --format=%cI) CGO_ENABLED=0 $(GORELEASER) release --snapshot --clean
 
-# SALIENT_CORPORA=folder adds the tests on real corpora.
+# SALIENT_CORPORA=folder adds the tests on real corpora, and SALIENT_AXE=axe.min.js those of accessibility.
 test:
 	go test ./...
 	cd bench && go test ./...

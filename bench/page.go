@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ var pages = []struct{ id, url string }{
 	{"corpus", "/api/corpus"},
 	{"search", "/api/search?q=QUERY&explain=true&fields=line,offset"},
 	{"text", "/api/text?doc=DOC"},
+	{"matches", "/api/text?doc=DOC&q=QUERY&match=1"},
 	{"terms", "/api/terms?doc=DOC&n=15"},
 	{"summary", "/api/summary?doc=DOC&fields=offset"},
 	{"similar", "/api/similar?doc=DOC&n=6"},
@@ -38,7 +40,8 @@ func (b *bench) page(path string) []row {
 		for i := 1; i < len(names); i += 2 {
 			names[i] = url.QueryEscape(names[i])
 		}
-		fetch := func() (float64, error) { return get(address + strings.NewReplacer(names...).Replace(path)) }
+		target := address + strings.NewReplacer(names...).Replace(path)
+		fetch := func() (float64, error) { return get(target) }
 		first, failure := fetch()
 		r.figures[salient], r.figures["repeated"] = figure{value: first}, best(quickTime, fetch)
 		return errors.Join(err, failure)
@@ -48,6 +51,9 @@ func (b *bench) page(path string) []row {
 	}
 	return []row{r}
 }
+
+// token is what the benchmark's servers ask for.
+var token = rand.Text()
 
 func (b *bench) withServer(use func(address string) error) error {
 	ix := b.index(salient, "articles", 0)
@@ -60,6 +66,7 @@ func (b *bench) withServer(use func(address string) error) error {
 	}
 	defer said.Close()
 	server := command(b.salient("serve", "-i", ix.path, "--listen", "127.0.0.1:0")...)
+	server.Env = append(os.Environ(), "SALIENT_TOKEN="+token)
 	server.Stdout, server.Stderr = says, says
 	if err := errors.Join(server.Start(), says.Close()); err != nil {
 		return err
@@ -68,7 +75,8 @@ func (b *bench) withServer(use func(address string) error) error {
 	_ = said.SetReadDeadline(time.Now().Add(10 * time.Second))     // not every system has deadlines on pipes
 	last, pattern := "", regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
 	for lines := bufio.NewScanner(said); lines.Scan(); {
-		if last = lines.Text(); pattern.MatchString(last) {
+		last = lines.Text()
+		if pattern.MatchString(last) {
 			return use(pattern.FindString(last))
 		}
 	}
@@ -76,8 +84,13 @@ func (b *bench) withServer(use func(address string) error) error {
 }
 
 func get(address string) (float64, error) {
+	request, err := http.NewRequest(http.MethodGet, address, nil)
+	if err != nil {
+		return 0, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
 	start := time.Now()
-	res, err := http.Get(address)
+	res, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return 0, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query/internal/concordance"
 	"github.com/salient-search/salient/query/internal/search"
 )
@@ -17,6 +18,10 @@ type KwicOptions struct {
 	Docs []string
 	// AllForms lets the query's words match in any inflection.
 	AllForms bool
+	// Near, if not empty, keeps only the occurrences that have this word or phrase, in
+	// any inflection, within Window words. A Window of 0 is DefaultWindow.
+	Near   string
+	Window int
 	// Width is the most characters of context on each side, or 0 for DefaultWidth.
 	Width int
 	// Sort is "left" or "right", for the order of the words on that side from
@@ -41,6 +46,9 @@ const (
 func (o KwicOptions) check() error {
 	if o.Width < 0 || o.Width > MaxWidth {
 		return fmt.Errorf("the width is %d characters; give 1 to %d", o.Width, MaxWidth)
+	}
+	if o.Window < 0 || o.Window > MaxWindow {
+		return fmt.Errorf("the window is %d words; give 1 to %d", o.Window, MaxWindow)
 	}
 	return cmp.Or(
 		checkOrder(o.Sort, "left", "right"),
@@ -81,6 +89,9 @@ type Concordance struct {
 func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concordance, error) {
 	return answer(ctx, c, o, func() (*Concordance, error) {
 		oc, err := c.occurrences(ctx, text, o.AllForms, o.Docs...)
+		if err == nil && o.Near != "" && oc.Total > 0 {
+			oc, err = c.near(ctx, oc, text, o)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -117,6 +128,23 @@ func (c *Corpus) occurrences(ctx context.Context, text string, allForms bool, na
 		return nil, err
 	}
 	return c.words.Occurrences(ctx, text, allForms, c.kept.MembersOf(units.Ints()...))
+}
+
+// near keeps the occurrences of text that have o.Near in their window.
+func (c *Corpus) near(ctx context.Context, oc *search.Occurrences, text string, o KwicOptions) (*search.Occurrences, error) {
+	other, err := c.occurrences(ctx, o.Near, true, o.Docs...)
+	if err != nil {
+		return nil, err
+	}
+	window := cmp.Or(o.Window, DefaultWindow)
+	near, err := oc.Near(ctx, other, window)
+	switch {
+	case other.Total == 0:
+		near.Notes = other.Notes
+	case near.Total == 0:
+		near.Notes = []string{fmt.Sprintf("%s is never within %s of %s", o.Near, wording.Plural(window, "word"), text)}
+	}
+	return near, err
 }
 
 func (c *Corpus) occurrence(line concordance.Line) Occurrence {

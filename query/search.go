@@ -58,6 +58,8 @@ type Hit struct {
 	Snippet
 	// Parts add up to the score, if it was to be explained.
 	Parts []Part
+	// Length is the document's number of terms, if the score was to be explained.
+	Length int
 }
 
 // Results are the answer to a search.
@@ -67,6 +69,9 @@ type Results struct {
 	Total int
 	// Formula says how the scores are reckoned.
 	Formula string
+	// N and MeanLength are those of the formula, if the scores were to be explained.
+	N          int
+	MeanLength float64
 	// Notes tell of words that were ignored, and spellings and terms that were added.
 	Notes []string
 }
@@ -146,9 +151,15 @@ func (c *Corpus) describe(ctx context.Context, p *search.Plan, top []Scored, o S
 	if !o.Explain {
 		return results, nil
 	}
+	sizes, err := p.Sizes()
+	if err != nil {
+		return results, err
+	}
+	results.N, results.MeanLength = sizes.N, sizes.MeanLength
 	parts, err := p.Explain(top)
 	for i, scored := range top {
 		results.Hits[i].Parts = parts[scored.Doc]
+		results.Hits[i].Length = sizes.LengthOf(scored.Doc)
 	}
 	return results, err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"runtime/debug"
 	"strconv"
@@ -31,14 +32,17 @@ func serveCommand() command {
 		summary: "Explore the corpus in a web browser",
 		help: `Serve a web page for exploring the corpus, a classroom playground at
 /playground, and a JSON API. It changes nothing, and picks up an updated index
-by itself. With no index and no paths, it serves a small built-in sample.`,
+by itself. With no index and no paths, it serves a small built-in sample.
+
+The printed address ends in a token, without which nobody can read the texts.
+It is new at each start, unless SALIENT_TOKEN sets it.`,
 		example: `salient serve
 salient serve speeches/ --name-pattern '{year}_{who...}_{party}'
 salient serve -i letters.db --listen 127.0.0.1:8080`,
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			s := &server{flags: f}
 			f.StringVar(&s.address, "listen", "", "listen on `HOST:PORT` (default "+defaultAddress+", or a free port); "+
-				"a host other than loopback exposes the texts, behind a token")
+				"a host other than loopback exposes the texts to all who have the token")
 			s.indexPath, s.reading, s.settings = bindIndex(f), bindReading(f), ask.BindSettings(f)
 			return s.run
 		},
@@ -55,6 +59,10 @@ func (s *server) run(ctx context.Context, paths []string) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(100) // unlike the other commands, this one lasts
 	}
+	token, err := chooseToken()
+	if err != nil {
+		return err
+	}
 	listener, err := listen(s.address)
 	if err != nil {
 		return err
@@ -64,14 +72,9 @@ func (s *server) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	options.Token = token
 	at := listener.Addr().(*net.TCPAddr)
-	address := "http://" + at.String() + "/"
 	if !at.IP.IsLoopback() {
-		if name, err := os.Hostname(); err == nil && at.IP.IsUnspecified() {
-			address = "http://" + net.JoinHostPort(name, strconv.Itoa(at.Port)) + "/"
-		}
-		options.Token = rand.Text()
-		address += "?token=" + options.Token
 		say("note: ", "the texts are exposed: anyone who can reach this machine and has the address below "+
 			"can read them all, and they travel unencrypted")
 	}
@@ -85,8 +88,28 @@ func (s *server) run(ctx context.Context, paths []string) error {
 	if isTerminal(os.Stderr) {
 		say("", "Open this address in a browser. Ctrl-C stops the server.")
 	}
-	fmt.Println(address)
+	fmt.Println("http://" + hostAndPort(at) + "/?token=" + token)
 	return site.Serve(ctx, listener)
+}
+
+// chooseToken returns what every client has to show. Even on loopback, other
+// users of the machine could otherwise read an index that is closed to them.
+func chooseToken() (string, error) {
+	token := cmp.Or(os.Getenv("SALIENT_TOKEN"), rand.Text())
+	if url.QueryEscape(token) != token { // it has to pass unchanged in an address and a cookie
+		return "", ask.Usagef("SALIENT_TOKEN has a character that cannot be in a token; " +
+			"use only A to Z, a to z, digits, and - _ . ~")
+	}
+	return token, nil
+}
+
+// hostAndPort returns the name by which a browser reaches a listener.
+func hostAndPort(at *net.TCPAddr) string {
+	name, err := os.Hostname()
+	if err != nil || !at.IP.IsUnspecified() {
+		return at.String()
+	}
+	return net.JoinHostPort(name, strconv.Itoa(at.Port))
 }
 
 // listen takes a port alone to be one on loopback.

@@ -7,7 +7,6 @@ import (
 	"math"
 	"sort"
 
-	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/search"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -84,7 +83,7 @@ func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *v
 		// The whole document is read if its terms depend on their neighbours, or if the windows cover much of it.
 		whole := !simple || 8*w.Size*len(matches) > parts.End-parts.Start
 		for _, match := range matches {
-			around := widen(match, w.Size, parts)
+			around := search.Widen(match, w.Size, w.Size, parts)
 			read := around
 			if whole {
 				read = search.Span{Start: parts.Start, End: parts.End}
@@ -107,19 +106,6 @@ func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *v
 		states[i] = &own.state
 	}
 	return states, err
-}
-
-// widen returns a match with so many words on either side, within its document.
-func widen(match search.Span, window int, parts segment.Parts) search.Span {
-	start, end := match.Start-window, match.End+window
-	// The mark between a title and a body takes a position, but is no word.
-	if start <= parts.Body && parts.Body < match.Start {
-		start--
-	}
-	if match.End <= parts.Body && parts.Body < end {
-		end++
-	}
-	return search.Span{Start: max(start, parts.Start), End: min(end, parts.End)}
 }
 
 // within yields the index of each token that lies wholly within a span.

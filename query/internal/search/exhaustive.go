@@ -119,6 +119,32 @@ type Part struct {
 	Weight, Impact, Score float64
 }
 
+// Sizes are the figures in a score that do not depend on the query.
+type Sizes struct {
+	N          int
+	MeanLength float64
+	// LengthOf gives a unit's number of terms.
+	LengthOf func(unit int) int
+}
+
+// Sizes returns those of the plan, which has been weighed.
+func (p *Plan) Sizes() (Sizes, error) {
+	st := p.stats
+	if st == nil {
+		var err error
+		st, err = p.searcher.space.Stats(p.ctx)
+		if err != nil {
+			return Sizes{}, err
+		}
+	}
+	lengthOf, err := st.Lengths(p.ctx)
+	return Sizes{
+		N:          st.N,
+		MeanLength: float64(st.Length) / float64(max(st.N, 1)),
+		LengthOf:   func(unit int) int { return lengthOf(unit).All },
+	}, err
+}
+
 // Explain returns, by unit, the parts that add up to the scores of some hits.
 func (p *Plan) Explain(hits []topk.Scored) (map[int][]Part, error) {
 	impactOf, err := p.impacts()

@@ -27,6 +27,7 @@ type Occurrences struct {
 
 	searcher *Searcher
 	clauses  []clause // those that count
+	company  *company // or nil
 }
 
 // Occurrences finds a query in some documents of the index. Loose words are a
@@ -79,9 +80,13 @@ func (oc *Occurrences) count(p *Plan, docs bitset.Set) error {
 		return nil
 	}
 	// Clauses may overlap, so their counts cannot just be added.
-	all := slices.Collect(docs.All())
+	return oc.countIn(p.ctx, slices.Collect(docs.All()))
+}
+
+// countIn counts the occurrences in some documents by finding each one.
+func (oc *Occurrences) countIn(ctx context.Context, all []uint32) error {
 	counts := make([]uint32, len(all))
-	_, err := Each(p.ctx, oc, len(all), func(l *Locator, _ *struct{}, i int) { counts[i] = uint32(len(l.In(int(all[i])))) })
+	_, err := Each(ctx, oc, len(all), func(l *Locator, _ *struct{}, i int) { counts[i] = uint32(len(l.In(int(all[i])))) })
 	for i, count := range counts {
 		if count > 0 {
 			oc.add(all[i], count)
@@ -116,17 +121,30 @@ type Locator struct {
 	clauses []clause
 	finder  finder
 	found   []Span
+
+	companion *Locator // finds what has to be within window words, if anything
+	window    int
 }
 
 func (oc *Occurrences) newLocator(ctx context.Context) *Locator {
 	l := &Locator{ix: oc.searcher.ix, clauses: oc.clauses}
 	l.finder.open(ctx, l.ix.Segments(), nil)
+	if oc.company != nil {
+		l.companion, l.window = oc.company.other.newLocator(ctx), oc.company.window
+	}
 	return l
 }
 
 // In returns the positions of the occurrences in a document, in order, until its
 // next call. One that lies within another is not counted again.
 func (l *Locator) In(doc int) []Span {
+	if l.companion != nil {
+		return l.accompanied(doc, l.all(doc))
+	}
+	return l.all(doc)
+}
+
+func (l *Locator) all(doc int) []Span {
 	seg, local := l.ix.Locate(doc)
 	if len(l.clauses) == 1 {
 		return l.finder.inDocument(&l.clauses[0], seg, local)

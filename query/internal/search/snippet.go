@@ -22,6 +22,8 @@ type Snippet struct {
 	CutBefore, CutAfter bool
 	// Place is that of the first highlight in the document's file.
 	Place corpus.Place
+	// Source is, for a group, the id of the member that the snippet is from.
+	Source string
 }
 
 const (
@@ -81,7 +83,26 @@ func (p *Plan) Describe(unit int, placed bool) (title string, highlights []Span,
 		title, highlights = highlight(s, Span{Start: parts.Start, End: parts.Body}, marks)
 		title, _ = trim(title, highlights)
 	}
-	return title, highlights, snippet(s, local, window, marks, placed)
+	sn = snippet(s, local, window, marks, placed)
+	if sc.IsGroup(unit) {
+		sn.Source = s.ID(local)
+	}
+	return title, highlights, sn
+}
+
+// Matches returns the bytes of a unit's text that a snippet would highlight, in order.
+func (p *Plan) Matches(unit int) (matches []Span) {
+	sc := p.searcher.scope
+	var text []byte
+	var words []Span
+	for doc := range sc.Members(unit) {
+		seg, local := sc.Locate(doc)
+		parts := seg.Parts(local)
+		words = words[:0]
+		text = sc.AppendMember(text, doc, &words)
+		matches = append(matches, covered(words, Span{Start: parts.Text, End: parts.End}, p.marks(doc))...)
+	}
+	return matches
 }
 
 // bestWindow returns the positions, from body on, of the marks that best fill a
@@ -169,7 +190,11 @@ func (sn *Snippet) shorten() (cut int) {
 func highlight(s *segment.Segment, within Span, marks []mark) (string, []Span) {
 	words := make([]Span, 0, within.End-within.Start)
 	text := s.Restore(nil, within.Start, within.End, &words)
-	var spans []Span
+	return string(text), covered(words, within, marks)
+}
+
+// covered returns the bytes that marks cover, given those of each position within a span.
+func covered(words []Span, within Span, marks []mark) (spans []Span) {
 	for _, m := range marks {
 		first := max(m.Start, within.Start) - within.Start
 		last := min(m.End, within.End) - within.Start - 1
@@ -183,7 +208,7 @@ func highlight(s *segment.Segment, within Span, marks []mark) (string, []Span) {
 			spans = append(spans, bytes)
 		}
 	}
-	return string(text), spans
+	return spans
 }
 
 // trim takes space from both ends of text, moves spans to suit, and returns how many

@@ -112,6 +112,9 @@ func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...tabl
 	return emit(x.row...)
 }
 
+// sourceColumn names the member of a group that a row's place is in, so that the page can open it there.
+var sourceColumn = table.Column{Name: "source", Kind: table.IDColumn, Quiet: true}
+
 // placeCell returns the line, offset or page of a place, if it has one.
 func placeCell(at corpus.Place, name string) table.Cell {
 	switch {

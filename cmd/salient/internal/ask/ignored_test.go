@@ -114,7 +114,7 @@ var probes = map[string][]string{
 	"where": {"year<1905"}, "matching": {"w5"}, "group-by": {"party"}, "merge": {"party=a"}, "top-groups": {"1"},
 	"doc": {"d3"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
 	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b"},
-	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"},
+	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"}, "near": {"rum"},
 }
 
 func probesOf(flag *pflag.Flag) []string {
@@ -137,7 +137,7 @@ func probesOf(flag *pflag.Flag) []string {
 var modes = map[string][]string{
 	"search":  {"", "--rank cosine", "--rank match", "--count"},
 	"terms":   {"", "--overall"},
-	"kwic":    {"", "--all-forms"},
+	"kwic":    {"", "--all-forms", "--near rum"},
 	"trend":   {"--by year", "--by doc --all-forms"},
 	"compare": {"--target party=a"},
 	"style":   {"", "--by party --doc d1"},

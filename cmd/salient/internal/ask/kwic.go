@@ -27,6 +27,8 @@ salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
 			k := &concordance{
 				docs:     f.docs(),
 				allForms: f.asWritten(),
+				near:     f.String("near", "", "keep only the lines that have this `WORD`, in any form, within the window"),
+				window:   f.number("window", "", query.DefaultWindow, "look `N` words to each side for --near"),
 				width:    f.number("width", "", query.DefaultWidth, "show up to `N` characters on each side"),
 				sort:     f.choice("sort", "", "sort by the words on this `SIDE`: left or right", "left", "right"),
 				sample:   f.number("sample", "", 0, "draw `N` occurrences at random"),
@@ -37,29 +39,32 @@ salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
 				skip:     f.number("skip", "", 0, "leave out the first `N` occurrences"),
 				fields:   f.citingFields(),
 			}
+			f.ignoredIf("without --near", func(Request) bool { return *k.near == "" }, "window")
 			return k.ask
 		},
 	}
 }
 
 type concordance struct {
-	width, sample, seed, after, before, limit, skip *number
+	window, width, sample, seed, after, before, limit, skip *number
 
 	docs     *[]string
 	allForms *bool
+	near     *string
 	sort     *string
 	fields   *fields
+	sourced  bool // a row names the member of its group that it is from
 }
 
 func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-	if err := cmp.Or(k.width.positive("width"), k.sample.positive("sample")); err != nil {
+	if err := cmp.Or(k.window.positive("window"), k.width.positive("width"), k.sample.positive("sample")); err != nil {
 		return nil, err
 	} else if k.seed.given && !k.sample.given {
 		return nil, Usagef("--seed decides a sample, and none is drawn; add --sample N")
 	}
 	lines, err := c.Kwic(ctx, r.Argument, query.KwicOptions{
 		Docs: *k.docs, AllForms: *k.allForms, Width: k.width.n, Sort: *k.sort, Sample: k.sample.n, Seed: uint64(k.seed.n),
-		Before: k.before.n, After: k.after.n, Skip: k.skip.n, Limit: k.limit.n,
+		Before: k.before.n, After: k.after.n, Skip: k.skip.n, Limit: k.limit.n, Near: *k.near, Window: k.window.n,
 	})
 	if err != nil {
 		return nil, err
@@ -79,6 +84,11 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 		Notes: lines.Notes,
 	}
 	a.Method = occurring(r.Argument, *k.allForms)
+	if *k.near != "" {
+		company := fmt.Sprintf("with %s within %s", *k.near, wording.Plural(k.window.n, "word"))
+		a.Caption += ", " + company
+		a.Method += " Only those " + company + ", in any of its forms, were kept."
+	}
 	drawn := lines.Total
 	if k.sample.given && k.sample.n < drawn {
 		drawn = k.sample.n
@@ -91,15 +101,19 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 		a.Cut = fmt.Sprintf("Showing %s of %s, after the first %s.", wording.Thousands(lines.Listed),
 			wording.Plural(drawn, "occurrence"), wording.Thousands(min(k.skip.n, drawn)))
 	}
-	if r.Format == table.JSON { // the page opens the text at these bytes
+	if r.Format == table.JSON {
 		a.Columns = append(a.Columns, table.Column{Name: "start", Kind: table.IntColumn, Quiet: true},
 			table.Column{Name: "end", Kind: table.IntColumn, Quiet: true})
+	}
+	k.sourced = r.Format == table.JSON && isGrouped(c.Settings())
+	if k.sourced {
+		a.Columns = append(a.Columns, sourceColumn)
 	}
 	return a, k.fields.addTo(a, c, r)
 }
 
 func (k *concordance) emit(emit Emit, lines *query.Concordance, withBytes bool) error {
-	var cells [8]table.Cell
+	var cells [9]table.Cell
 	for o, err := range lines.All {
 		if err != nil {
 			return err
@@ -115,6 +129,9 @@ func (k *concordance) emit(emit Emit, lines *query.Concordance, withBytes bool) 
 			table.Text(o.Match), table.Text(o.Right))
 		if withBytes {
 			row = append(row, start, end)
+		}
+		if k.sourced {
+			row = append(row, table.Text(o.Source.ID))
 		}
 		if err := k.fields.emitAt(emit, o.Source, o.Place, row...); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
@@ -85,6 +86,7 @@ type searcher struct {
 	options query.SearchOptions
 	queries *file
 	fields  *fields
+	sourced bool // a row names the member of its group that the snippet is from
 }
 
 func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
@@ -97,6 +99,7 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
 	s.options.NoPlace = !slices.ContainsFunc(s.fields.names, s.fields.isPlace)
+	s.sourced = r.Format == table.JSON && isGrouped(c.Settings())
 	switch {
 	case s.queries.given():
 		return s.askBatch(ctx, c, r)
@@ -115,6 +118,8 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	}
 	if len(results.Hits) == 0 {
 		a.Notes = append(a.Notes, "no document matches")
+	} else if s.options.Explain {
+		a.Caption += fmt.Sprintf("; N = %s, mean length = %.1f", wording.Thousands(results.N), results.MeanLength)
 	}
 	return a, s.fields.addTo(a, c, r)
 }
@@ -149,6 +154,9 @@ func (s *searcher) columns(titled bool) []table.Column {
 		{Name: "title", Quiet: explain || !titled},
 		{Name: "snippet", Kind: table.ProseColumn, Quiet: explain},
 	}
+	if s.sourced {
+		columns = append(columns, sourceColumn)
+	}
 	if explain {
 		columns = append(columns, []table.Column{
 			{Name: "term"},
@@ -156,6 +164,7 @@ func (s *searcher) columns(titled bool) []table.Column {
 			{Name: "df", Kind: table.IntColumn},
 			{Name: "idf", Kind: table.FloatColumn},
 			{Name: "part", Kind: table.FloatColumn, Bar: true},
+			{Name: "length", Kind: table.IntColumn},
 		}...)
 	}
 	return columns
@@ -163,15 +172,18 @@ func (s *searcher) columns(titled bool) []table.Column {
 
 // emitHits emits a query's rows, each starting with the cells in lead.
 func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...table.Cell) error {
-	row := make([]table.Cell, 0, 11)
+	row := make([]table.Cell, 0, 13)
 	for i := range hits {
 		h := &hits[i]
 		title := query.Snippet{Text: h.Title, Highlights: h.TitleHighlights}
 		row = append(row[:0], lead...)
 		row = append(row, table.Int(i+1), table.Text(h.ID), table.Float(h.Score), excerpt(title, r), excerpt(h.Snippet, r))
+		if s.sourced {
+			row = append(row, valueCell(h.Source, false))
+		}
 		if len(h.Parts) == 0 {
 			if s.options.Explain {
-				row = append(row, make([]table.Cell, 5)...)
+				row = append(row, make([]table.Cell, 6)...)
 			}
 			if err := s.fields.emitAt(emit, h.Ref, h.Place, row...); err != nil {
 				return err
@@ -183,7 +195,7 @@ func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...tabl
 				term += " in " + p.Clause
 			}
 			explained := append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF),
-				table.Float(p.Score))
+				table.Float(p.Score), table.Int(h.Length))
 			if err := s.fields.emitAt(emit, h.Ref, h.Place, explained...); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
@@ -45,9 +46,12 @@ func (s *summarizer) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 		{Name: "sentence", Kind: table.ProseColumn},
 	}}
 	a.Method = "Sentences were chosen one at a time, each the best by " + rows.Formula + "."
-	grouped := c.Settings().GroupBy != "" || c.Settings().Merge != ""
+	grouped := isGrouped(c.Settings())
 	if grouped { // a line means nothing without its document
 		a.Columns = append(a.Columns, table.Column{Name: "source", Kind: table.IDColumn})
+	}
+	if r.Format == table.JSON { // the page marks this many characters
+		a.Columns = append(a.Columns, table.Column{Name: "length", Kind: table.IntColumn, Quiet: true})
 	}
 	a.Rows = func(emit Emit) error {
 		var empty unanswered
@@ -60,6 +64,9 @@ func (s *summarizer) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 					excerpt(query.Snippet{Text: sentence.Text}, r)}
 				if grouped {
 					row = append(row, table.Text(sentence.Source))
+				}
+				if r.Format == table.JSON {
+					row = append(row, table.Int(utf8.RuneCountInString(sentence.Text)))
 				}
 				if err := s.fields.emitAt(emit, d.Ref, sentence.Place, row...); err != nil {
 					return err

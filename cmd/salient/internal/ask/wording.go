@@ -72,6 +72,9 @@ func (u *unanswered) notes(lead string) []string {
 	return append([]string{u.why}, u.others.note(lead)...)
 }
 
+// isGrouped reports whether a row's doc may be a group.
+func isGrouped(s query.Settings) bool { return s.GroupBy != "" || s.Merge != "" }
+
 // unitName returns what a corpus is made of.
 func unitName(c *query.Corpus) string {
 	if c.Settings().GroupBy != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
@@ -21,7 +22,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 		f := newFlags()
 		form := q.Form(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
-			r.Version, r.MaxHeld = s.options.Version, maxRanked
+			r.Version, r.MaxHeld, r.Corpus = s.options.Version, maxRanked, e.name()
 			a, err := form.Ask(ctx, ask.Local(c, e.stored()), r)
 			if err != nil {
 				return err
@@ -54,6 +55,12 @@ func request(q *ask.Question, p params) (ask.Request, error) {
 		return ask.Request{}, ask.Usagef("%w", err)
 	}
 	r := ask.Request{Format: format, Saved: format != table.JSON}
+	if p.Has(widthParam) {
+		r.Width, err = strconv.Atoi(p.take(widthParam))
+		if err != nil || r.Width < 1 {
+			return r, ask.Usagef("%s is no width; give a number of pixels", widthParam)
+		}
+	}
 	if q.Argument == "" {
 		return r, nil
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/query"
 )
 
 func TestAnswers(t *testing.T) {
@@ -37,10 +38,14 @@ func TestAnswers(t *testing.T) {
 		{"/api/kwic?q=date", 200, `"banana cherry cherry","date","",21,25]`},
 		{"/api/documents?skip=1&n=1", 200, `{"total":3,"documents":[{"id":"d2","title":""}]}`},
 		{"/api/documents?group-by=year", 200, `"total":2`},
-		{"/api/corpus", 200, `{"name":"year","distinct":2,"values":["1902","1901"]}`},
+		{"/api/corpus", 200, `{"name":"year","distinct":2,"values":["1902","1901"],"counts":[2,1],"quartiles":["1901","1901","1902","1902","1902"]}`},
 		{"/api/playground", 200, "no word of D1 weighs anything"},
 		{"/api/playground?d1=a+b&d2=a+b+c&d3=c+d", 200, "the most similar pair is D1 and D2"},
 		{"/api/playground?d1=" + strings.Repeat("x", maxPlayCharacters+1), 400, "2,000 characters"},
+		{"/api/playground?d1=dog&d2=dog+dog+dog&d3=cat", 200, "D1 and D2 have the same words in the same proportions"},
+		{"/api/playground?d1=a+b&d2=a+c&d3=b+d", 200, "two pairs tie as the most similar: D1 and D2, and D1 and D3 (0.50)"},
+		{"/api/differences?doc=d1", 400, "needs 2 to 20"},
+		{"/api/terms?format=svg&chart-width=wide", 400, "no width"},
 		{"/api/playground?mode=other", 400, "counts or tfidf"},
 		{"/api/search", 400, "needs a query"},
 		{"/api/search?q=a&n=-1", 400, "give a whole number"},
@@ -94,41 +99,82 @@ func TestNoParameterNamesAFile(t *testing.T) {
 
 func TestAccess(t *testing.T) {
 	o := stored(t, fruit())
-	open := start(t, o)
-	o.Token = "SECRET"
-	closed := start(t, o)
+	s := start(t, o)
 	for _, c := range []struct {
-		site    *site
 		path    string
 		headers []string
 		status  int
 	}{
-		{open, "/", []string{"Host", "localhost:1"}, 200},
-		{open, "/", []string{"Host", "[::1]:1"}, 200},
-		{open, "/api/vocab", []string{"Host", "other.example"}, 403},
-		{open, "/api/vocab", []string{"Host", "127.0.0.1.other.example"}, 403},
-		{open, "/api/vocab", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "image"}, 403},
-		{open, "/", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"}, 200},
-		{closed, "/", nil, 401},
-		{closed, "/api/vocab?token=SECRE", nil, 401},
-		{closed, "/api/vocab?token=SECRET", nil, 200},
-		{closed, "/api/vocab", []string{"Authorization", "Bearer SECRET"}, 200},
+		{"/", nil, 401},
+		{"/api/vocab", nil, 401},
+		{"/api/vocab?token=", nil, 401},
+		{"/api/vocab?token=SECRE", nil, 401},
+		{"/api/vocab?token=SECRET", nil, 200},
+		{"/api/vocab", []string{"Authorization", "Bearer SECRET"}, 200},
+		{"/api/vocab?token=SECRET", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "image"}, 403},
+		{"/?token=SECRET", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"}, 303},
+		{"/playground", nil, 200},
+		{"/api/playground?d1=tea", nil, 200},
+		{"/static/base.css", nil, 200},
+		{"/static/%2e%2e/api/vocab", nil, 404},
 	} {
-		r := c.site.get(c.path, c.headers...)
-		if r.status != c.status || r.header.Get("Content-Security-Policy") != contentPolicy || r.header.Get("X-Content-Type-Options") != "nosniff" {
+		r := s.getWith(c.path, c.headers...)
+		guarded := r.header.Get("Content-Security-Policy") == contentPolicy && r.header.Get("X-Content-Type-Options") == "nosniff"
+		if r.status != c.status || !guarded {
 			t.Errorf("%s with %q: %d and %v, want %d", c.path, c.headers, r.status, r.header, c.status)
 		}
 	}
-	r := closed.get("/?token=SECRET&q=tea")
+	r := s.getWith("/?token=SECRET&q=tea")
 	cookie, _, _ := strings.Cut(r.header.Get("Set-Cookie"), ";")
-	if r.header.Get("Location") != "/?q=tea" || closed.get("/api/vocab", "Cookie", cookie).status != http.StatusOK {
+	if r.header.Get("Location") != "/?q=tea" || s.getWith("/api/vocab", "Cookie", cookie).status != http.StatusOK {
 		t.Errorf("the token was not traded for a cookie: %v", r.header)
 	}
-	res, err := open.http.Client().Post(open.http.URL+"/api/vocab", "text/plain", nil)
+	res, err := s.http.Client().Post(s.http.URL+"/api/vocab?token=SECRET", "text/plain", nil)
 	check(t, err)
 	defer res.Body.Close()
 	if res.StatusCode != http.StatusMethodNotAllowed {
 		t.Errorf("POST: %s", res.Status)
+	}
+	o.Token = ""
+	if r := start(t, o).getWith("/api/vocab?token="); r.status != http.StatusUnauthorized {
+		t.Errorf("a server with no token answers: %d", r.status)
+	}
+}
+
+func TestAMemberOfTheServersOwnGroupOpens(t *testing.T) {
+	o, f := stored(t, fruit()), newFlags()
+	ask.BindSettings(f)
+	o.Given = []Argument{{f.Lookup("group-by"), "year"}}
+	o.Settings = func(s query.Settings) (query.Settings, error) { s.GroupBy = "year"; return s, nil }
+	got := getJSON[struct{ Command string }](start(t, o), "/api/terms?doc=d2&ungrouped").Command
+	if got != "salient terms --doc d2" {
+		t.Errorf("the command is %s", got)
+	}
+}
+
+func TestDifferences(t *testing.T) {
+	const opening = "one two three four five six seven eight nine ten "
+	for _, c := range [][3]string{
+		{"tea and rum", "tea and rum", ""},
+		{"Dear Mr Brown please stop the road", "Dear Mr Green please stop the road", "Dear Mr |Brown| please stop the road"},
+		{"Ay caramba", "Oh caramba", "|Ay| caramba"},
+		{opening + "yours truly", opening, "… five six seven eight nine ten |yours truly"},
+		{opening, opening + "yours truly", ""},
+	} {
+		if got := strings.Join(changes(strings.Fields(c[0]), strings.Fields(c[1])), "|"); got != c[2] {
+			t.Errorf("%q against %q: %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestHeadings(t *testing.T) {
+	text := "CHAPTER IV\n\nIt was Chapter 2 of her life.\nChapter 9\n\n  Глава 12. Бал\r\n\r\n## Tea\n\nThen I went.\n\n第三回 題\n"
+	var got []string
+	for _, h := range findHeadings(&query.Document{Text: text, Place: corpus.Place{Offset: 10}}) {
+		got = append(got, string([]rune(text)[h.Offset-10:][:h.Length]))
+	}
+	if strings.Join(got, "|") != "CHAPTER IV|Глава 12. Бал|## Tea|第三回 題" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -199,7 +245,7 @@ func TestAnswersAreBounded(t *testing.T) {
 
 func TestStretchesMakeUpTheText(t *testing.T) {
 	for _, line := range []string{"“Café, tea and rum!”\r\n", "東京大阪", "word "} {
-		text := strings.Repeat(line, 3*stretchBytes/len(line)) + " zebra crossing."
+		text := strings.Repeat(line, 3*partBytes/len(line)) + " zebra crossing."
 		s := start(t, stored(t, append(fruit(), corpus.Document{ID: "long", Text: text})))
 		read := func(place string, at int) (st stretch, all, here string) {
 			st = getJSON[stretch](s, fmt.Sprintf("/api/text?doc=long&%s=%d", place, at))
@@ -220,7 +266,12 @@ func TestStretchesMakeUpTheText(t *testing.T) {
 			_, part, _ := read("to", len(text)-len(backwards))
 			backwards = part + backwards
 		}
-		if forwards != text || backwards != text {
+		var inParts string
+		for part := 1; part <= countParts(text); part++ {
+			_, shown, _ := read("part", part)
+			inParts += shown
+		}
+		if forwards != text || backwards != text || inParts != text {
 			t.Errorf("the stretches of %q differ from the text", line)
 		}
 		at := strings.Index(text, "zebra")
@@ -229,7 +280,7 @@ func TestStretchesMakeUpTheText(t *testing.T) {
 				t.Errorf("%s=%d in %q opens at %d, on %q", place, at, line, st.Start, here)
 			}
 		}
-		for _, place := range []string{"from", "to", "start", "offset"} {
+		for _, place := range []string{"from", "to", "start", "offset", "part"} {
 			if st, _, _ := read(place, 1<<62); st.End != len(text) {
 				t.Errorf("a %s past the end gives bytes up to %d", place, st.End)
 			}

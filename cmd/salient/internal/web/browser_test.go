@@ -3,21 +3,18 @@ package web
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"github.com/salient-search/salient/corpus"
 )
 
 // A tab is a page of Chromium, on a server of the test's own.
@@ -25,6 +22,8 @@ type tab struct {
 	t    *testing.T
 	ctx  context.Context
 	base string
+	// loaded says that the explorer is open.
+	loaded bool
 }
 
 func TestInABrowser(t *testing.T) {
@@ -40,41 +39,63 @@ func TestInABrowser(t *testing.T) {
 	defer cancel()
 	check(t, chromedp.Do(ctx))
 
-	run := func(name string, server http.Handler, test func(*tab)) {
-		t.Run(name, func(t *testing.T) {
-			site := httptest.NewServer(server)
+	for _, c := range browserCases(t) {
+		t.Run(c.name, func(t *testing.T) {
+			site := httptest.NewServer(c.server)
 			defer site.Close()
-			watching, stop := context.WithCancel(ctx)
-			messages, done := chromedp.Console(watching), make(chan struct{})
-			go func() {
-				defer close(done)
-				for m, err := range messages {
-					// The browser logs each refusal, and one test asks for one.
-					if err == nil && !strings.Contains(m.URL, "nosuch") {
-						t.Errorf("console: %s %s (%s)", m.Type, m.Text, m.URL)
-					}
-				}
-			}()
-			defer func() { stop(); <-done }()
-			test(&tab{t, ctx, site.URL})
+			defer watchConsole(ctx, t)()
+			b := &tab{t: t, ctx: ctx, base: site.URL}
+			b.resize(1200, 900)
+			c.test(b)
 		})
 	}
-	plain := start(t, stored(t, fruit()))
-	run("search, read, set and download", plain, exploring)
-	run("every view", plain, everyView)
-	run("playground", plain, playing)
-	run("slow answers", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/api/search" && r.URL.Query().Get("q") == "apple" {
-			<-r.Context().Done()
-			return
+}
+
+// A browserCase is a test that drives the one browser.
+type browserCase struct {
+	name   string
+	server http.Handler
+	test   func(*tab)
+}
+
+func browserCases(t *testing.T) []browserCase {
+	plain, talks := start(t, stored(t, fruit())), start(t, stored(t, speeches()))
+	long := start(t, stored(t, append(fruit(), novel())))
+	return []browserCase{
+		{"search, read, set and download", plain, exploring},
+		{"every view", talks, everyView},
+		{"accessibility", talks, accessibility},
+		{"slow answers", stalling(plain), overtaking},
+		{"markup", start(t, stored(t, withMarkup())), showingMarkup},
+		{"token", plain, unlocking},
+		{"passages", talks, openingPassages},
+		{"places", long, keepingThePlace},
+		{"notes", long, showingNotes},
+		{"these documents", talks, followingTerms},
+		{"excluding", talks, excluding},
+		{"paging and saving", start(t, stored(t, letters())), paging},
+		{"choices and advice", talks, takingAdvice},
+		{"phone", talks, onAPhone},
+		{"playground", plain, playing},
+		{"playground in other scripts", plain, playingInOtherScripts},
+		{"playground on a projector and a phone", plain, presenting},
+	}
+}
+
+// watchConsole fails the test for anything that the page logs, until stop is called.
+func watchConsole(ctx context.Context, t *testing.T) (stop func()) {
+	watching, cancel := context.WithCancel(ctx)
+	messages, done := chromedp.Console(watching), make(chan struct{})
+	go func() {
+		defer close(done)
+		for m, err := range messages {
+			// The browser logs each refusal, and some tests ask for one.
+			if err == nil && !strings.Contains(m.URL, "nosuch") {
+				t.Errorf("console: %s %s (%s)", m.Type, m.Text, m.URL)
+			}
 		}
-		plain.ServeHTTP(w, r)
-	}), overtaking)
-	run("markup", start(t, stored(t, append(fruit(),
-		corpus.Document{ID: markup, Title: markup, Text: "Markup " + markup + " banana.", Fields: []corpus.Field{{Name: "<b>", Value: markup}}},
-		corpus.Document{ID: "other", Text: "date", Fields: []corpus.Field{{Name: "<b>", Value: "<i>"}}}))), showingMarkup)
-	run("long text", start(t, stored(t, append(fruit(),
-		corpus.Document{ID: "novel", Text: strings.Repeat("It was a long day.\n", 50_000) + "A zebra came.\n" + strings.Repeat("And so on.\n", 5000)}))), readingALongText)
+	}()
+	return func() { cancel(); <-done }
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -84,20 +105,103 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b.t, chromedp.Do(ctx, steps...))
 }
 
+// open goes to an address with the token, and waits for the view.
 func (b *tab) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.base + path))
-	b.until(`document.querySelector("[aria-busy=false]")`)
+	address, err := url.Parse(b.base + path)
+	check(b.t, err)
+	address.RawQuery += "&token=" + token
+	b.do(chromedp.Navigate(address.String()))
+	b.loaded = address.Path == "/"
+	b.settle()
+}
+
+// visit goes to a view as a link would. It is much quicker than open, which loads the page anew.
+func (b *tab) visit(query string) {
+	b.t.Helper()
+	if !b.loaded {
+		b.open("/?" + query)
+		return
+	}
+	b.run(fmt.Sprintf(`const link = document.body.appendChild(document.createElement("a"));
+		link.href = %q; link.click(); link.remove()`, "/?"+query))
+	b.settle()
+}
+
+// settle waits until nothing is being fetched.
+func (b *tab) settle() {
+	b.t.Helper()
+	b.until(`document.querySelector("[aria-busy]") && !document.querySelector("[aria-busy=true]")`)
 }
 
 func (b *tab) click(selector string) { b.t.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
 func (b *tab) press(keys string)     { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
 func (b *tab) focus(selector string) { b.t.Helper(); b.do(chromedp.Focus(chromedp.CSS(selector))) }
 
+// run runs a script once.
+func (b *tab) run(script string) {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("{"+script+"}; true"))
+	check(b.t, err)
+}
+
+// follow uses, from the keyboard, the first of the chosen elements whose text holds some words.
+func (b *tab) follow(selector, words string) {
+	b.t.Helper()
+	find := fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.textContent.includes(%q))`, selector, words)
+	b.until(find)
+	b.run(find + ".focus()")
+	b.press(kb.Enter)
+	b.settle()
+}
+
+// choose picks the option of a list that has some text.
+func (b *tab) choose(selector, text string) {
+	b.t.Helper()
+	b.run(fmt.Sprintf(`const list = document.querySelector(%q);
+		list.value = [...list.options].find((option) => option.text === %q).value;
+		list.dispatchEvent(new Event("change"))`, selector, text))
+	b.settle()
+}
+
+// back goes back, and waits for the view.
+func (b *tab) back() {
+	b.t.Helper()
+	b.run(`window.leaving = location.href; history.back()`)
+	b.until(`location.href !== window.leaving`)
+	b.settle()
+}
+
+func (b *tab) resize(width, height int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+}
+
+// sees waits until an element is on the screen.
+func (b *tab) sees(selector string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`(({top}) => top > 0 && top < innerHeight)(document.querySelector(%q).getBoundingClientRect())`, selector))
+}
+
+// saved returns the file that the first download after a label gives.
+func (b *tab) saved(label string) string {
+	b.t.Helper()
+	script := fmt.Sprintf(`[...document.querySelectorAll(".downloads")]
+		.find((row) => row.textContent.includes(%q)).querySelector("a").href`, label)
+	address, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
+	check(b.t, err)
+	res, err := http.Get(address + "&token=" + token)
+	check(b.t, err)
+	defer res.Body.Close()
+	body, err := io.ReadAll(res.Body)
+	check(b.t, err)
+	return string(body)
+}
+
 // eventually waits for a test to give the wanted result.
 func (b *tab) eventually(what, want string, get func() string) {
 	b.t.Helper()
-	for end := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		if got := get(); strings.Contains(got, want) {
 			return
 		} else if time.Now().After(end) {
@@ -111,7 +215,7 @@ func (b *tab) gives(script, want string) {
 	b.eventually(script, want, func() string {
 		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
 		if err != nil {
-			return "an error"
+			return "an error: " + err.Error()
 		}
 		return got
 	})
@@ -123,132 +227,4 @@ func (b *tab) until(condition string) { b.t.Helper(); b.gives("String(!!("+condi
 func (b *tab) shows(selector, want string) {
 	b.t.Helper()
 	b.gives(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.textContent).join("|")`, selector), want)
-}
-
-func exploring(b *tab) {
-	b.open("/")
-	b.press("cherry date")
-	b.shows(".hits summary", "score 0.661|score 0.247")
-	b.shows(".hits mark", "cherry|cherry|date|cherry")
-	b.press("\t" + kb.ArrowRight)
-	b.shows(".hits summary", "score 0.909|score 0.478")
-	b.shows(".command code", "salient search 'cherry date'")
-	b.click(".hits summary")
-	b.shows(".hits details[open] td", "cherry|2|2")
-
-	b.focus(".hits h2 a")
-	b.press(kb.Enter)
-	b.shows(".passage", "banana cherry cherry date")
-	b.shows(".margin td", "date×|0.275|1|cherry×|0.203|2")
-	b.shows(".neighbours div", "d20.80")
-
-	b.click("#settings-button")
-	b.press("sc") // the preset has the focus
-	b.gives("location.search", "like=sklearn")
-	b.shows(".margin td", "cherry×|0.7")
-	b.press(kb.Escape)
-	b.focus(".margin .exclude")
-	b.press(kb.Enter)
-	b.shows(".chip", "without cherry")
-	b.shows(".margin .excludable", "date×|banana×")
-	b.until(`(history.back(), true)`)
-	b.shows(".margin .excludable", "cherry×|date×|banana×")
-
-	b.click(".margin a.term")
-	b.shows(".tally", "3 occurrences of cherry in 2 documents")
-	folder := b.t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-	check(b.t, err)
-	b.click(".downloads a")
-	b.eventually("the download", "doc,line,offset,left,match,right,year\nd2,1,7,banana,cherry,,1902\n", func() string {
-		data, _ := os.ReadFile(filepath.Join(folder, "kwic-cherry.csv")) // it is not there at first
-		return string(data)
-	})
-}
-
-func everyView(b *tab) {
-	for _, c := range [][3]string{
-		{"q=quince", ".state", "No document matches"},
-		{"q=banana&where=year%3D1901", ".tally", "1 hit"},
-		{"view=collocates&q=date", "td", "cherry×|2"},
-		{"view=trend&q=cherry", "td", "1902|3|6"},
-		{"view=terms&group-by=year", ".cards h2", "1901|1902"},
-		{"view=cloud", "svg a text", "apple"},
-		{"view=vocab", "td", "banana×|3|3"},
-		{"view=heatmap", "td", "d2|d3|0.795"},
-		{"view=compare", ".state a", "year from 1902"},
-		{"view=compare&doc=d1&against=doc%3Dd3", "svg a text", "apple"},
-		{"view=duplicates", ".state", "No two documents"},
-		{"view=about", "blockquote", "Computed with salient"},
-		{"view=document&doc=nosuch", ".error", "nosuch"},
-	} {
-		b.open("/?" + c[0])
-		b.shows("#results "+c[1], c[2])
-	}
-}
-
-// overtaking has a server that never answers the first query.
-func overtaking(b *tab) {
-	b.open("/")
-	b.press("apple")
-	b.until(`location.search === "?q=apple" && document.querySelector("[aria-busy=true]")`)
-	b.press(" date")
-	b.shows(".tally", "2 hits")
-	b.until(`(history.back(), true)`)
-	b.until(`document.querySelector(".welcome") && document.querySelector(".query").value === ""`)
-}
-
-const markup = `<img src=x onerror=alert(1)><script>alert(2)</script>`
-
-func showingMarkup(b *tab) {
-	doc := url.QueryEscape(markup)
-	for _, c := range [][2]string{
-		{"", ".shelf"}, {"q=markup", ".hits h2"}, {"q=markup", ".snippet"}, {"view=document&doc=" + doc, "h1"}, {"view=document&doc=" + doc, ".passage"},
-		{"view=kwic&q=markup", ".after"}, {"view=terms", ".cards h2"}, {"view=heatmap", "svg"}, {"view=cloud&doc=" + doc, ".command"},
-	} {
-		b.open("/?" + c[0])
-		b.shows("#results "+c[1], markup[:40])
-		b.until(`!document.querySelector("body :is(img, script, b, i)")`)
-	}
-}
-
-func readingALongText(b *tab) {
-	b.open("/?view=kwic&q=zebra")
-	b.click(".concordance a")
-	b.shows("mark.here", "zebra")
-	b.until(`Math.abs(document.querySelector(".here").getBoundingClientRect().top - innerHeight / 2) < 50`)
-	b.until(`document.querySelector(".passage").textContent.length < 30000`)
-	b.focus("article .pager:last-child button")
-	b.press(kb.Enter)
-	b.until(`document.querySelector(".passage").textContent.length > 40000`)
-}
-
-func playing(b *tab) {
-	b.open("/playground")
-	b.shows("#words s", "The|over|the|over|the|A|over|the")
-	b.shows("#terms .method", "8 terms")
-	b.shows("#cosines tbody td", "1.00|0.41|1.00|0.41|1.00|0.41|1.00|0.41|1.00")
-	b.shows(".remark", "D1 and D3 are identical")
-	b.press(" ")
-	b.shows("#terms thead th", "brown|dog|fox|jump|jumps|lazy|never|quick")
-	b.shows("#terms .d2 td", "0|0.00|0|1.10|0|0.00|1.10|0")
-	b.shows("#terms tfoot td", "2|3|2|1|2|3|1|2|0.41|0.00")
-	b.shows("#cosines tbody td", "1.00|0.00|1.00")
-
-	b.focus("[name=stop]")
-	b.press(kb.End + strings.Repeat(kb.Backspace, len("the, a, over")))
-	b.shows("#terms .method", "11 terms")
-	b.press(kb.Escape + "p")
-	b.until(`document.documentElement.matches(".presenting")`)
-	b.press("?")
-	b.shows("dialog[open] h2", "Keys")
-	b.press("g")
-	b.shows("dialog[open] h2", "guide")
-	b.click(`#guide a[href$="bites"]`)
-	b.shows(".remark", "D1 and D2 are identical")
-
-	b.open("/playground?example=house&mode=tfidf")
-	b.shows(".weightless", "house")
-	b.open("/playground?d1=tea+rum&d2=tea+gin+rum&d3=gin+ale&stop=ale")
-	b.shows(".remark", "The most similar pair is D1 and D2 (0.816). The least similar pair is D1 and D3 (0).")
 }

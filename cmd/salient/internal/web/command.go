@@ -38,6 +38,9 @@ func (a Argument) overrides(old Argument) bool {
 	if old.Flag == nil {
 		return false
 	}
+	if a.Flag.Name == ungroupedParam {
+		return slices.Contains([]string{"group-by", "top-groups", "merge"}, old.Flag.Name)
+	}
 	if a.Flag.Name == "like" && old.Flag.Name != "lang" {
 		group := ask.GroupOf(old.Flag)
 		return group == ask.WordFlags || group == ask.WeightFlags
@@ -54,7 +57,9 @@ func (s *Server) command(q *ask.Question, r ask.Request, given []Argument) strin
 		}
 	}
 	for _, a := range given {
-		words = append(words, a.String())
+		if a.Flag.Name != ungroupedParam {
+			words = append(words, a.String())
+		}
 	}
 	if r.Saved {
 		words = append(words, "-o", fileName(q, r))
@@ -81,7 +86,7 @@ func (s *Server) commandOf(q ask.Question) endpoint {
 		}
 		f := newFlags()
 		q.Form(f)
-		ask.BindSettings(f)
+		bindSettings(f)
 		given, err := p.set(f)
 		if err != nil {
 			return err

@@ -2,8 +2,12 @@ package web
 
 import (
 	"context"
+	"regexp"
+	"slices"
+	"sync"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
@@ -25,6 +29,9 @@ type fieldSummary struct {
 	Name     string   `json:"name"`
 	Distinct int      `json:"distinct"`
 	Values   []string `json:"values"` // commonest first
+	Counts   []int    `json:"counts"` // of the documents with each of Values
+	// Quartiles are the least value, three between, and the greatest, if the field holds whole numbers or dates.
+	Quartiles []string `json:"quartiles,omitempty"`
 }
 
 func (s *Server) describe(ctx context.Context, p params, out *reply) error {
@@ -45,18 +52,59 @@ func (s *Server) describe(ctx context.Context, p params, out *reply) error {
 			return err
 		}
 		for _, name := range names {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			values, err := c.Values(name)
 			if err != nil {
 				return err
 			}
-			field := fieldSummary{name, len(values), []string{}}
-			for _, v := range values[:min(len(values), maxValues)] {
-				field.Values = append(field.Values, v.Value)
-			}
-			d.Fields = append(d.Fields, field)
+			d.Fields = append(d.Fields, summarize(name, values))
 		}
 		return out.writeJSON(d)
 	})
+}
+
+func summarize(name string, values []query.Value) fieldSummary {
+	field := fieldSummary{Name: name, Distinct: len(values), Values: []string{}, Counts: []int{}}
+	for _, v := range values[:min(len(values), maxValues)] {
+		field.Values = append(field.Values, v.Value)
+		field.Counts = append(field.Counts, v.Docs)
+	}
+	field.Quartiles = quartiles(values)
+	return field
+}
+
+var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d+$|\d{4}-\d\d($|-\d\d))`)
+})
+
+// quartiles cuts the documents into four by their values. It returns nil unless nine in ten
+// have a whole number or an ISO date: a few such as "undated" do not spoil the rest.
+func quartiles(values []query.Value) []string {
+	var ordered []query.Value
+	docs, others := 0, 0
+	for _, v := range values {
+		if numberOrDate().MatchString(v.Value) {
+			ordered = append(ordered, v)
+			docs += v.Docs
+		} else {
+			others += v.Docs
+		}
+	}
+	if docs == 0 || docs < 9*others {
+		return nil
+	}
+	slices.SortFunc(ordered, func(a, b query.Value) int { return corpus.Compare(a.Value, b.Value) })
+	var cuts []string
+	passed := 0
+	for _, v := range ordered {
+		passed += v.Docs
+		for len(cuts) < 4 && 4*passed > len(cuts)*docs {
+			cuts = append(cuts, v.Value)
+		}
+	}
+	return append(cuts, ordered[len(ordered)-1].Value)
 }
 
 // A listing is a page of the documents or groups.
@@ -68,31 +116,48 @@ type listing struct {
 type listed struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
+	// These are sent only if details were asked for.
+	Words   int      `json:"words,omitempty"`
+	Opening string   `json:"opening,omitempty"`
+	Values  []string `json:"values,omitempty"` // of the fields that were named
 }
 
 func (s *Server) documents(ctx context.Context, p params, out *reply) error {
 	f := newFlags()
 	skip, limit := f.Int("skip", 0, ""), f.IntP("limit", "n", 100, "")
+	longest, details := f.Bool("longest", false, ""), f.Bool("details", false, "")
+	fields := f.StringArray("field", nil, "")
 	return s.under(ctx, p, f, func(_ *edition, c *query.Corpus, _ []Argument) error {
 		if *skip < 0 || *limit < 1 || *limit > maxRanked {
 			return ask.Usagef("skip %d and n %d are no page of documents; "+
 				"give a skip of 0 or more, and an n from 1 to %s", *skip, *limit, wording.Thousands(maxRanked))
 		}
-		refs, err := c.Refs(*skip, *limit)
+		choose := c.Refs
+		if *longest {
+			choose = c.Longest
+		}
+		refs, err := choose(*skip, *limit)
 		if err != nil {
 			return err
 		}
-		title, err := c.Fields([]string{"title"})
+		valuesOf, err := c.Fields(append([]string{"title"}, *fields...))
 		if err != nil {
 			return err
 		}
 		list := listing{Total: c.Len(), Documents: []listed{}}
 		for _, ref := range refs {
-			values, err := title(ref)
+			values, err := valuesOf(ref)
 			if err != nil {
 				return err
 			}
-			list.Documents = append(list.Documents, listed{ref.ID, values[0]})
+			row := listed{ID: ref.ID, Title: values[0], Values: values[1:]}
+			if *details {
+				row.Words, row.Opening, err = c.Glance(ref)
+				if err != nil {
+					return err
+				}
+			}
+			list.Documents = append(list.Documents, row)
 		}
 		return out.writeJSON(list)
 	})

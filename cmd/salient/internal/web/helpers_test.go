@@ -28,13 +28,15 @@ func check(t *testing.T, err error) {
 	}
 }
 
+const token = "SECRET"
+
 // stored returns the options that serve an index file of these documents.
 func stored(t *testing.T, docs []corpus.Document) Options {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "test.db")
 	_, err := index.Update(t.Context(), path, index.Change{Put: slices.Values(docs)})
 	check(t, err)
-	return Options{Path: path}
+	return Options{Path: path, Token: token}
 }
 
 // A site is a server that listens on loopback.
@@ -61,8 +63,11 @@ type response struct {
 	body   string
 }
 
-// get sends a request with the given names and values as headers. If that fails, its status is 0.
-func (s *site) get(path string, headers ...string) response {
+// get sends a request with the token.
+func (s *site) get(path string) response { return s.getWith(path, "Authorization", "Bearer "+token) }
+
+// getWith sends a request with the given names and values as headers. If that fails, its status is 0.
+func (s *site) getWith(path string, headers ...string) response {
 	r, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.http.URL+path, nil)
 	if err != nil {
 		return response{body: err.Error()}

@@ -20,6 +20,9 @@ const (
 	queryParam  = "q"
 	formatParam = "format"
 	tokenParam  = "token"
+	widthParam  = "chart-width"
+	// ungroupedParam sets aside the server's own grouping, so that the page can open a member of a group.
+	ungroupedParam = "ungrouped"
 )
 
 // params are the parameters of a URL.
@@ -67,19 +70,31 @@ func (p params) set(f *ask.Flags) (given []Argument, err error) {
 	return given, nil
 }
 
+// bindSettings declares the settings, and returns what applies them over the server's own.
+func bindSettings(f *ask.Flags) func(query.Settings) (query.Settings, error) {
+	changes := ask.BindSettings(f)
+	ungrouped := f.Bool(ungroupedParam, false, "")
+	return func(base query.Settings) (query.Settings, error) {
+		if *ungrouped {
+			base.GroupBy, base.TopGroups, base.Merge = "", 0, ""
+		}
+		return changes.Over(base)
+	}
+}
+
 // A corpusUser works on an edition's corpus, under the settings that a request gave.
 type corpusUser func(e *edition, c *query.Corpus, given []Argument) error
 
 // under adds the settings to an endpoint's own flags, sets them all, and calls
 // use with the corpus that results.
 func (s *Server) under(ctx context.Context, p params, f *ask.Flags, use corpusUser) error {
-	changes := ask.BindSettings(f)
+	changes := bindSettings(f)
 	given, err := p.set(f)
 	if err != nil {
 		return err
 	}
 	return s.source.with(func(e *edition) error {
-		settings, err := changes.Over(e.defaults)
+		settings, err := changes(e.defaults)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,11 +46,10 @@ func playground(ctx context.Context, p params, out *reply) error {
 		return ask.Usagef("a text is over the %s characters that the playground takes; "+
 			"shorten it, or give salient serve your files", wording.Thousands(maxPlayCharacters))
 	}
-	var settings query.Settings
-	if err := settings.Like("textbook"); err != nil {
-		return err
+	settings := query.Settings{
+		Analysis: playAnalysis(*stop),
+		Weights:  weight.Options{TF: weight.Count, IDF: weight.Plain},
 	}
-	settings.Analysis.Exclude = analysis.ParseList(strings.Join(strings.Fields(*stop), "\n"))
 	if *mode == "counts" {
 		settings.Weights.IDF = weight.NoIDF
 	} else if *mode != "tfidf" {
@@ -59,13 +57,23 @@ func playground(ctx context.Context, p params, out *reply) error {
 	}
 	docs := make([]corpus.Document, len(texts))
 	for i, text := range texts {
-		docs[i] = corpus.Document{ID: fmt.Sprint("D", i+1), Text: strings.ToValidUTF8(*text, "\uFFFD")}
+		docs[i] = corpus.Document{ID: textName(i), Text: strings.ToValidUTF8(*text, "\uFFFD")}
 	}
 	l, err := teach(ctx, docs, settings)
 	if err != nil {
 		return err
 	}
 	return out.writeJSON(l)
+}
+
+// playAnalysis finds words by the engine's own rule, in any script, and neither
+// stems them nor takes off their accents.
+func playAnalysis(stop string) analysis.Options {
+	stopWords := analysis.ParseList(strings.Join(strings.Fields(stop), "\n"))
+	// A list with no accent in it would drop accented words too, and te (you)
+	// would take té (tea) with it. This entry has one, and can match no word.
+	stopWords = append(stopWords, "é+é")
+	return analysis.Options{Lang: analysis.None, Accents: analysis.Keep, Stem: analysis.NoStem, StopWords: stopWords}
 }
 
 func teach(ctx context.Context, docs []corpus.Document, s query.Settings) (*lesson, error) {
@@ -83,8 +91,12 @@ func teach(ctx context.Context, docs []corpus.Document, s query.Settings) (*less
 		if err != nil {
 			return nil, err
 		}
-		mark := func(w query.Word, p *piece) { p.Term, p.Dropped = w.Term, w.Fate != query.Kept }
-		l.Texts = append(l.Texts, pieces(d.Text, m.Start, m.Words, mark))
+		var marks []mark
+		for _, w := range m.Words {
+			span := query.Span{Start: m.Start + w.Start, End: m.Start + w.End}
+			marks = append(marks, mark{span, func(p *piece) { p.Term, p.Dropped = w.Term, w.Fate != query.Kept }})
+		}
+		l.Texts = append(l.Texts, cutPieces(d.Text, query.Span{End: len(d.Text)}, marks))
 	}
 	if err := l.addTerms(ctx, c); err != nil {
 		return nil, err
@@ -93,7 +105,8 @@ func teach(ctx context.Context, docs []corpus.Document, s query.Settings) (*less
 	if err != nil {
 		return nil, err
 	}
-	l.Cosines, l.Remarks = cosines.Scores, remarks(cosines)
+	l.Cosines = cosines.Scores
+	l.Remarks = l.remarks()
 	return l, nil
 }
 
@@ -113,20 +126,4 @@ func (l *lesson) addTerms(ctx context.Context, c *query.Corpus) error {
 		}
 	}
 	return err
-}
-
-// remarks names the identical documents or, if there are none, the most and
-// least similar pair. It also says why a document is like nothing, even itself.
-func remarks(cosines *query.Cosines) []string {
-	said := append([]string{}, cosines.Remarks()...)
-	identical := len(cosines.Identical())
-	if identical > 0 {
-		said = said[:identical]
-	}
-	for i, doc := range cosines.Docs {
-		if cosines.Scores[i][i] == 0 {
-			said = append(said, "no word of "+doc.ID+" weighs anything, so its cosines are all 0")
-		}
-	}
-	return said
 }

@@ -205,3 +205,15 @@ func (e *edition) stored() *index.Index {
 	}
 	return e.ix
 }
+
+// name says what the corpus is, for the record in a chart or workbook. It gives no path away.
+func (e *edition) name() string {
+	if e.file != nil {
+		return e.file.Name()
+	}
+	var names []string
+	for _, source := range e.ix.Sources() {
+		names = append(names, source.Name)
+	}
+	return wording.Some(names, 5)
+}

@@ -10,15 +10,8 @@ import (
 	"github.com/salient-search/salient/query"
 )
 
-const (
-	// stretchBytes is about how much of a text is sent at once, so that a novel
-	// opens as quickly as a letter.
-	stretchBytes = 24_000
-	// leadBytes is about how much comes before a place that was asked for.
-	leadBytes = 2000
-	// markedTerms is how many of a document's terms are marked in its text.
-	markedTerms = 15
-)
+// markedTerms is how many of a document's terms are marked in its text.
+const markedTerms = 15
 
 // A stretch is the bytes from Start up to End of a text that has Size.
 type stretch struct {
@@ -26,37 +19,56 @@ type stretch struct {
 	Title   string      `json:"title"`
 	Fields  [][2]string `json:"fields"`
 	Members int         `json:"members"`
-	Start   int         `json:"start"`
-	End     int         `json:"end"`
-	Size    int         `json:"size"`
-	Pieces  []piece     `json:"pieces"`
+
+	Start  int     `json:"start"`
+	End    int     `json:"end"`
+	Size   int     `json:"size"`
+	Offset int     `json:"offset"` // of Start in the file, in characters
+	Pieces []piece `json:"pieces"`
+
+	Part     int       `json:"part"` // from 1
+	Parts    int       `json:"parts"`
+	Headings []heading `json:"headings"`
+
+	Matches int `json:"matches"` // in the whole text
+	Passed  int `json:"passed"`  // how many of them start at the place or before it
 }
 
-// A piece is a word that stands out, or the text between two such.
-type piece struct {
-	Text    string `json:"text"`
-	Term    string `json:"term,omitempty"`    // it is one of the most distinctive
-	Hit     bool   `json:"hit,omitempty"`     // it was searched for
-	Here    bool   `json:"here,omitempty"`    // it is at the place that was asked for
-	Dropped bool   `json:"dropped,omitempty"` // it is a stop word, in the playground
-}
-
-// A reading says which stretch of a text is wanted. A place that is not given is -1.
+// A reading says which stretch of a text is wanted, and what to mark in it.
 type reading struct {
-	doc                          string
-	from, to, start, end, offset int
-	marks                        []string
+	doc string
+
+	// The place. Those of these that are not given are -1.
+	part           int
+	match          int
+	offset, length int // in characters
+	start, end     int // in bytes
+	from, to       int
+
+	search, phrase   string // a query, read as by search or as by kwic
+	expand, allForms bool
+	words            []string
+}
+
+func (r *reading) bind(f *ask.Flags) {
+	f.StringVar(&r.doc, "doc", "", "")
+	for name, place := range map[string]*int{
+		"part": &r.part, "match": &r.match, "offset": &r.offset, "length": &r.length,
+		"start": &r.start, "end": &r.end, "from": &r.from, "to": &r.to,
+	} {
+		f.IntVar(place, name, -1, "")
+	}
+	f.StringVar(&r.search, queryParam, "", "")
+	f.BoolVar(&r.expand, "expand", false, "")
+	f.StringVar(&r.phrase, "phrase", "", "")
+	f.BoolVar(&r.allForms, "all-forms", false, "")
+	f.StringArrayVar(&r.words, "mark", nil, "")
 }
 
 func (s *Server) text(ctx context.Context, p params, out *reply) error {
 	var r reading
 	f := newFlags()
-	f.StringVar(&r.doc, "doc", "", "")
-	f.StringArrayVar(&r.marks, "mark", nil, "")
-	places := map[string]*int{"from": &r.from, "to": &r.to, "start": &r.start, "end": &r.end, "offset": &r.offset}
-	for name, place := range places {
-		f.IntVar(place, name, -1, "")
-	}
+	r.bind(f)
 	return s.under(ctx, p, f, func(_ *edition, c *query.Corpus, _ []Argument) error {
 		if !f.Changed("doc") {
 			return ask.Usagef("text needs a document; give its id as doc")
@@ -74,105 +86,145 @@ func (r *reading) read(ctx context.Context, c *query.Corpus) (*stretch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.offset >= 0 {
-		r.start = byteOf(d.Text, r.offset-d.Place.Offset)
+	matches, err := r.matches(ctx, c, d.ID)
+	if err != nil {
+		return nil, err
 	}
-	st := &stretch{ID: d.ID, Title: d.Title, Fields: [][2]string{}, Members: d.Members, Size: len(d.Text)}
+	st := &stretch{
+		ID: d.ID, Title: d.Title, Fields: [][2]string{}, Members: d.Members, Size: len(d.Text),
+		Parts: countParts(d.Text), Headings: findHeadings(&d), Matches: len(matches),
+	}
 	for _, f := range d.Fields {
 		st.Fields = append(st.Fields, [2]string{f.Name, f.Value})
 	}
-	st.Start, st.End = r.bounds(d.Text)
-	top, err := first(c.Terms(ctx, query.TermsOptions{Docs: []string{d.ID}, Limit: markedTerms}))
+	passage, placed := r.passage(&d, matches)
+	r.choose(st, d.Text, passage, placed)
+	st.Offset = d.Place.Offset + utf8.RuneCountInString(d.Text[:st.Start])
+
+	words, marks, err := r.markWords(ctx, c, st, d.Text)
 	if err != nil {
 		return nil, err
 	}
-	m, err := first(c.Marked(ctx, query.MarkedOptions{Docs: []string{d.ID}, From: st.Start, To: max(st.End, 1)}))
-	if err != nil {
-		return nil, err
-	}
-	st.Pieces = pieces(d.Text[st.Start:st.End], m.Start-st.Start, m.Words, func(w query.Word, p *piece) {
-		if slices.ContainsFunc(top.Terms, func(t query.Term) bool { return t.Term == w.Term }) {
-			p.Term = w.Term
+	for i, match := range matches {
+		if match.Start < st.Start || placed && match.Start <= passage.Start {
+			st.Passed++
 		}
-		p.Hit = slices.ContainsFunc(r.marks, func(mark string) bool { return strings.EqualFold(mark, p.Text) })
-		p.Here = r.start >= 0 && m.Start+w.End > r.start && (m.Start+w.Start <= r.start || m.Start+w.Start < r.end)
-	})
+		if match.End > st.Start && match.Start < st.End {
+			marks = append(marks, mark{match, func(p *piece) { p.Hit, p.Match = true, i+1 }})
+		}
+	}
+	if placed {
+		marks = append(marks, mark{widened(passage, matches, words), func(p *piece) { p.Here = true }})
+	}
+	st.Pieces = cutPieces(d.Text, query.Span{Start: st.Start, End: st.End}, marks)
 	return st, nil
 }
 
-func (r *reading) bounds(text string) (start, end int) {
+// matches returns the bytes of a document that the query matches, in order.
+func (r *reading) matches(ctx context.Context, c *query.Corpus, id string) ([]query.Span, error) {
+	if r.search != "" {
+		return c.Matches(ctx, r.search, id, query.SearchOptions{Expand: r.expand})
+	}
+	if r.phrase == "" {
+		return nil, nil
+	}
+	lines, err := c.Kwic(ctx, r.phrase, query.KwicOptions{Docs: []string{id}, AllForms: r.allForms, Width: 1})
+	if err != nil {
+		return nil, err
+	}
+	var spans []query.Span
+	for line, err := range lines.All {
+		if err != nil {
+			return nil, err
+		}
+		if !line.InTitle {
+			spans = append(spans, line.Span)
+		}
+	}
+	return spans, nil
+}
+
+// passage returns the bytes that were asked for, if any were. They are empty if only their start was given.
+func (r *reading) passage(d *query.Document, matches []query.Span) (query.Span, bool) {
+	switch {
+	case r.match > 0 && len(matches) > 0:
+		return matches[min(r.match, len(matches))-1], true
+	case r.offset >= 0:
+		start := byteOf(d.Text, r.offset-d.Place.Offset)
+		return query.Span{Start: start, End: start + byteOf(d.Text[start:], r.length)}, true
+	case r.start >= 0:
+		return query.Span{Start: runeStart(d.Text, r.start), End: runeStart(d.Text, max(r.start, r.end))}, true
+	}
+	return query.Span{}, false
+}
+
+// choose sets the bounds of the stretch, and the part that it belongs to.
+func (r *reading) choose(st *stretch, text string, passage query.Span, placed bool) {
 	switch {
 	case r.to >= 0:
-		end = runeStart(text, r.to)
-		return breakBefore(text, end-stretchBytes), end
+		st.End = runeStart(text, r.to)
+		st.Start = breakBefore(text, st.End-partBytes)
+		st.Part = partAt(text, st.Start)
 	case r.from >= 0:
-		start = runeStart(text, r.from)
-	case min(r.start, len(text)) > stretchBytes/2:
-		start = breakBefore(text, min(r.start, len(text))-leadBytes)
+		st.Start = runeStart(text, r.from)
+		st.End = breakBefore(text, st.Start+partBytes)
+		st.Part = partAt(text, st.Start)
+	case placed:
+		// A passage at the edge of its part is shown whole, with some of what is around it.
+		st.Part = partAt(text, passage.Start)
+		end := min(passage.End, passage.Start+partBytes)
+		st.Start = min(partStart(text, st.Part), breakBefore(text, passage.Start-contextBytes))
+		st.End = max(partStart(text, st.Part+1), breakBefore(text, end+contextBytes+breakReach))
+	default:
+		st.Part = min(max(r.part, 1), st.Parts)
+		st.Start, st.End = partStart(text, st.Part), partStart(text, st.Part+1)
 	}
-	return start, breakBefore(text, start+stretchBytes)
 }
 
-// breakBefore returns the best place to cut a text, at or a little before a byte.
-func breakBefore(text string, at int) int {
-	at = runeStart(text, at)
-	if at == len(text) {
-		return at
+// markWords returns the words of a stretch, and marks for those that are
+// among the document's most distinctive or were asked for.
+func (r *reading) markWords(
+	ctx context.Context, c *query.Corpus, st *stretch, text string,
+) (words []query.Span, marks []mark, err error) {
+	docs := []string{st.ID}
+	top, err := first(c.Terms(ctx, query.TermsOptions{Docs: docs, Limit: markedTerms}))
+	if err != nil {
+		return nil, nil, err
 	}
-	from := max(0, at-leadBytes)
-	for _, gap := range []string{"\n\n", "\r\n\r\n", "\n", ". ", "。", " "} {
-		i := strings.LastIndex(text[from:at], gap)
-		if i >= 0 {
-			return from + i + len(gap)
+	m, err := first(c.Marked(ctx, query.MarkedOptions{Docs: docs, From: st.Start, To: max(st.End, 1)}))
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, w := range m.Words {
+		span := query.Span{Start: m.Start + w.Start, End: m.Start + w.End}
+		words = append(words, span)
+		if slices.ContainsFunc(top.Terms, func(t query.Term) bool { return t.Term == w.Term }) {
+			marks = append(marks, mark{span, func(p *piece) { p.Term = w.Term }})
+		}
+		written := text[span.Start:span.End]
+		if slices.ContainsFunc(r.words, func(word string) bool { return strings.EqualFold(word, written) }) {
+			marks = append(marks, mark{span, func(p *piece) { p.Hit = true }})
 		}
 	}
-	return at
+	return words, marks, nil
 }
 
-// runeStart returns the start of the character that holds a byte, or the nearer end of the text.
-func runeStart(text string, at int) int {
-	at = min(max(at, 0), len(text))
-	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
-		at--
+// widened turns a passage of no length into the match that it is in, or else the next word.
+func widened(passage query.Span, matches, words []query.Span) query.Span {
+	if passage.End > passage.Start {
+		return passage
 	}
-	return at
-}
-
-// byteOf returns where the character with that number starts.
-func byteOf(text string, character int) int {
-	for at := range text {
-		if character <= 0 {
-			return at
-		}
-		character--
-	}
-	return len(text)
-}
-
-// pieces cuts text at those of its words that mark changes. Their spans count
-// from byte origin of text.
-func pieces(text string, origin int, words []query.Word, mark func(query.Word, *piece)) []piece {
-	all, done := []piece{}, 0
-	plain := func(end int) {
-		if end > done {
-			all = append(all, piece{Text: text[done:end]})
+	for _, match := range matches {
+		if match.Start <= passage.Start && passage.Start < match.End {
+			return match
 		}
 	}
-	for _, w := range words {
-		start, end := max(done, origin+w.Start), min(len(text), origin+w.End)
-		if start >= end {
-			continue
-		}
-		p := piece{Text: text[start:end]}
-		mark(w, &p)
-		if p != (piece{Text: p.Text}) {
-			plain(start)
-			all = append(all, p)
-			done = end
+	for _, word := range words {
+		if word.End > passage.Start {
+			return word
 		}
 	}
-	plain(len(text))
-	return all
+	return passage
 }
 
 // first returns the first row of an answer about a named document.

@@ -38,8 +38,7 @@ type Options struct {
 	Settings func(query.Settings) (query.Settings, error)
 	// Given are the paths, then the flags, that show a command the same corpus.
 	Given []Argument
-	// Token, if not empty, is what a client has to show. Otherwise only requests
-	// addressed to this machine's loopback are answered.
+	// Token is what a client has to show, for all but the playground.
 	Token string
 	// Version is the program's.
 	Version string
@@ -71,11 +70,12 @@ func New(ctx context.Context, o Options) (*Server, error) {
 	s.handle("/api/corpus", s.describe)
 	s.handle("/api/documents", s.documents)
 	s.handle("/api/text", s.text)
+	s.handle("/api/differences", s.differences)
 	s.handle("/api/playground", playground)
 	s.routes.HandleFunc("GET /{$}", page("explorer.html"))
 	s.routes.HandleFunc("GET /playground", page("playground.html"))
 	s.routes.HandleFunc("GET /static/{name...}", func(w http.ResponseWriter, r *http.Request) {
-		serveFile(w, r.PathValue("name"))
+		serveFile(w, http.StatusOK, r.PathValue("name"))
 	})
 	s.routes.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) { fail(w, notFound()) })
 	return s, nil
@@ -148,16 +148,16 @@ func mediaType(name string) string {
 
 // page returns the handler that sends one of the static files.
 func page(name string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { serveFile(w, name) }
+	return func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, name) }
 }
 
-func serveFile(w http.ResponseWriter, name string) {
+func serveFile(w http.ResponseWriter, status int, name string) {
 	data, err := fs.ReadFile(static, "static/"+name)
 	if err != nil {
 		fail(w, notFound())
 		return
 	}
-	send(w, http.StatusOK, mediaType(name), data)
+	send(w, status, mediaType(name), data)
 }
 
 func send(w http.ResponseWriter, status int, mediaType string, body []byte) {

@@ -1,49 +1,54 @@
-// Form controls, each tied to the URL's parameter of the same name.
+// Form controls, each tied to the address's parameter of the same name.
 
 import { h } from "./dom.js";
 import { change, get, has } from "./state.js";
 
-// Any change starts a list again from its first page.
-const set = (name, value, field) => change({ [name]: value, skip: "" }, field);
+export const plainText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 
 export const labelled = (label, ...control) => h("label.control", {}, h("span", {}, label), control);
 
 // Options are values, or pairs of a value and its label.
-export const options = (list) => list.map((one) => h("option", { value: [one].flat()[0] }, [one].flat().at(-1)));
+export function options(list) {
+  return list.map((one) => {
+    const [value, label = value] = [one].flat();
+    return h("option", { value }, label);
+  });
+}
 
-export const select = (name, label, list) =>
-  labelled(label, h("select", { name, onchange: (event) => set(name, event.target.value) }, options(list)));
+// resets has the changes that go with any choice, such as dropping a step that may no longer fit.
+export function select(name, label, list, resets = {}) {
+  const onchange = (event) => change({ [name]: event.target.value, ...resets });
+  return labelled(label, h("select", { name, onchange }, options(list)));
+}
 
-export const checkbox = (name, label) =>
-  h(
-    "label.check",
-    {},
-    h("input", { type: "checkbox", name, onchange: (event) => set(name, event.target.checked) }),
-    label,
-  );
+export function checkbox(name, label) {
+  const onchange = (event) => change({ [name]: event.target.checked });
+  return h("label.check", { "data-label": label }, h("input", { type: "checkbox", name, onchange }), label);
+}
 
 // A field that takes effect on Enter, or on leaving it.
 export function field(name, label, placeholder, suggestions) {
   const list = suggestions && `${name}-suggestions`;
-  const input = h("input", { name, placeholder, list, ...plainText, onchange: () => set(name, input.value.trim()) });
+  const onchange = (event) => change({ [name]: event.target.value.trim() });
+  const input = h("input", { name, placeholder, list, ...plainText, onchange });
   return labelled(label, input, list && h("datalist", { id: list }, options(suggestions)));
 }
 
-export const plainText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-
 // A row of radio buttons, of which the first is the default.
 export function segments(name, label, list) {
-  const radio = ([value, text]) =>
-    h("label", {}, h("input", { type: "radio", name, value, onchange: () => set(name, value) }), h("span", {}, text));
-  return h("div.segments", { role: "radiogroup", "aria-label": label }, list.map(radio));
+  const radio = ([value, text]) => {
+    const input = h("input", { type: "radio", name, value, onchange: () => change({ [name]: value }) });
+    return h("label", {}, input, h("span", {}, text));
+  };
+  return h("div.segments", { role: "radiogroup", "aria-label": label, "data-label": label }, list.map(radio));
 }
 
 // The large field for a query, which takes effect as one types.
 export function queryBox(placeholder) {
   let timer;
-  const send = (field) => {
+  const send = (step) => {
     clearTimeout(timer);
-    if (input.isConnected) change({ q: input.value, skip: "", n: "" }, field);
+    if (input.isConnected) change({ q: input.value }, step);
   };
   const input = h("input.query", {
     type: "search",
@@ -64,6 +69,10 @@ export function queryBox(placeholder) {
 }
 
 export const toolbar = (...controls) => h("div.toolbar", {}, controls);
+
+// Folds away controls that most readers leave alone. It starts open if the address sets one of the parameters.
+export const folded = (summary, parameters, ...controls) =>
+  h("details.folded", { open: parameters.some(has) }, h("summary", {}, summary), h("div.toolbar", {}, controls));
 
 // Shows the URL's values in the controls. An edit leaves alone the field that it is being made in.
 export function showState(root, how) {

@@ -33,8 +33,8 @@ export const isTyping = (event) =>
   event.altKey ||
   event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
 
-export const failure = (error, ...more) =>
-  h("div.state.error", { role: "alert" }, h("h2", {}, "That did not work"), h("p", {}, sentence(error.message)), more);
+export const failure = (reason, ...more) =>
+  h("div.state.error", { role: "alert" }, h("h2", {}, "That did not work"), h("p", {}, reason), more);
 
 // Gives one of the server's messages a capital and a full stop. A first word
 // that may be a file's name, or a parameter's, stays as it is.
@@ -42,4 +42,10 @@ export function sentence(text) {
   return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/[^.?!]$/u, "$&.");
 }
 
-export const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+export const count = (n) => n.toLocaleString("en");
+export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export function corpusName({ sample, sources }) {
+  if (sample) return "The built-in sample";
+  return sources.slice(0, 3).join(", ") + (sources.length > 3 ? ", …" : "") || "This corpus";
+}

@@ -1,117 +1,137 @@
-// Starts the explorer, and draws the view that the URL names.
+// Starts the explorer, and draws the view that the address names.
 
-import { getJSON, latestOnly } from "./api.js";
-import { asker } from "./ask.js";
+import { latestOnly } from "./api.js";
+import { asker, forgetAnswers } from "./ask.js";
 import { showState } from "./controls.js";
-import { byId, failure, fill, h, isTyping, plural } from "./dom.js";
+import { byId, corpusName, failure, fill, h, isTyping, plural } from "./dom.js";
+import { message } from "./messages.js";
+import { empty } from "./parts.js";
+import { findPlace, keepingFocus, returnTo } from "./place.js";
 import { appliedSettings, settingsPanel } from "./settings.js";
-import { get, go, pick, viewURL, watch } from "./state.js";
-import { about } from "./views/about.js";
-import { compare } from "./views/compare.js";
-import { documentView } from "./views/document.js";
-import { duplicates } from "./views/duplicates.js";
-import { heatMap } from "./views/heatmap.js";
-import { search } from "./views/search.js";
-import { cloud, terms } from "./views/terms.js";
-import { vocab } from "./views/vocab.js";
-import { collocates, kwic, trend } from "./views/word.js";
+import {
+  filterNames,
+  get,
+  getAll,
+  go,
+  has,
+  keepPlace,
+  pick,
+  settingNames,
+  slide,
+  viewURL,
+  watch,
+  without,
+} from "./state.js";
+import { sections } from "./views.js";
 
-// A view has controls(corpus), which stay while it does, and results(ask, corpus),
-// which are drawn again on every change. It has a tab, or is under another's.
-const views = new Map(
-  Object.entries({
-    search,
-    kwic,
-    collocates,
-    trend,
-    terms,
-    cloud,
-    vocab,
-    heatmap: heatMap,
-    compare,
-    duplicates,
-    about,
-    document: documentView,
-  }),
-);
+const controls = byId("controls");
+const results = byId("results");
+const panel = byId("settings");
+const panelButton = byId("settings-button");
 
-const [controls, results, panel, panelButton] = ["controls", "results", "settings", "settings-button"].map(byId);
-let corpus;
-let shown;
-let away = false; // since the corpus was described, so the index may have been updated
+let whole; // the description of the corpus, under no settings
+let shown; // the view whose controls are drawn
+let controlsKey; // what they were drawn for
+let away = false; // the reader has been elsewhere, so the index may have been updated
+
+const button = (text, onclick) => h("button", { type: "button", onclick }, text);
+const refill = (region, content) => keepingFocus(region, results, () => fill(region, content));
 
 const load = latestOnly(results, show, (error) => {
-  const again = h("button", { type: "button", onclick: () => update("link") }, "Try again");
-  show({
-    content: failure(
-      error,
-      h(
-        "p.pager",
-        {},
-        again,
-        history.length > 1 && h("button", { type: "button", onclick: () => history.back() }, "Go back"),
-      ),
-    ),
-  });
+  const back = history.length > 1 && button("Go back", () => history.back());
+  show({ content: failure(message(error.message), h("p.pager", {}, button("Try again", refresh), back)) });
 });
+
+// Draws the view again, from a corpus that may have changed.
+export function refresh() {
+  away = true;
+  update("link");
+}
 
 function update(how) {
   load(async (signal) => {
-    if (!corpus || (away && how === "link")) describe(await getJSON("corpus", {}, signal));
-    const name = views.has(get("view")) ? get("view") : "search";
-    const view = views.get(name);
-    drawFrame(name, view, how);
-    return { how, content: await view.results(asker(signal), corpus) };
+    const ask = asker(signal);
+    if (!whole || (away && how !== "edit")) await describe(ask);
+    // A filter that is wrong must not take away the means to undo it.
+    const corpus = await ask
+      .json("corpus", { ...without(...settingNames), ...pick(...filterNames) })
+      .catch(() => whole);
+    signal.throwIfAborted();
+    const view = currentView();
+    drawFrame(view, corpus, how);
+    return { how, content: await view.results(ask, corpus) };
   });
 }
 
-function describe(description) {
-  corpus = description;
-  away = false;
-  const name = corpus.sample
-    ? "The built-in sample"
-    : corpus.sources.slice(0, 3).join(", ") + (corpus.sources.length > 3 ? ", …" : "");
-  fill(byId("corpus"), `${name} · ${plural(corpus.documents, corpus.group_by ? "group" : "document")}`);
-  fill(panel, settingsPanel(corpus));
+function currentView() {
+  const views = sections.flatMap((section) => section.views);
+  const name = get("view") || (has("q") ? "search" : "");
+  return views.find((view) => view.name === name) ?? views[0];
 }
 
-function drawFrame(name, view, how) {
-  const tab = ([id, other]) => {
-    const href = viewURL(id, id === "search" || id === "kwic" ? pick("q") : {});
-    return other.tab && h("a", { href, "aria-current": id === (view.under ?? name) && "page" }, other.tab);
-  };
-  keepingFocus(byId("views"), [...views].map(tab));
-  keepingFocus(byId("applied"), appliedSettings(corpus));
+async function describe(ask) {
+  forgetAnswers();
+  const before = JSON.stringify(whole);
+  whole = await ask.json("corpus", without(...settingNames));
+  away = false;
+  if (JSON.stringify(whole) === before) return;
+  controlsKey = null;
+  fill(byId("corpus"), `${corpusName(whole)} · ${plural(whole.documents, whole.group_by ? "group" : "document")}`);
+  fill(panel, settingsPanel(whole));
+}
+
+function drawFrame(view, corpus, how) {
+  drawTabs(view);
+  refill(byId("applied"), appliedSettings(whole));
+  const key = JSON.stringify([view.name, ...[...filterNames, ...(view.redrawOn ?? [])].map(getAll)]);
+  if (key !== controlsKey) {
+    controlsKey = key;
+    refill(controls, view.controls?.(corpus));
+    showState(controls, "link");
+  }
   if (view !== shown) {
     shown = view;
-    keepingFocus(controls, view.controls?.(corpus));
     fill(results);
-    byId("views").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-    if (!get("q") && document.activeElement === document.body) controls.querySelector(".query")?.focus();
+    const unfocused = document.activeElement === document.body;
+    if (!get("q") && unfocused && how !== "history") controls.querySelector(".query")?.focus();
   }
   showState(controls, how);
   showState(panel, how);
-  document.title = [get("q") || get("doc"), view.tab ?? view.title, "Salient"].filter(Boolean).join(" · ");
+  document.title = [get("doc") || get("q"), view.title, "Salient"].filter(Boolean).join(" · ");
 }
 
-// Refills a region. Focus that was in it goes to the like element, or else to the results.
-function keepingFocus(region, content) {
-  const focused = region.contains(document.activeElement) && document.activeElement;
-  fill(region, content);
-  if (!focused || focused.isConnected) return;
-  const like = [...region.querySelectorAll(focused.tagName)].filter(
-    (other) => other.textContent === focused.textContent,
-  );
-  (like.length === 1 ? like[0] : results).focus({ preventScroll: true });
+function drawTabs(view) {
+  const current = sections.find((section) => section.views.includes(view));
+  const sectionTab = (section) => {
+    const [first] = section.views;
+    const href = viewURL(first.name, first.takesQuery ? { q: get("q") || get("phrase") } : {});
+    const question = h("small", {}, section.question);
+    return h("a", { href, "aria-current": section === current && "true" }, h("span", {}, section.title), " ", question);
+  };
+  const viewTab = (other) => {
+    const href = viewURL(other.name, pick(...(current.keeps ?? [])));
+    return h("a", { href, "aria-current": other === view && "page" }, other.title);
+  };
+  const listed = current.views.filter((other) => !other.unlisted);
+  refill(byId("sections"), sections.map(sectionTab));
+  refill(byId("views"), listed.length > 1 && !view.unlisted && listed.map(viewTab));
+  for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+    tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 3;
+  }
 }
 
 function show({ how, content }) {
-  keepingFocus(results, content);
+  refill(results, content);
   fill(byId("status"), results.querySelector(".tally, .state h2, h1")?.textContent);
   const here = results.querySelector(".here");
-  if (how === "history" && history.state) scrollTo(0, history.state.scroll);
-  else if (how !== "edit" && here) here.scrollIntoView({ block: "center" });
-  else if (how === "link") scrollTo(0, 0);
+  if (how === "history" && history.state) {
+    returnTo(history.state, results);
+  } else if (how !== "edit" && here) {
+    here.scrollIntoView({ block: here.offsetHeight > innerHeight / 2 ? "start" : "center" });
+  } else if (how === "link") {
+    scrollTo(0, 0);
+  }
+  if (how === "link" && document.activeElement === document.body) (here ?? results).focus({ preventScroll: true });
 }
 
 function openPanel(open) {
@@ -122,14 +142,22 @@ function openPanel(open) {
 
 panelButton.addEventListener("click", () => openPanel(panel.hidden));
 
+byId("stop").addEventListener("click", () => {
+  load(() => ({ content: empty("Stopped", button("Try again", refresh)) }));
+  results.focus();
+});
+
 addEventListener("click", (event) => {
-  const href = event.target.closest("a")?.getAttribute("href") ?? "";
+  const link = event.target.closest("a");
+  const href = link?.getAttribute("href") ?? "";
+  const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
   if (href === "#results") {
     event.preventDefault();
     results.focus();
-  } else if (/^\/(\?|$)/.test(href) && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
+  } else if (/^\/(\?|$)/.test(href) && !elsewhere) {
     event.preventDefault();
-    go(href, "link");
+    if (link.hasAttribute("data-slide")) slide(href);
+    else go(href, "link");
   }
 });
 
@@ -137,15 +165,27 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape" && panel.contains(event.target)) openPanel(false);
   if (event.key !== "/" || isTyping(event)) return;
   event.preventDefault();
-  if (!controls.querySelector(".query")) go(viewURL("search"), "link");
-  controls.querySelector(".query")?.focus();
-  controls.querySelector(".query")?.select();
+  const box = controls.querySelector(".query");
+  if (box) {
+    box.focus();
+    box.select();
+  } else {
+    document.activeElement.blur();
+    go(viewURL("search"), "link");
+  }
 });
 
 addEventListener("blur", () => {
   away = true;
 });
 
+// The place is kept as the reader scrolls, since a reload or Forward gives no warning.
+let scrolling;
+addEventListener("scroll", () => {
+  clearTimeout(scrolling);
+  scrolling = setTimeout(keepPlace, 200);
+});
+
 history.scrollRestoration = "manual"; // the results come too late for the browser's own
-watch(update);
-update("link");
+watch(update, () => results.getAttribute("aria-busy") === "false" && findPlace(results));
+update(history.state ? "history" : "link");

@@ -1,9 +1,11 @@
 // The settings panel, and the chips that show which settings are in force.
 
 import { field, labelled, plainText, select } from "./controls.js";
+import { describeCondition } from "./documents.js";
 import { h } from "./dom.js";
+import { exclude, excluded, setExcluded } from "./exclude.js";
 import { filterForm, groupSelect, usefulFields } from "./fields.js";
-import { change, getAll, has, settingNames, settings } from "./state.js";
+import { change, settingNames, settings, without } from "./state.js";
 
 const choose = (name, label, list, standard = "Default") => select(name, label, [["", standard], ...list]);
 const group = (legend, ...controls) => h("fieldset", {}, h("legend", {}, legend), h("div.grid", {}, controls));
@@ -13,7 +15,7 @@ export function settingsPanel(corpus) {
   const word = h("input", { placeholder: "mr, mrs", required: true, ...plainText });
   const onsubmit = (event) => {
     event.preventDefault();
-    exclude(corpus, ...split([word.value]));
+    exclude(corpus, word.value.trim());
     word.value = "";
   };
   return [
@@ -59,7 +61,14 @@ export function settingsPanel(corpus) {
       ]),
       field("min-df", "In at least", "1 document"),
       field("max-df", "In at most", "100%"),
-      wide(h("form.filter", { onsubmit }, labelled("Exclude words", word), h("button", {}, "Add"))),
+      wide(
+        h(
+          "form.filter",
+          { onsubmit, "data-flag": "exclude", "data-label": "Exclude words" },
+          labelled("Exclude words", word),
+          h("button", {}, "Add"),
+        ),
+      ),
     ),
     group(
       "Weights",
@@ -93,52 +102,26 @@ export function settingsPanel(corpus) {
   ];
 }
 
-const split = (lists) =>
-  lists
-    .flatMap((list) => list.split(","))
-    .map((word) => word.trim())
-    .filter(Boolean);
-
-// The URL's list replaces the index's own, and so does a preset.
-const excluded = (corpus) => (has("exclude") || has("like") ? split(getAll("exclude")) : corpus.exclude);
-
-function setExcluded(corpus, words) {
-  change({ exclude: words.length || corpus.exclude.length ? [[...new Set(words)].join(",")] : "" });
-}
-
-export const exclude = (corpus, ...words) => setExcluded(corpus, [...excluded(corpus), ...words]);
-
+// A chip for each setting in force, which undoes it.
 export function appliedSettings(corpus) {
-  const chip = (name, value, onclick) =>
-    h(
-      "button.chip",
-      { type: "button", onclick, "aria-label": `Undo ${name} ${value}` },
-      h("span", {}, name),
-      " ",
-      value,
-    );
-  const chips = Object.entries(settings())
-    .filter(([name]) => name !== "exclude")
-    .flatMap(([name, values]) =>
-      values.map((value) =>
-        chip(name.replace("-", " "), value, () =>
-          change({ [name]: values.filter((other) => other !== value), skip: "" }),
-        ),
-      ),
-    );
-  const words = excluded(corpus);
-  if (has("exclude")) {
-    chips.push(
-      ...words.map((word) =>
-        chip("without", word, () =>
-          setExcluded(
-            corpus,
-            words.filter((other) => other !== word),
-          ),
-        ),
-      ),
-    );
+  const chips = [];
+  const addChip = (name, value, onclick, title) => {
+    const attributes = { type: "button", onclick, title, "aria-label": `Undo ${name} ${value}` };
+    chips.push(h("button.chip", attributes, h("span", {}, name), " ", value));
+  };
+  const allBut = (values, value) => values.filter((other) => other !== value);
+  for (const [name, values] of Object.entries(settings())) {
+    for (const value of values.filter(Boolean)) {
+      const undo = () => change({ [name]: allBut(values, value) });
+      if (name === "exclude") {
+        const [word, ...forms] = value.split(", ");
+        const restore = () => setExcluded(corpus, allBut(excluded(corpus), value));
+        addChip("without", forms.length > 0 ? `${word} +${forms.length}` : word, restore, value);
+      } else {
+        addChip(name.replace("-", " "), name === "where" ? describeCondition(value) : value, undo);
+      }
+    }
   }
-  const reset = () => change(Object.fromEntries([...settingNames, "skip"].map((name) => [name, ""])));
+  const reset = () => change(without(...settingNames));
   return [chips, chips.length > 1 && h("button.link", { type: "button", onclick: reset }, "Clear all")];
 }

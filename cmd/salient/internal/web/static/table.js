@@ -1,8 +1,9 @@
-// Shows an answer as a table, or as a chart whose terms are links.
+// Shows an answer as a table.
 
-import { h } from "./dom.js";
-import { docLink, excludableTerm, highlighted, termURL } from "./parts.js";
-import { has } from "./state.js";
+import { count, h } from "./dom.js";
+import { excludeButton } from "./exclude.js";
+import { docLink, termLink, termURL } from "./links.js";
+import { highlighted } from "./parts.js";
 
 const headings = {
   doc: "Document",
@@ -13,6 +14,7 @@ const headings = {
   log_dice: "logDice",
   mi: "MI",
   g2: "G²",
+  dp: "Unevenness",
   part: "Adds",
 };
 const headingOf = (name) => headings[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
@@ -21,88 +23,49 @@ const largest = (values) => values.reduce((most, value) => Math.max(most, Math.a
 
 // Returns a function that rounds all of some numbers alike, to suit the largest.
 export function rounding(values) {
-  const digits = Math.min(8, Math.max(1, 2 - Math.floor(Math.log10(largest(values) || 1))));
+  const magnitude = Math.floor(Math.log10(largest(values) || 1));
+  const digits = Math.min(8, Math.max(1, 2 - magnitude));
   const format = new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   return (value) => format.format(value).replace("-", "−");
 }
 
-// only lists the columns to show, names renames them, and cells draws them.
-export function table(answer, { corpus, only, names = {}, cells = {}, bare }) {
+export const bar = (share, text) =>
+  h(
+    "span.measure",
+    {},
+    h(share < 0 ? "span.bar.negative" : "span.bar", { "--share": Math.abs(share) }),
+    h("span", {}, text),
+  );
+
+// only lists the columns to show, names renames them, and cells draws them. linesOf gives the
+// address of a row's term. With corpus, a term can be excluded. bare hides the headings.
+export function table(answer, { corpus, only, names = {}, cells = {}, linesOf = (row) => termURL(row.term), bare }) {
   const draw = {
-    term: (row) => excludableTerm(corpus, row.term),
+    term: (row) => h("span.excludable", {}, termLink(row.term, linesOf(row)), excludeButton(corpus, row.term)),
     doc: (row) => docLink(row.doc),
     other: (row) => docLink(row.other),
     ...cells,
   };
-  const shown =
-    only?.map((name) => answer.columns.find((column) => column.name === name)) ??
-    answer.columns.filter((column) => !column.quiet);
-  const columns = shown.map((column) => ({ ...column, cell: draw[column.name] ?? cellOf(column, answer.rows) }));
-  const look = (column) => ({ class: column.kind + (column.bar ? " barred" : "") });
-  return h(
-    "div.scroll",
-    {},
-    h(
-      "table.data",
-      {},
-      h(
-        bare ? "thead.unseen" : "thead",
-        {},
-        h(
-          "tr",
-          {},
-          columns.map((column) =>
-            h("th", { scope: "col", ...look(column) }, names[column.name] ?? headingOf(column.name)),
-          ),
-        ),
-      ),
-      h(
-        "tbody",
-        {},
-        answer.rows.map((row) =>
-          h(
-            "tr",
-            {},
-            columns.map((column) => h("td", look(column), row[column.name] !== null && column.cell(row))),
-          ),
-        ),
-      ),
-    ),
-  );
+  const named = (name) => answer.columns.find((column) => column.name === name) ?? [];
+  const shown = only?.flatMap(named) ?? answer.columns.filter((column) => !column.quiet);
+  const columns = shown.map((column) => ({
+    name: column.name,
+    look: { class: column.kind + (column.bar ? " barred" : "") },
+    cell: draw[column.name] ?? cellOf(column, answer.rows),
+  }));
+  const head = columns.map(({ name, look }) => h("th", { scope: "col", ...look }, names[name] ?? headingOf(name)));
+  const cellsOf = (row) => columns.map(({ name, look, cell }) => h("td", look, row[name] !== null && cell(row)));
+  const body = answer.rows.map((row) => h("tr", {}, cellsOf(row)));
+  const thead = h(bare ? "thead.unseen" : "thead", {}, h("tr", {}, head));
+  return h("div.scroll", {}, h("table.data", {}, thead, h("tbody", {}, body)));
 }
 
-function cellOf({ name, kind, bar }, rows) {
+function cellOf(column, rows) {
+  const { name, kind } = column;
   if (kind !== "int" && kind !== "float") return (row) => highlighted(row[name]);
   const values = rows.map((row) => row[name]);
-  const format = kind === "int" ? (value) => value.toLocaleString("en") : rounding(values);
+  const format = kind === "int" ? count : rounding(values);
+  if (!column.bar) return (row) => format(row[name]);
   const most = largest(values) || 1;
-  if (!bar) return (row) => format(row[name]);
-  return (row) =>
-    h(
-      "span.measure",
-      {},
-      h(row[name] < 0 ? "span.bar.negative" : "span.bar", { "--share": Math.abs(row[name]) / most }),
-      h("span", {}, format(row[name])),
-    );
-}
-
-// Folds away a chart's table, unless it is being paged or the chart is too small to read.
-export const figures = (...content) =>
-  h("details", { open: has("skip") || innerWidth < 640 }, h("summary", {}, "The figures"), content);
-
-// urlOf gives the address that a mark leads to, if any, from its data attributes.
-export function figure(svg, urlOf = (data) => data.term && termURL(data.term.replace(/\*$/, ""))) {
-  svg.setAttribute("role", "group");
-  svg.setAttribute("aria-label", svg.querySelector("title").textContent);
-  svg.querySelector("title").remove(); // or it would be a tooltip everywhere
-  for (const mark of svg.querySelectorAll(".mark")) {
-    const url = urlOf(mark.dataset);
-    if (!url) continue;
-    const link = document.createElementNS(svg.namespaceURI, "a");
-    link.setAttribute("href", url);
-    if (mark.dataset.other) link.setAttribute("tabindex", "-1"); // a heat map has too many to step through
-    mark.replaceWith(link);
-    link.append(mark);
-  }
-  return h("figure.scroll", { "--width": `${svg.getAttribute("width")}px` }, svg);
+  return (row) => bar(row[name] / most, format(row[name]));
 }

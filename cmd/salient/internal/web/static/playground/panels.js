@@ -5,121 +5,80 @@ import { h, plural, sentence } from "../dom.js";
 const names = ["D1", "D2", "D3"];
 const tag = (i) => h(`span.d${i + 1}`, {}, h("b", {}, names[i]));
 const panel = (id, title, ...content) => h("section", { id }, h("h2", {}, title), content);
+const explanation = (...text) => h("p.method", {}, text);
 
-export function words({ texts }) {
-  const word = ({ text, term, dropped }) =>
-    dropped ? [h("s", {}, text), " "] : term && [h("span.word", {}, term), " "];
-  const line = (pieces, i) =>
-    h(
-      `div.bag.d${i + 1}`,
-      {},
-      tag(i),
-      h(
-        "p",
-        { dir: "auto" },
-        pieces.some((piece) => piece.term || piece.dropped) ? pieces.map(word) : h("i", {}, "no words"),
-      ),
-    );
+// Rounds as the server's remarks do.
+const twoPlaces = (value) => (Math.round(100 * value) / 100).toFixed(2);
+
+export function words({ texts, terms }) {
+  const known = new Set(terms.map(({ term }) => term));
+  const line = (pieces, i) => {
+    const chips = pieces.map((_, at) => chip(pieces, at, known)).filter(Boolean);
+    const content = chips.length > 0 ? chips.map((one) => [one, " "]) : h("i", {}, "no words");
+    return h(`div.bag.d${i + 1}`, {}, tag(i), h("p", { dir: "auto" }, content));
+  };
   return panel(
     "words",
     "Word by word",
     texts.map(line),
-    h("p.method", {}, "Capitals and punctuation go, and stop words are struck out."),
+    explanation("Capitals and punctuation go, and stop words are struck out."),
   );
 }
 
+// In a script without spaces, each character makes a term with the next one.
+function chip(pieces, at, known) {
+  const { text, term, dropped } = pieces[at];
+  if (dropped) return h("s", {}, text);
+  if (!term) return null;
+  const pairFrom = (i) => pieces[i]?.term && pieces[i + 1]?.term && pieces[i].text + pieces[i + 1].text;
+  if (known.has(pairFrom(at))) return h("span.word", {}, pairFrom(at));
+  return !known.has(pairFrom(at - 1)) && h("span.word", {}, term);
+}
+
 export function termTable({ terms }, weighted) {
-  if (!terms.length)
-    return panel("terms", "The document-term table", h("p.remark", {}, "There are no terms to count yet."));
-  const figure = (value) => (weighted ? value.toFixed(2) : value);
+  const title = "The document-term table";
+  if (!terms.length) return panel("terms", title, h("p.remark", {}, "There are no terms to count yet."));
+  const figure = (value) => (weighted ? twoPlaces(value) : value);
   const cell = (term, i) => {
     if (!term.counts[i]) return h("td.absent", {}, "0");
-    const title = weighted && `${term.counts[i]} × ln(3/${term.df})`;
-    return h(term.weights[i] ? "td.present" : "td", { title }, figure(term.weights[i]));
+    const sum = weighted && `${term.counts[i]} × ln(3/${term.df})`;
+    return h(term.weights[i] ? "td.present" : "td", { title: sum }, figure(term.weights[i]));
   };
-  const row = (label, cells, i) =>
-    h(i === undefined ? "tr" : `tr.d${i + 1}`, {}, h("th", { scope: "row" }, label), cells);
+  const row = (name, label, cellOf) => h(name, {}, h("th", { scope: "row" }, label), terms.map(cellOf));
+  const heading = (term) => h(weighted && !term.idf ? "th.weightless" : "th", { scope: "col" }, term.term);
+  const counts = names.map((_, i) => row(`tr.d${i + 1}`, tag(i), (term) => cell(term, i)));
+  const rarity = [
+    row("tr", "df", (term) => h("td", {}, term.df)),
+    row("tr", "idf", (term) => h("td", {}, figure(term.idf))),
+  ];
+  const head = h("thead", {}, h("tr", {}, h("td"), terms.map(heading)));
+  const table = h("table", {}, head, h("tbody", {}, counts), weighted && h("tfoot", {}, rarity));
+  const meaning = weighted
+    ? "Each weight is count × idf, where idf = ln(3/df) and df is how many texts hold the term."
+    : "Each figure is how often a text uses a term.";
   return panel(
     "terms",
-    "The document-term table",
-    h(
-      "div.scroll",
-      {},
-      h(
-        "table",
-        {},
-        h(
-          "thead",
-          {},
-          h(
-            "tr",
-            {},
-            h("td"),
-            terms.map((term) => h(weighted && !term.idf ? "th.weightless" : "th", { scope: "col" }, term.term)),
-          ),
-        ),
-        h(
-          "tbody",
-          {},
-          names.map((_, i) =>
-            row(
-              tag(i),
-              terms.map((term) => cell(term, i)),
-              i,
-            ),
-          ),
-        ),
-        weighted &&
-          h(
-            "tfoot",
-            {},
-            row(
-              "df",
-              terms.map((term) => h("td", {}, term.df)),
-            ),
-            row(
-              "idf",
-              terms.map((term) => h("td", {}, figure(term.idf))),
-            ),
-          ),
-      ),
-    ),
-    h(
-      "p.method",
-      {},
-      `${plural(terms.length, "term")}. `,
-      weighted
-        ? "Each weight is count × idf, where idf = ln(3/df) and df is how many texts hold the term."
-        : "Each figure is how often a text uses a term.",
-    ),
+    title,
+    h("div.scroll", { tabindex: "0", role: "group", "aria-label": title }, table),
+    h("p.sideways", { hidden: true }, "← Scroll sideways for more terms →"),
+    explanation(`${plural(terms.length, "term")}. `, meaning),
   );
 }
 
 export function cosines({ cosines: scores, remarks }) {
-  const cell = (score) => h(score > 0.55 ? "td.strong" : "td", { "--share": score }, score.toFixed(2));
+  const cell = (score) => h("td", { "--share": score }, twoPlaces(score));
+  const head = h(
+    "tr",
+    {},
+    h("td"),
+    names.map((_, i) => h("th", { scope: "col" }, tag(i))),
+  );
+  const rows = scores.map((row, i) => h("tr", {}, h("th", { scope: "row" }, tag(i)), row.map(cell)));
   return panel(
     "cosines",
     "How alike they are",
-    h(
-      "table",
-      {},
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          h("td"),
-          names.map((_, i) => h("th", { scope: "col" }, tag(i))),
-        ),
-      ),
-      h(
-        "tbody",
-        {},
-        scores.map((row, i) => h("tr", {}, h("th", { scope: "row" }, tag(i)), row.map(cell))),
-      ),
-    ),
+    h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
     h("p.remark", {}, remarks.map(sentence).join(" ")),
-    h("p.method", {}, "The cosine of each pair of rows: 1 is the same proportions, 0 is nothing shared."),
+    explanation("The cosine of each pair of rows: 1 is the same proportions, 0 is nothing shared."),
   );
 }

@@ -2,13 +2,15 @@
 
 import { getJSON, latestOnly } from "../api.js";
 import { segments, showState } from "../controls.js";
-import { byId, failure, fill, h, isTyping } from "../dom.js";
+import { byId, failure, fill, h, isTyping, sentence, count } from "../dom.js";
 import { change, changedURL, get, go, has, watch } from "../state.js";
 import { examples } from "./examples.js";
 import { cosines, termTable, words } from "./panels.js";
 
 const fields = [...document.querySelectorAll("textarea, input")];
 const region = byId("lesson");
+const mostCharacters = 2000;
+const smallestPresented = 20; // pixels
 const weighted = () => get("mode") === "tfidf";
 
 // The example that fills what the URL does not give. Texts of one's own need none.
@@ -25,10 +27,13 @@ const inputs = () =>
 const load = latestOnly(
   region,
   (lesson) => {
+    const scrolled = region.querySelector(".scroll")?.scrollLeft ?? 0;
     fill(region, words(lesson), termTable(lesson, weighted()), cosines(lesson));
+    region.querySelector(".scroll")?.scrollTo(scrolled, 0);
+    fit();
     fill(byId("status"), region.querySelector("#cosines .remark").textContent);
   },
-  (error) => fill(region, failure(error)),
+  (error) => fill(region, failure(sentence(error.message))),
 );
 
 function update(how) {
@@ -42,6 +47,33 @@ function update(how) {
   document.documentElement.classList.toggle("presenting", has("present"));
   byId("present-button").setAttribute("aria-pressed", has("present"));
   load((signal) => getJSON("playground", { ...texts, mode: weighted() && "tfidf" }, signal));
+}
+
+// Fits the lesson to the screen: presenting takes the largest type that shows it all,
+// and a table that is too wide says that it scrolls.
+function fit() {
+  const page = document.documentElement;
+  page.style.fontSize = "";
+  const isTooTall = () => page.scrollHeight > innerHeight;
+  const isTooWide = () => region.querySelector(".scroll")?.scrollWidth > region.querySelector(".scroll")?.clientWidth;
+  if (has("present")) {
+    let size = Number.parseFloat(getComputedStyle(page).fontSize);
+    while (size > smallestPresented && (isTooTall() || isTooWide())) {
+      size -= 1;
+      page.style.fontSize = `${size}px`;
+    }
+  }
+  region.querySelector(".sideways")?.toggleAttribute("hidden", !isTooWide());
+}
+
+// Says which field is too long, if one is. Its text stays as it was typed.
+function overLimit() {
+  const lengthOf = (field) => [...field.value].length;
+  const field = fields.find((field) => lengthOf(field) > mostCharacters);
+  if (!field) return null;
+  const name = field.name === "stop" ? "the list of stop words" : field.name.toUpperCase();
+  const limit = count(mostCharacters);
+  return new Error(`${name} has ${count(lengthOf(field))} characters, and the playground takes ${limit}; shorten it`);
 }
 
 function toggleDialog(id) {
@@ -81,13 +113,18 @@ addEventListener("click", (event) => {
   if (!href?.startsWith("/playground") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   document.querySelector("dialog[open]")?.close();
-  go(href, "link");
+  const presenting = has("present") && !href.includes("present=");
+  go(presenting ? `${href}&present=true` : href, "link");
 });
 
 for (const field of fields) {
   let timer; // Safari allows only so many changes of address in a row
-  const send = () =>
-    change({ example: "", ...Object.fromEntries(fields.map(({ name, value }) => [name, [value]])) }, field.name);
+  const send = () => {
+    const error = overLimit();
+    if (error) return load(() => Promise.reject(error));
+    const typed = Object.fromEntries(fields.map(({ name, value }) => [name, [value]]));
+    change({ example: "", ...typed }, field.name);
+  };
   field.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(send, 60);
@@ -106,5 +143,6 @@ fill(
   "Examples",
   [...examples].map(([name, { label }]) => h("a", { "data-name": name }, label)),
 );
+addEventListener("resize", fit);
 watch(update);
 update("link");

@@ -1,9 +1,11 @@
 // What the corpus holds, and a statement of method.
 
 import { h } from "../dom.js";
-import { heading, notes, sources } from "../parts.js";
+import { foot } from "../foot.js";
+import { notes } from "../messages.js";
+import { heading, section } from "../parts.js";
 
-const sections = {
+const titles = {
   corpus: "Counts",
   sources: "Sources",
   fields: "Fields, and how many values each has",
@@ -12,43 +14,37 @@ const sections = {
 const counts = { kept: "words counted as terms", terms: "distinct terms", bytes: "bytes in the index" };
 
 export const about = {
-  tab: "About",
+  name: "about",
+  title: "Sources and method",
 
   controls: () =>
-    heading("About this corpus", "What it holds, and how its figures are reckoned under the present settings."),
+    heading(
+      "Sources and method",
+      "Where the texts came from, and how figures are reckoned under the present settings.",
+    ),
 
   async results(ask, corpus) {
     const answer = await ask.table("info", {});
-    const section = ([id, title]) => {
+    const facts = ([id, title]) => {
       const fact = ({ name, value }) => [
         h("dt", {}, (id === "corpus" && counts[name]) || name),
         h("dd", {}, value.toLocaleString("en")),
       ];
       const rows = answer.rows.filter((row) => row.section === id);
-      return rows.length > 0 && h("section", {}, h("h2.label", {}, title), h("dl.syntax", {}, rows.map(fact)));
+      return rows.length > 0 && section(title, h("dl.syntax", {}, rows.map(fact)));
     };
+    const statement = answer.rows.find((row) => row.section === "method" && row.name === "statement").value;
+    const command = h("code", {}, "salient index --sample");
     return [
-      corpus.sample &&
-        h(
-          "p.notice",
-          {},
-          "The sample's texts are model-written, so do not cite them. To try this page's commands on it, first run ",
-          h("code", {}, "salient index --sample"),
-          ".",
-        ),
+      corpus.sample && h("p.notice", {}, "To try this page's commands on the sample, first run ", command, "."),
       notes(answer.notes),
       h(
-        "div.welcome",
+        "div.columns",
         {},
-        h("div", {}, Object.entries(sections).map(section)),
-        h(
-          "section",
-          {},
-          h("h2.label", {}, "A statement of method, to quote"),
-          h("blockquote", {}, answer.rows.find((row) => row.section === "method" && row.name === "statement").value),
-        ),
+        h("div", {}, Object.entries(titles).map(facts)),
+        section("A statement of method, to quote", h("blockquote", {}, statement)),
       ),
-      sources({ question: "info", command: answer.command, data: {} }),
+      foot("info", answer, { label: "Save all of this", table: {} }),
     ];
   },
 };

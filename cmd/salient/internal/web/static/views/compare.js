@@ -1,63 +1,114 @@
 // The terms that set some documents apart from others.
 
-import { field, select, toolbar } from "../controls.js";
-import { h } from "../dom.js";
-import { isOrdered, usefulFields } from "../fields.js";
-import { empty, heading, notes, sources, tally } from "../parts.js";
-import { getNumber, has, pick, viewURL } from "../state.js";
-import { figure, figures, table } from "../table.js";
+import { figure, figures } from "../chart.js";
+import { select } from "../controls.js";
+import { all, both, condition, meeting, others, parseCondition, shortName } from "../documents.js";
+import { count, h } from "../dom.js";
+import { conditionPicker, grouping, isOrdered, usefulFields } from "../fields.js";
+import { foot } from "../foot.js";
+import { termURL } from "../links.js";
+import { notes } from "../messages.js";
+import { empty, heading, tally } from "../parts.js";
+import { change, get, getAll, getNumber, has, pick, viewURL, without } from "../state.js";
+import { table } from "../table.js";
 
 const targets = ["target", "target-matching", "doc"];
 
 export const compare = {
-  tab: "Compare",
+  name: "compare",
+  title: "Compare",
+  redrawOn: [...targets, "against"],
 
-  controls(corpus) {
-    const conditions = usefulFields(corpus).flatMap(({ name, values }) => values.map((value) => `${name}=${value}`));
-    return [
-      heading("Compare", "The words that one part of the corpus uses more, and less, than another."),
-      toolbar(
-        conditions.length > 0 && field("target", "Documents where", "field=value", conditions),
-        field("target-matching", "Those that match", "a query"),
-        field("doc", "One document", "its name"),
-        field("against", "Against", "the rest", conditions),
-        select("n", "Terms", ["10", ["", "30"], "60", "120"]),
-      ),
-    ];
-  },
+  controls: (corpus) => [
+    heading("Compare", "The words that one part of the corpus uses more, and less, than another."),
+    sidesForm(corpus),
+  ],
 
   async results(ask, corpus) {
-    if (!targets.some(has)) {
-      const { documents, total } = await ask.json("documents", { n: 1 });
-      if (total !== 2) return invitation(corpus, documents);
-    }
-    const params = { ...pick(...targets, "against"), n: getNumber("n", 30) };
+    const { documents, total } = await ask.json("documents", { n: 2 });
+    if (!targets.some(has) && total !== 2) return invitation(corpus, documents);
+    const chosen = targets.some(has)
+      ? pick(...targets, "against")
+      : { doc: [documents[0].id], against: [isDoc(documents[1].id)] };
+    const params = { ...chosen, n: getNumber("n", 30) };
     const [answer, svg] = await Promise.all([ask.table("compare", params), ask.chart("compare", params)]);
+    const [target, other] = sidesOf(chosen, corpus);
+    const linesOf = (row) => termURL(row.term, row.g2 < 0 ? other : target);
+    const uses = (column, side) => (row) =>
+      row[column] && h("a", { href: termURL(row.term, side) }, count(row[column]));
+    const cells = { count: uses("count", target), other_count: uses("other_count", other) };
     const names = { count: "Uses", other_count: "Others' uses", other_docs: "Other documents" };
     return [
       tally(answer.caption.split("; ")[0]),
       notes(answer.notes),
-      figure(svg),
-      figures(table(answer, { corpus, names })),
-      sources({ question: "compare", command: answer.command, data: params, chart: params }),
+      figure(svg, ({ term }) => term && linesOf(answer.rows.find((row) => row.term === term) ?? { term })),
+      figures(table(answer, { corpus, linesOf, names, cells })),
+      foot(
+        "compare",
+        answer,
+        { label: `Save the ${answer.rows.length} terms shown`, table: params, chart: params },
+        answer.total && { label: `Save all ${count(answer.total)} terms`, table: { ...chosen, n: "0" } },
+      ),
     ];
   },
 };
 
-function invitation(corpus, documents) {
-  const ideas = usefulFields(corpus)
-    .slice(0, 4)
-    .map((one) => {
-      const [first, second] = one.values;
-      if (!isOrdered(one))
-        return [`${first} against ${second}`, { target: `${one.name}=${first}`, against: `${one.name}=${second}` }];
-      const middle = one.values.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }))[one.values.length >> 1];
-      return [`${one.name} from ${middle} against earlier`, { target: `${one.name}>=${middle}` }];
-    });
-  ideas.push(...documents.map(({ id, title }) => [`${title || id} against the rest`, { doc: id }]));
-  return empty(
-    "Choose what to compare",
-    "Fill in a field above, or try one of these.",
-    ...ideas.map(([text, params]) => h("a", { href: viewURL("compare", params) }, text)),
+const isDoc = (id) => condition("doc", "=", id);
+
+// Returns the documents of each side. Those that both would have count in the target alone.
+function sidesOf(chosen, corpus) {
+  // Here, unlike in a filter, "doc" can name a group.
+  const asFilter = (text) => (grouping(corpus) ? text.replace(/^doc(?==)/, grouping(corpus)) : text);
+  const target = { doc: chosen.doc, where: chosen.target?.map(asFilter), matching: chosen["target-matching"]?.[0] };
+  const asConditions = both(meeting(...(target.doc ?? []).map(isDoc).map(asFilter)), { ...target, doc: undefined });
+  const against = (chosen.against ?? []).map(asFilter);
+  const rest = against.length === 1 && areApart(against[0], asConditions.where) ? all : others(asConditions);
+  return [target, both(meeting(...against), rest ?? all)];
+}
+
+// Says whether no document can be on both sides, as with party=r against party=d.
+function areApart(against, conditions) {
+  const other = parseCondition(against);
+  const isOne = ({ test, value }) => test === "=" && !/[,*?]/.test(value);
+  const differs = (one) => isOne(one) && isOne(other) && one.field === other.field && one.value !== other.value;
+  return conditions.map(parseCondition).some(differs);
+}
+
+function sidesForm(corpus) {
+  const one = { name: "doc", label: grouping(corpus) ? "the group" : "the document", values: [] };
+  const matching = { name: "target-matching", label: "those that match", values: [] };
+  const target = conditionPicker(corpus, "target-values", "Compare", [one, matching]);
+  const against = conditionPicker(corpus, "against-values", "With", [{ name: "", label: "the rest" }, one]);
+  const kind = ["doc", "target-matching"].find(has);
+  target.show(kind ? condition(kind, "=", get(kind)) : (getAll("target")[0] ?? ""));
+  against.show(get("against"));
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const first = target.kind() ? { [target.kind()]: target.value() } : { target: target.condition() };
+    change({ ...without(...targets), ...first, against: against.value() && against.condition() });
+  };
+  return h(
+    "form.toolbar.sides",
+    { onsubmit },
+    h("div.filter", {}, target.controls),
+    h("div.filter", {}, against.controls),
+    select("n", "Terms", ["10", ["", "30"], "60", "120"]),
+    h("button.primary", {}, "Compare"),
   );
+}
+
+// Suggests comparisons in which both sides have some of the chosen documents.
+function invitation(corpus, documents) {
+  if (documents.length < 2) return empty("A comparison needs two documents or more");
+  const fields = usefulFields(corpus).filter(({ name }) => !has("top-groups") || name === grouping(corpus));
+  const ideas = fields.slice(0, 4).map(({ name, values, quartiles }, i) => {
+    const middle = isOrdered(fields[i]) && quartiles[2] !== quartiles[0] && !has("top-groups") && quartiles[2];
+    if (middle) return [`${name} from ${middle} against earlier`, { target: condition(name, ">=", middle) }];
+    const [target, against] = values.map((value) => condition(name, "=", value));
+    return [`${name}: ${values[0]} against ${values[1]}`, { target, against }];
+  });
+  const [{ id, title }] = documents;
+  ideas.push([`${title || shortName(id)} against the rest`, { doc: id }]);
+  const links = ideas.map(([text, params]) => h("a", { href: viewURL("compare", params) }, text));
+  return empty("Choose what to compare", "Choose two sides above, or try one of these.", ...links);
 }

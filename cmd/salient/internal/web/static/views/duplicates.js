@@ -1,14 +1,19 @@
-// Groups of documents that are nearly the same.
+// Groups of documents that are nearly the same, and how their members differ.
 
 import { select, toolbar } from "../controls.js";
-import { h, plural } from "../dom.js";
-import { docLink, empty, heading, more, notes, sources } from "../parts.js";
-import { getNumber, pick } from "../state.js";
+import { count, h, plural } from "../dom.js";
+import { foot } from "../foot.js";
+import { docLink } from "../links.js";
+import { notes } from "../messages.js";
+import { empty, heading, highlighted, pageOfList, rowsBy, skipped } from "../parts.js";
+import { pick } from "../state.js";
 
+const mostCompared = 5; // of a group's members, with its first
 const mostListed = 40;
 
 export const duplicates = {
-  tab: "Duplicates",
+  name: "duplicates",
+  title: "Duplicates",
 
   controls: () => [
     heading("Duplicates", "Reprints, form letters and other documents that are nearly the same, largest group first."),
@@ -25,43 +30,47 @@ export const duplicates = {
 
   async results(ask) {
     const params = pick("threshold");
-    const n = getNumber("n", 20);
-    const answer = await ask.table("duplicates", { ...params, n });
-    const groups = [];
-    for (const row of answer.rows) {
-      groups[row.group - 1] ??= [];
-      groups[row.group - 1].push(row);
-    }
+    const paging = { size: 10, noun: "Groups", itemsOf: (rows) => rowsBy("group", rows) };
+    const { answer, items, total, pages } = await pageOfList(ask, "duplicates", params, paging);
+    if (!total) return [empty("No two documents are so alike", "Try a smaller overlap."), notes(answer.notes)];
+    const groups = await Promise.all(items.map((rows) => group(ask, rows)));
     return [
-      groups.length
-        ? h("ol.hits", {}, await Promise.all(groups.map((rows, i) => group(i < 60 && ask, rows))))
-        : empty("No two documents are so alike"),
       notes(answer.notes),
-      more(answer, n),
-      sources({ question: "duplicates", command: answer.command, method: answer.caption, data: params }),
+      h("ol.hits", { start: skipped() + 1 }, groups),
+      pages,
+      foot("duplicates", answer, { label: `Save all ${plural(total, "group")}`, table: params }),
     ];
   },
 };
 
-// With ask, a group is shown with the opening of its first member.
-async function group(ask, rows) {
-  const opening = ask && (await ask.json("text", { doc: rows[0].doc, to: 300 }));
+async function group(ask, [first, ...copies]) {
+  // The least alike have most to show.
+  const ranked = copies.toSorted((a, b) => a.score - b.score);
+  const compared = ranked.slice(0, mostCompared);
+  const others = ranked.slice(mostCompared);
+  const texts = await ask.json("differences", { doc: [first, ...compared].map((row) => row.doc) });
+  const unlisted = others.length - mostListed;
+  const more = h("p.facts", {}, others.slice(0, mostListed).map(member), unlisted > 0 && `and ${count(unlisted)} more`);
   return h(
     "li",
     {},
-    h("h2", {}, plural(rows.length, "document")),
-    opening &&
-      h(
-        "p.snippet",
-        { dir: "auto" },
-        opening.pieces.map((piece) => piece.text),
-        opening.end < opening.size && "…",
-      ),
+    h("h2", {}, plural(copies.length + 1, "document")),
+    h("p.facts", {}, docLink(first.doc)),
+    h("p.snippet", { dir: "auto" }, texts.opening),
     h(
-      "p.facts",
+      "ul.copies",
       {},
-      rows.slice(0, mostListed).map((row) => h("span", {}, docLink(row.doc), ` ${Math.floor(100 * row.score)}%`)),
-      rows.length > mostListed && `and ${rows.length - mostListed} more`,
+      compared.map((row, i) => copy(row, texts.copies[i])),
     ),
+    others.length > 0 && h("details", {}, h("summary", {}, `${count(others.length)} more`), more),
   );
+}
+
+const member = (row) => h("span", {}, docLink(row.doc), ` ${Math.floor(100 * row.score)}%`);
+
+function copy(row, { adds, lacks }) {
+  const excerpt = (label, cell) =>
+    cell && h(`p.snippet.${label}`, { dir: "auto" }, h("small", {}, `${label} `), highlighted(cell));
+  const same = !adds && !lacks && h("span", {}, "the same text");
+  return h("li", {}, h("p.facts", {}, member(row), same), excerpt("has", adds), excerpt("lacks", lacks));
 }

@@ -1,53 +1,69 @@
 // How alike documents are, each with every other.
 
-import { h } from "../dom.js";
-import { grouping } from "../fields.js";
-import { empty, heading, notes, pager, sources, termLink } from "../parts.js";
+import { figure } from "../chart.js";
+import { toolbar } from "../controls.js";
+import { condition, named } from "../documents.js";
+import { h, plural } from "../dom.js";
+import { grouping, groupSelect, unitName } from "../fields.js";
+import { foot } from "../foot.js";
+import { docURL, termLinks } from "../links.js";
+import { notes } from "../messages.js";
+import { empty, heading, pageOfDocuments, pager } from "../parts.js";
 import { viewURL } from "../state.js";
-import { figure, table } from "../table.js";
-import { pageOf } from "./terms.js";
+import { table } from "../table.js";
 
 const pageDocuments = 45;
 
-export const heatMap = {
-  tab: "Heat map",
+export const pairURL = (doc, other) => viewURL("compare", { doc, against: condition("doc", "=", other) });
 
-  controls: () =>
+// A name leads to its document, and a square to the comparison of its two.
+const markURL = ({ doc, other }) => (other && other !== doc ? pairURL(doc, other) : doc && docURL(doc));
+
+export const heatMap = {
+  name: "heatmap",
+  title: "Subjects",
+
+  controls: (corpus) => [
     heading(
-      "Heat map",
-      "The darker the square, the more alike two documents' words. Choose one to see how they differ.",
+      "Alike in subject",
+      "The darker the square, the more alike two texts' words. Choose one to see how they differ.",
     ),
+    toolbar(groupSelect(corpus)),
+  ],
 
   async results(ask, corpus) {
-    const { documents, total, chosen } = await pageOf(ask, pageDocuments);
+    const { documents, total, chosen } = await pageOfDocuments(ask, pageDocuments);
     const pages = pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
     if (!documents.length || total < 2) return [empty("A heat map needs two documents or more"), pages];
-    const [svg, nearest, command] = await Promise.all([
+    const nearest = { ...chosen, n: 1 };
+    const [svg, answer, command] = await Promise.all([
       ask.chart("similar", chosen),
-      ask.table("similar", { ...chosen, n: 1 }),
+      ask.table("similar", nearest),
       ask.command("similar", { ...chosen, format: "svg" }),
     ]);
-    const pairURL = ({ doc, other }) =>
-      doc !== other && viewURL("compare", { doc, against: `${grouping(corpus) || "doc"}=${other}` });
     const shared = (row) => [
-      row.shared.split(", ").map((term) => [termLink(term), ", "]),
-      h("a.quiet", { href: pairURL(row) }, "compare"),
+      termLinks(row.shared, named(row.doc, row.other)),
+      " · ",
+      h("a", { href: pairURL(row.doc, row.other) }, "compare"),
     ];
+    const look = {
+      only: ["doc", "other", "score", "shared"],
+      names: { other: "Nearest", score: "Cosine" },
+      cells: { shared },
+    };
+    const unit = unitName(corpus);
     return [
       pages,
-      notes(pages ? ["to see a large corpus whole, group or filter it in the settings"] : []),
-      figure(svg, pairURL),
-      h(
-        "details",
-        {},
-        h("summary", {}, "Each one's nearest neighbour"),
-        table(nearest, {
-          only: ["doc", "other", "score", "shared"],
-          names: { other: "Nearest", score: "Cosine" },
-          cells: { shared },
-        }),
+      notes(answer.notes),
+      figure(svg, markURL),
+      h("details.figures", {}, h("summary", {}, "Each one's nearest neighbour"), table(answer, look)),
+      foot(
+        "similar",
+        { ...answer, command },
+        { label: "Save this map", chart: chosen },
+        { label: `Save the nearest neighbours of the ${plural(documents.length, unit)} shown`, table: nearest },
+        pages && { label: `Save those of all ${plural(total, unit)}`, table: { n: 1 } },
       ),
-      sources({ question: "similar", command, data: { ...chosen, n: pageDocuments }, chart: chosen }),
     ];
   },
 };

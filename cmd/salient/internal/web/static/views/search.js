@@ -1,61 +1,70 @@
 // Ranked documents, with snippets and the arithmetic of each score.
 
-import { checkbox, queryBox, segments, toolbar } from "../controls.js";
-import { h, plural } from "../dom.js";
-import { addFilter, briefFields, filterForm, grouping } from "../fields.js";
-import { docLink, docURL, empty, highlighted, more, notes, shortName, sources, tally, termLink } from "../parts.js";
-import { get, getNumber, pick, viewURL } from "../state.js";
+import { checkbox, folded, queryBox, segments, toolbar } from "../controls.js";
+import { condition, named, shortName } from "../documents.js";
+import { count, h, plural } from "../dom.js";
+import { addFilter, briefFields, filterForm, unitName } from "../fields.js";
+import { foot } from "../foot.js";
+import { passageURL, termLink, termURL } from "../links.js";
+import { notes } from "../messages.js";
+import { empty, highlighted, pageOfList, rowsBy, section, tally } from "../parts.js";
+import { get, pick } from "../state.js";
 import { rounding, table } from "../table.js";
 
+const pageHits = 10;
+
 export const search = {
-  tab: "Search",
+  name: "search",
+  title: "Search",
+  takesQuery: true,
 
   controls(corpus) {
     const filter = filterForm(corpus, "search-values");
+    const rankers = [
+      ["", "BM25"],
+      ["cosine", "Cosine"],
+      ["match", "Matching score"],
+    ];
     return [
       h("h1.unseen", {}, "Search"),
       queryBox("Search the texts"),
       toolbar(
-        segments("rank", "Ranking", [
-          ["", "BM25"],
-          ["cosine", "Cosine"],
-          ["match", "Matching score"],
-        ]),
         checkbox("expand", "Add related words"),
-        filter && h("details.filters", {}, h("summary", {}, "Filter"), filter),
+        filter && folded("Filter", [], filter),
+        folded("Method", ["rank"], segments("rank", "Ranking", rankers)),
       ),
     ];
   },
 
   async results(ask, corpus) {
-    if (!get("q").trim()) return welcome(ask, corpus);
-    const n = getNumber("n", 10);
+    if (!get("q").trim()) return waysToAsk();
     const fields = briefFields(corpus)
       .slice(0, 3)
       .map((field) => field.name);
-    const places = grouping(corpus) ? [] : ["line", "offset"];
-    const params = { ...pick("q", "rank", "expand", "n"), fields: [...fields, ...places].join(",") };
-    const answer = await ask.table("search", { ...params, explain: true });
-    if (!answer.rows.length) {
-      const reasons = answer.notes.filter((note) => note !== "no document matches");
+    const params = { ...pick("q", "rank", "expand"), fields: [...fields, "line", "offset"].join(",") };
+    const paging = { size: pageHits, noun: "Hits", itemsOf: (rows) => rowsBy("rank", rows) };
+    const { answer, items, total, pages } = await pageOfList(ask, "search", { ...params, explain: true }, paging);
+    if (!total) {
+      const advice = "Try other words, or end one with * for any ending, or ~ for near spellings.";
       return [
-        empty("No document matches", "Try other words, or end one with * for any ending, or ~ for near spellings."),
-        notes(reasons),
+        empty("No document matches", advice),
+        notes(answer.notes.filter((note) => note !== "no document matches")),
       ];
     }
-    const hits = new Map();
-    for (const row of answer.rows) hits.set(row.rank, [...(hits.get(row.rank) ?? []), row]);
     const format = rounding(answer.rows.map((row) => row.score));
     return [
-      tally(answer.cut ?? plural(hits.size, "hit")),
+      tally(`${plural(total, unitName(corpus))} ${total === 1 ? "matches" : "match"}`),
       notes(answer.notes),
       h(
         "ol.hits",
         {},
-        [...hits.values()].map((rows) => hit({ ...answer, rows }, fields, format)),
+        items.map((rows) => hit({ ...answer, rows }, fields, format)),
       ),
-      more(answer, n),
-      sources({ question: "search", command: answer.command, method: answer.caption, data: params }),
+      pages,
+      foot("search", answer, {
+        label: total > 1 ? `Save all ${count(total)} hits` : "Save the hit",
+        table: { ...params, n: "0" },
+      }),
     ];
   },
 };
@@ -63,41 +72,40 @@ export const search = {
 // Draws one hit, from a row for each part of its score.
 function hit(answer, fields, format) {
   const [row] = answer.rows;
-  const found = [row.snippet]
-    .flat()
-    .filter((_, i) => i % 2)
-    .flatMap((text) => text.split(" "));
-  const mark = [...new Set(found.map((word) => word.toLowerCase()))];
-  const facet = (name) =>
-    row[name] &&
-    h(
-      "button.link",
-      { type: "button", title: `Keep where ${name} is ${row[name]}`, onclick: () => addFilter(`${name}=${row[name]}`) },
-      h("span", {}, name),
-      ` ${row[name]}`,
-    );
-  const term = ({ term }) => (term.includes(" in ") ? term : termLink(term));
+  const matched = Array.isArray(row.snippet); // if only the title matches, the text opens at its top
+  const href = passageURL({ doc: row.doc, source: row.source, offset: matched && row.offset }, pick("q", "expand"));
+  const doc = row.source ?? row.doc;
   return h(
     "li",
     {},
-    h("h2", {}, h("a", { href: docURL(row.doc, { mark }), dir: "auto" }, highlighted(row.title) || shortName(row.doc))),
+    h("h2", {}, h("a", { href, dir: "auto" }, highlighted(row.title) || shortName(row.doc))),
     h("p.snippet", { dir: "auto" }, highlighted(row.snippet)),
     h(
       "div.facts",
       {},
-      row.title ? h("span", {}, row.doc) : null,
-      row.line > 0 &&
-        !row.doc.endsWith(`:${row.line}`) &&
-        h("a", { href: docURL(row.doc, { mark, offset: [row.offset] }) }, `open at line ${row.line}`),
-      fields.map(facet),
-      h(
-        "details",
-        {},
-        h("summary", {}, `score ${format(row.score)}`),
-        table(answer, { only: ["term", "count", "df", "idf", "part"], cells: { term } }),
-        h("p.method", {}, answer.caption),
-      ),
+      Boolean(row.title || row.source) && h("span", {}, shortName(doc)),
+      row.line > 1 && !doc.endsWith(`:${row.line}`) && h("span", {}, `line ${row.line}`),
+      fields.map((name) => facet(name, row[name])),
+      arithmetic(answer, format(row.score)),
     ),
+  );
+}
+
+function facet(name, value) {
+  const onclick = () => addFilter(condition(name, "=", value));
+  const title = `Keep where ${name} is ${value}`;
+  return value && h("button.link", { type: "button", title, onclick }, h("span", {}, name), ` ${value}`);
+}
+
+function arithmetic(answer, score) {
+  const term = (row) => (row.term.includes(" in ") ? row.term : termLink(row.term, termURL(row.term, named(row.doc))));
+  const only = ["term", "count", "length", "df", "idf", "part"];
+  return h(
+    "details",
+    {},
+    h("summary", {}, `score ${score}`),
+    table(answer, { only, cells: { term } }),
+    h("p.method", {}, answer.caption),
   );
 }
 
@@ -111,41 +119,7 @@ const syntax = [
   ["(tea OR rum) AND NOT tax", "Boolean, in capitals"],
 ];
 
-async function welcome(ask, corpus) {
-  const { documents, total } = await ask.json("documents", { n: 8 });
-  return [
-    corpus.sample &&
-      h(
-        "p.notice",
-        {},
-        "This is the built-in sample: short, model-written lives of well-known people. For your own texts, run ",
-        h("code", {}, "salient serve FOLDER"),
-        ".",
-      ),
-    h(
-      "div.welcome",
-      {},
-      h(
-        "section",
-        {},
-        h("h2.label", {}, "Ways to ask"),
-        h(
-          "dl.syntax",
-          {},
-          syntax.map(([form, meaning]) => [h("dt", {}, h("code", {}, form)), h("dd", {}, meaning)]),
-        ),
-      ),
-      h(
-        "section",
-        {},
-        h("h2.label", {}, "Or start reading"),
-        h(
-          "ul.shelf",
-          {},
-          documents.map(({ id, title }) => h("li", {}, docLink(id, title))),
-        ),
-        h("a", { href: viewURL("terms") }, `Browse ${plural(total, grouping(corpus) ? "group" : "document")} →`),
-      ),
-    ),
-  ];
+function waysToAsk() {
+  const way = ([form, meaning]) => [h("dt", {}, h("code", {}, form)), h("dd", {}, meaning)];
+  return section("Ways to ask", h("dl.syntax", {}, syntax.map(way)));
 }

@@ -1,23 +1,21 @@
-// The most distinctive terms: of each document or group, and as a cloud.
+// The most distinctive terms of each document or group.
 
-import { field, select, toolbar } from "../controls.js";
-import { h } from "../dom.js";
-import { grouping, groupSelect } from "../fields.js";
-import { docLink, empty, heading, notes, pager, sources } from "../parts.js";
-import { get, getNumber, pick } from "../state.js";
-import { figure, table } from "../table.js";
+import { select, toolbar } from "../controls.js";
+import { named } from "../documents.js";
+import { h, plural } from "../dom.js";
+import { grouping, groupSelect, unitName } from "../fields.js";
+import { foot } from "../foot.js";
+import { docLink, termURL } from "../links.js";
+import { notes } from "../messages.js";
+import { empty, heading, pageOfDocuments, pager } from "../parts.js";
+import { getNumber } from "../state.js";
+import { table } from "../table.js";
 
 const pageDocuments = 24;
 
-// Returns the page of documents that the URL names, and the parameter that
-// chooses them, which a corpus of one page has no need of.
-export async function pageOf(ask, size) {
-  const { documents, total } = await ask.json("documents", { n: size, skip: getNumber("skip", 0) });
-  return { documents, total, chosen: total > documents.length ? { doc: documents.map(({ id }) => id) } : {} };
-}
-
 export const terms = {
-  tab: "Top terms",
+  name: "terms",
+  title: "Top terms",
 
   controls: (corpus) => [
     heading("Top terms", "The words that each document uses often, and the others seldom."),
@@ -25,49 +23,34 @@ export const terms = {
   ],
 
   async results(ask, corpus) {
-    const { documents, total, chosen } = await pageOf(ask, pageDocuments);
-    const pages = () => pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
-    if (!documents.length) return [empty("There are no documents here"), pages()];
-    const params = pick("n");
-    const [answer, command] = await Promise.all([
-      ask.table("terms", { ...params, ...chosen }),
-      ask.command("terms", params),
-    ]);
+    const { documents, total, chosen } = await pageOfDocuments(ask, pageDocuments);
+    const pages = pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
+    if (!documents.length) return [empty("There are no documents here"), pages];
+    const every = { n: getNumber("n", 10) };
+    const shown = { ...every, ...chosen };
+    const answer = await ask.table("terms", shown);
     const card = ({ id, title }) => {
       const rows = answer.rows.filter((row) => row.doc === id);
+      const linesOf = (row) => termURL(row.term, named(id));
+      const list = table({ ...answer, rows }, { corpus, linesOf, only: ["term", "score"], bare: true });
       return h(
         "section",
         {},
         h("h2", {}, docLink(id, title)),
-        rows.length
-          ? table({ ...answer, rows }, { corpus, only: ["term", "score"], bare: true })
-          : h("p.method", {}, "No term sets it apart."),
+        rows.length ? list : h("p.method", {}, "No term sets it apart."),
       );
     };
+    const unit = unitName(corpus);
     return [
       notes(answer.notes),
       h("div.cards", {}, documents.map(card)),
-      pages(),
-      sources({ question: "terms", command, method: answer.caption, data: params, chart: { ...params, ...chosen } }),
+      pages,
+      foot(
+        "terms",
+        answer,
+        { label: `Save the ${plural(documents.length, unit)} shown`, table: shown, chart: shown },
+        pages && { label: `Save all ${plural(total, unit)}`, table: every },
+      ),
     ];
-  },
-};
-
-export const cloud = {
-  tab: "Cloud",
-
-  controls: () => [
-    heading("Cloud", "The most distinctive terms of all, sized by weight. Each leads to its concordance."),
-    toolbar(field("doc", "Of", "all documents"), select("n", "Terms", ["50", ["", "100"], "200"])),
-  ],
-
-  async results(ask) {
-    const params = { doc: get("doc"), overall: true, n: getNumber("n", 100) };
-    const chart = { ...params, chart: "cloud" };
-    const [svg, command] = await Promise.all([
-      ask.chart("terms", chart),
-      ask.command("terms", { ...chart, format: "svg" }),
-    ]);
-    return [figure(svg), sources({ question: "terms", command, data: params, chart })];
   },
 };

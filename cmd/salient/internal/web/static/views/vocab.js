@@ -1,12 +1,16 @@
 // The terms of the whole corpus.
 
 import { checkbox, segments, toolbar } from "../controls.js";
-import { empty, heading, more, notes, sources } from "../parts.js";
-import { getNumber, pick } from "../state.js";
+import { count } from "../dom.js";
+import { foot } from "../foot.js";
+import { notes } from "../messages.js";
+import { empty, heading, pageOfList } from "../parts.js";
+import { pick } from "../state.js";
 import { table } from "../table.js";
 
 export const vocab = {
-  tab: "Vocabulary",
+  name: "vocab",
+  title: "Vocabulary",
 
   controls: () => [
     heading("Vocabulary", "Every term of the corpus. The × beside a word excludes it from every view."),
@@ -23,19 +27,12 @@ export const vocab = {
 
   async results(ask, corpus) {
     const params = pick("sort", "reverse");
-    const n = getNumber("n", 50);
-    const answer = await ask.table("vocab", { ...params, n });
+    const { answer, items, total, pages } = await pageOfList(ask, "vocab", params, { size: 50, noun: "Terms" });
     return [
-      answer.rows.length ? table(answer, { corpus }) : empty("There are no terms"),
       notes(answer.notes),
-      more(answer, n),
-      sources({
-        question: "vocab",
-        command: answer.command,
-        method: answer.caption,
-        data: params,
-        label: "Download every term",
-      }),
+      total ? table({ ...answer, rows: items }, { corpus }) : empty("There are no terms"),
+      pages,
+      foot("vocab", answer, { label: `Save all ${count(total)} terms`, table: params }),
     ];
   },
 };

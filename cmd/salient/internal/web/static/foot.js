@@ -1,0 +1,68 @@
+// The foot of a view: what can be saved, and the method.
+
+import { request } from "./api.js";
+import { questionURL } from "./ask.js";
+import { fill, h } from "./dom.js";
+import { message } from "./messages.js";
+
+// answer gives the formula and the command. Each of saves has a label that says just which rows it holds,
+// and the parameters of its table, its chart, or both.
+export function foot(question, answer, ...saves) {
+  const problem = h("p.problem", { role: "alert" });
+  const link = (text, params, format) => {
+    const href = questionURL(question, { ...params, format });
+    return params && h("a.button", { href, download: true, onclick: (event) => download(event, problem) }, text);
+  };
+  const row = ({ label, table, chart }) =>
+    h(
+      "div.downloads",
+      {},
+      h("span", {}, label),
+      link("CSV", table, "csv"),
+      link("Excel", table, "xlsx"),
+      link("Chart", chart, "svg"),
+    );
+  return h("div.sources", {}, saves.filter(Boolean).map(row), problem, method(answer));
+}
+
+function method({ caption, command }) {
+  const code = h("code", {}, command);
+  const button = h("button", { type: "button", "aria-label": "Copy the command" }, "Copy");
+  button.addEventListener("click", () => copy(code, button));
+  return h(
+    "details.workings",
+    {},
+    h("summary", {}, "Method"),
+    caption && h("p.method", {}, caption),
+    h("div.command", {}, code, button),
+  );
+}
+
+// Left to itself, a browser would hide the server's reason for refusing.
+async function download(event, problem) {
+  event.preventDefault();
+  const link = event.currentTarget;
+  if (link.classList.contains("working")) return;
+  link.classList.add("working");
+  fill(problem);
+  try {
+    const response = await request(link.href);
+    const href = URL.createObjectURL(await response.blob());
+    const name = response.headers.get("Content-Disposition").split('"')[1];
+    h("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  } catch (error) {
+    fill(problem, message(error.message));
+  }
+  link.classList.remove("working");
+}
+
+async function copy(code, button) {
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    fill(button, "Copied");
+    setTimeout(() => fill(button, "Copy"), 1500);
+  } catch {
+    getSelection().selectAllChildren(code); // only loopback and HTTPS have a clipboard
+  }
+}

@@ -1,0 +1,101 @@
+// Shows the server's notes and errors so that their advice can be followed on the page.
+//
+// A message is worded for the command line, in clauses with semicolons between. Here a flag becomes its
+// control, a suggestion becomes a link, and advice about a flag that the page lacks is left out.
+
+import { parseCondition } from "./documents.js";
+import { h, sentence } from "./dom.js";
+import { changedURL, everything, get, getAll } from "./state.js";
+
+// A flag, and the word after it, which may be its value.
+const flagPattern = /(?<![^\s(])--([a-z][a-z0-9-]*)(?: ('[^']+'|[^\s,;)]+))?/g;
+const suggestionPattern = /(?<=did you mean )(?:"([^"]+)"|(\S+))(?=\?)/g;
+
+export const notes = (list) =>
+  list.length > 0 &&
+  h(
+    "ul.notes",
+    {},
+    list.map((note) => h("li", {}, message(note))),
+  );
+
+export function message(text) {
+  const [first, ...advice] = text.split("; ");
+  const kept = sentence([first, ...advice.filter(canBeFollowed)].join("; "));
+  return replaceIn([kept], flagPattern, flag).flatMap((part) =>
+    replaceIn([part], suggestionPattern, (match) => suggestion(match[1] ?? match[2], text)),
+  );
+}
+
+// Replaces what a pattern matches in the strings among some parts.
+function replaceIn(parts, pattern, replace) {
+  return parts.flatMap((part) => {
+    if (typeof part !== "string") return [part];
+    const pieces = [];
+    let done = 0;
+    for (const match of part.matchAll(pattern)) {
+      pieces.push(part.slice(done, match.index), ...[replace(match)].flat());
+      done = match.index + match[0].length;
+    }
+    return [...pieces, part.slice(done)];
+  });
+}
+
+const controlOf = (name) =>
+  document.querySelector(`:is(#controls, #settings) :is([name="${name}"], [data-flag="${name}"])`);
+
+function canBeFollowed(clause) {
+  const flags = [...clause.matchAll(flagPattern)].map((match) => match[1]);
+  const aboutTheShell = /(^| )-[a-zA-Z] [\dA-Z]|\bthe flag\b|\bin quotes if\b/.test(clause);
+  return !aboutTheShell && flags.every(controlOf);
+}
+
+function labelOf(control) {
+  return control.closest("[data-label]")?.dataset.label ?? control.closest("label")?.firstChild.textContent;
+}
+
+function flag([, name, next]) {
+  const control = controlOf(name);
+  const placeholder = /^[A-Z]+(=[A-Z]+)?\.?$/.test(next ?? ""); // as in --group-by FIELD
+  const after = next === undefined || placeholder ? (next?.endsWith(".") ? "." : "") : ` ${next}`;
+  if (!control) return name.replaceAll("-", " ") + after;
+  const label = labelOf(control);
+  const stop = after.endsWith(".") ? "." : "";
+  const value = after.slice(1, after.length - stop.length).replace(/^'(.*)'$/, "$1");
+  const setting = (text, to) => h("a", { href: changedURL({ [name]: to, skip: "" }) }, text);
+  if (control.type === "checkbox" && !control.checked) return [setting(`“${label}”`, true), after];
+  if (name === "where" && parseCondition(value).field) {
+    return [setting(`the filter ${value}`, [...getAll("where"), value]), stop];
+  }
+  if (takes(control, value) && get(name) !== value) return [setting(`“${label}: ${value}”`, value), stop];
+  return [h("button.link", { type: "button", onclick: () => reveal(name) }, `“${label}”`), after];
+}
+
+function takes(control, value) {
+  if (control.tagName === "SELECT") return [...control.options].some((option) => value && option.value === value);
+  return /^\d+%?$/.test(value);
+}
+
+function reveal(name) {
+  const control = controlOf(name);
+  if (control.closest("[hidden]")) document.getElementById("settings-button").click();
+  control.closest("details")?.setAttribute("open", "");
+  (control.elements?.[0] ?? control).focus();
+}
+
+// A link that puts a suggested word in place of the one that the message complains of.
+function suggestion(right, text) {
+  const complaint = text.slice(0, text.indexOf("did you mean"));
+  const wrong = complaint.match(/"([^"]+)"/)?.[1] ?? complaint.match(/=(\S+)/)?.[1];
+  const whole = new RegExp(
+    `(?<![\\p{L}\\p{N}])${wrong?.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
+    "iu",
+  );
+  const holder = Object.entries(everything()).find(
+    ([name, values]) => name !== "view" && wrong && values.some((value) => whole.test(value)),
+  );
+  if (!holder) return `“${right}”`;
+  const [name, values] = holder;
+  const mended = values.map((value) => value.replace(whole, () => right));
+  return h("a", { href: changedURL({ [name]: mended, skip: "" }) }, right);
+}

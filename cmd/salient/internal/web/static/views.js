@@ -1,0 +1,35 @@
+// Every view, under the question that a reader would bring to it. To add one, write its file and list it here.
+//
+// A view has:
+//   name      for the address, as in ?view=kwic
+//   title     for its tab; a view that is unlisted has no tab of its own
+//   controls  (corpus) => elements, which stay while the view does; optional
+//   redrawOn  the parameters that its controls depend on; optional
+//   results   async (ask, corpus) => elements, which are drawn again on every change
+//
+// corpus is the answer of /api/corpus, for the documents that the filters keep.
+
+import { about } from "./views/about.js";
+import { cloud } from "./views/cloud.js";
+import { collocates } from "./views/collocates.js";
+import { compare } from "./views/compare.js";
+import { documentView } from "./views/document.js";
+import { documents } from "./views/documents.js";
+import { duplicates } from "./views/duplicates.js";
+import { heatMap } from "./views/heatmap.js";
+import { kwic } from "./views/kwic.js";
+import { overview } from "./views/overview.js";
+import { search } from "./views/search.js";
+import { terms } from "./views/terms.js";
+import { trend } from "./views/trend.js";
+import { vocab } from "./views/vocab.js";
+
+// keeps lists the parameters that go along between a section's views.
+export const sections = [
+  { title: "Corpus", question: "What is here?", views: [overview, documents, vocab, about, documentView] },
+  { title: "Search", question: "Which texts speak of it?", views: [search] },
+  { title: "Words", question: "How is a word used?", views: [kwic, collocates, trend], keeps: ["q", "all-forms"] },
+  { title: "Themes", question: "What are they about?", views: [terms, cloud] },
+  { title: "Compare", question: "How do they differ?", views: [compare] },
+  { title: "Likeness", question: "Which are alike?", views: [heatMap, duplicates] },
+];
