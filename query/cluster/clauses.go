@@ -20,10 +20,11 @@ func scripted(q object, source string, params object) object {
 // clause returns a query for the documents with a clause. If it is to score,
 // its score is the clause's count.
 func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
-	terms, words := "terms", "words"
+	prefix := ""
 	if clause.Title {
-		terms, words = "title_terms", "title_words"
+		prefix = "title_"
 	}
+	terms, words := prefix+"terms", prefix+"words"
 	if clause.Key != "" {
 		return term(terms, token(clause.Key)), nil
 	}
@@ -42,39 +43,86 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 	}
 	var queries []object
 	for _, phrase := range clause.Phrases {
-		spellings := []string{""}
-		for _, w := range phrase {
-			switch w.Match {
-			case syntax.Fuzzy:
-				return nil, c.Unserved("a fuzzy word, as in " + clause.Text)
-			case syntax.Regexp:
-				return nil, c.Unserved("a regular expression, as in " + clause.Text)
-			case syntax.Wildcard, syntax.AnyWord:
-				return nil, c.Unserved("a wildcard, as in " + clause.Text +
-					" (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
-			}
-			ways := []string{token(w.Text)}
-			if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {
-				ways = append(ways, parted+ways[0])
-			}
-			var longer []string
-			for _, start := range spellings {
-				for _, way := range ways {
-					longer = append(longer, start+" "+way)
-				}
-			}
-			spellings = longer
-			if len(spellings) > maxSpellings {
-				return nil, c.Unserved("a phrase of so many parts as " + clause.Text)
-			}
+		tokens, err := c.tokensOf(phrase, clause.Text)
+		if err != nil {
+			return nil, err
 		}
-		for _, s := range spellings {
-			// A scripted similarity adds the count once for each word.
-			queries = append(queries,
-				object{"match_phrase": object{words: object{"query": s, "boost": 1 / float64(len(phrase))}}})
+		queries = append(queries, matchPhrases(words, tokens)...)
+		for _, reading := range c.brokenReadings(phrase, tokens) {
+			queries = append(queries, matchPhrases(prefix+"broken", reading)...)
 		}
 	}
 	return anyOf(queries...), nil
+}
+
+// A tokenPhrase has, for each position in a phrase, the tokens that may stand there.
+type tokenPhrase [][]string
+
+// tokensOf returns the tokens of a phrase that is part of the given text.
+func (c *Corpus) tokensOf(phrase []syntax.Word, text string) (tokenPhrase, error) {
+	tokens, spellings := make(tokenPhrase, len(phrase)), 1
+	for i, w := range phrase {
+		switch w.Match {
+		case syntax.Exact, syntax.Inflected:
+		case syntax.Fuzzy:
+			return nil, c.Unserved("a fuzzy word, as in " + text)
+		case syntax.Wildcard, syntax.AnyWord:
+			return nil, c.Unserved("a wildcard, as in " + text +
+				" (only one such as tax* works, in `Settings.Matching`, in a count or after -)")
+		case syntax.Regexp:
+			return nil, c.Unserved("a regular expression, as in " + text)
+		}
+		tokens[i] = []string{token(w.Text)}
+		if !w.Tight && c.analyzer.Kind(w.Text) == analysis.Character {
+			tokens[i] = append(tokens[i], parted+tokens[i][0])
+		}
+		spellings *= len(tokens[i])
+		if spellings > maxSpellings {
+			return nil, c.Unserved("a phrase of so many parts as " + text)
+		}
+	}
+	return tokens, nil
+}
+
+// brokenReadings returns the phrase with one or more pairs of its words as one
+// word that a hyphen broke at the end of a line.
+func (c *Corpus) brokenReadings(phrase []syntax.Word, tokens tokenPhrase) []tokenPhrase {
+	const enough = 8 // after so many, only one pair at a time is tried
+	mayBeHalf := func(w syntax.Word) bool { return !w.Tight && c.analyzer.Kind(w.Text) != analysis.Character }
+	readings := []tokenPhrase{tokens}
+	// Working from the end leaves the earlier words of each reading where they were.
+	for i := len(phrase) - 2; i >= 0; i-- {
+		if !mayBeHalf(phrase[i]) || !mayBeHalf(phrase[i+1]) {
+			continue
+		}
+		joined := tokenPhrase{{brokenToken(phrase[i].Text, phrase[i+1].Text)}}
+		for j, reading := range readings {
+			free := reading[i+1][0] == tokens[i+1][0] // not already half of a word
+			if free && (j == 0 || len(readings) < enough) {
+				readings = append(readings, slices.Concat(reading[:i], joined, reading[i+2:]))
+			}
+		}
+	}
+	return readings[1:]
+}
+
+// matchPhrases returns a query that counts each spelling of a phrase in a field.
+func matchPhrases(field string, tokens tokenPhrase) (queries []object) {
+	spellings := []string{""}
+	for _, ways := range tokens {
+		var longer []string
+		for _, start := range spellings {
+			for _, way := range ways {
+				longer = append(longer, start+" "+way)
+			}
+		}
+		spellings = longer
+	}
+	boost := 1 / float64(len(tokens)) // a scripted similarity adds the count once for each word
+	for _, s := range spellings {
+		queries = append(queries, object{"match_phrase": object{field: object{"query": s, "boost": boost}}})
+	}
+	return queries
 }
 
 // isPrefix reports whether a wildcard only fixes the start of a word, and so

@@ -39,6 +39,8 @@ func (m *mark) mapping() object {
 		"words":        counted("positions"),
 		"title_terms":  counted("freqs"),
 		"title_words":  counted("positions"),
+		"broken":       counted("positions"),
+		"title_broken": counted("positions"),
 		"id":           object{"type": "keyword", "doc_values": false},
 		"fields":       object{"type": "keyword", "ignore_above": maxValue},
 		"file":         keyword,

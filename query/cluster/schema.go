@@ -127,7 +127,7 @@ func documentsOf(hits []hit) []corpus.Document {
 // words, in document order after any other.
 func fetch(q object, first ...string) object {
 	return object{"query": q, "sort": append(first, "file", "seq", "version"),
-		"_source": object{"excludes": []string{"*terms", "*words"}}}
+		"_source": object{"excludes": []string{"*terms", "*words", "*broken"}}}
 }
 
 func inOrder(a, b hit) int {

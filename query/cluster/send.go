@@ -296,7 +296,7 @@ func (c *client) get(ctx context.Context, ids []string) ([]hit, error) {
 			Error *fault
 		}
 	}
-	if err := c.call(ctx, http.MethodPost, "_mget?_source_excludes=*terms,*words", object{"ids": ids}, &reply); err != nil {
+	if err := c.call(ctx, http.MethodPost, "_mget?_source_excludes=*terms,*words,*broken", object{"ids": ids}, &reply); err != nil {
 		return nil, err
 	}
 	hits := make([]hit, len(ids))

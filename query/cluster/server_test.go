@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -44,6 +45,7 @@ func newIndex(t *testing.T) Access {
 func words(r *rand.Rand, n int) string {
 	some := strings.Fields(`the of and to be it it's king kings king's Spain tea teas rum tax taxed taxing free trade to-day today
 		run running runs café Cafés C++ 1,000 village villages 東京 東、京 京都 京 大阪 <b> "so" well-known ⑴ ` + strings.Repeat("x", 300))
+	some = slices.Insert(some, 12, "free-\ntrade", "to-\nday", "#tea", "ann@example.org", "🍵")
 	var text strings.Builder
 	for range n {
 		if r.IntN(4) == 0 {
@@ -207,7 +209,7 @@ func TestAnswersAreAFiles(t *testing.T) {
 	p.agree()
 	p.search(4, "tea rum", "", "nowhere", "tea nowhere tea", "+king -spain tax", "(tea OR rum) AND NOT tax", "-tea", "title:tea rum", "the", "+it tea", "it's",
 		`"king of spain"`, `+"of the" -"to be"`, `"kings"`, `title:"the of"`, "to-day", "cafe C++", "東京", "京", `+"東京"`, `"東 京"`, "tea -tax*", "⑴", strings.Repeat("x", 300))
-	p.search(0, "free trade", `"the king"`)
+	p.search(0, "free trade", `"the king"`, `"free trade"`, "free-trade", `"the free trade"`, `"to day"`, "ann@example.org", "🍵")
 	for _, text := range []string{"tax*", "king*", "京*", "NOT the", `"rum the"`} {
 		p.same("count of "+text, must(p.remote.Count(t.Context(), text, query.SearchOptions{})), must(p.local.Count(t.Context(), text, query.SearchOptions{})))
 	}

@@ -38,6 +38,9 @@ func token(text string) string {
 	return text
 }
 
+// brokenToken stands for a word that a hyphen broke into these halves.
+func brokenToken(first, second string) string { return token(first + "\n" + second) }
+
 // A counter finds documents' terms with the builder of a file's segments. It
 // is for one goroutine.
 type counter struct {
@@ -62,6 +65,7 @@ type key struct {
 type spelling struct {
 	word       string
 	possessive bool
+	broken     string // its brokenToken, if it has one
 }
 
 func newCounter(a *analysis.Analyzer, stems *segment.Stems) *counter {
@@ -104,7 +108,8 @@ func (k *counter) measure() (length, hash int) {
 
 // appendLine appends the current document, given its text and labels, with all
 // that the cluster searches and adds up. Terms are for counting, and words for
-// phrases. The title has its own too.
+// phrases. A text with a word that is broken at a line's end has its words once
+// more, since a phrase finds that word by its halves too. The title has its own of each.
 func (k *counter) appendLine(line []byte, s *stored) []byte {
 	parts := k.seg.Parts(k.doc)
 	s.Format = format
@@ -127,6 +132,8 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 			terms = append(append(terms, k.keys[entry].token...), ' ')
 		}
 	}
+	var broken []byte // the words again, as far as words[copied], with the broken ones as such
+	copied := 0
 	for i, form := range r.Forms {
 		if form < segment.FirstForm {
 			if i > 0 {
@@ -141,6 +148,10 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 			}
 		}
 		f := k.spell(form)
+		if f.broken != "" {
+			broken = append(append(broken, words[copied:]...), f.broken...)
+			copied = len(words) + len(f.word)
+		}
 		words = append(append(words, f.word...), ' ')
 		if f.possessive {
 			terms = append(terms, possessive+f.word+" "...)
@@ -156,6 +167,10 @@ func (k *counter) appendTokens(line []byte, prefix string, start, end int) []byt
 	k.words = words
 	line = append(terms, `","`+prefix+`words":"`...)
 	line = append(line, words...)
+	if broken != nil {
+		line = append(line, `","`+prefix+`broken":"`...)
+		line = append(append(line, broken...), words[copied:]...)
+	}
 	return append(line, '"')
 }
 
@@ -163,7 +178,11 @@ func (k *counter) spell(form uint32) *spelling {
 	f := &k.forms[form]
 	if f.word == "" {
 		word := k.analyzer.Normalize(k.seg.Form(form))
-		*f = spelling{token(segment.TrimPossessive(word)), segment.TrimPossessive(word) != word}
+		f.word, f.possessive = token(segment.TrimPossessive(word)), segment.TrimPossessive(word) != word
+		if first, second, ok := analysis.Halves(k.seg.Form(form)); ok {
+			half := func(text string) string { return segment.TrimPossessive(k.analyzer.Normalize(text)) }
+			f.broken = brokenToken(half(first), half(second))
+		}
 	}
 	return f
 }
