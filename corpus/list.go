@@ -68,7 +68,7 @@ func (s Source) List(ctx context.Context) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Notes = append(l.Notes, notes...)
+	l.Notes = slices.Concat(l.Notes, notes, src.idleOptions(l.Files))
 	l.Settings, err = src.settings()
 	return l, err
 }

@@ -21,6 +21,6 @@ var (
 )
 
 func notIndex(path string) error {
-	return fmt.Errorf("%s %w; name another file with -i, or if it was an index and is now damaged, "+
+	return fmt.Errorf("%s %w; name another index, or if it was an index and is now damaged, "+
 		"delete it and run salient index again", path, ErrNotIndex)
 }

@@ -53,7 +53,7 @@ func Create(path string) (*Writer, error) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w; name a place that you can write to with -i", path, cause(err))
+		return nil, fmt.Errorf("cannot write %s: %w; put the index in a place that you can write to", path, cause(err))
 	}
 	if err := os.Remove(w.temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		w.lock.drop()

@@ -66,9 +66,7 @@ func (q *question) askCluster(ctx context.Context, request ask.Request) error {
 		if err != nil {
 			return err
 		}
-		for _, s := range ownSources(sources) {
-			known.sources = append(known.sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options})
-		}
+		known.sources = onDisk(ownSources(sources))
 	}
 	return q.answer(ctx, ask.Remote(c), request, newGuard(&q.input, known))
 }

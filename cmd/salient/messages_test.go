@@ -51,7 +51,7 @@ func TestLibraryNamesOptionsThatHaveFlags(t *testing.T) {
 		f.VisitAll(func(flag *pflag.Flag) { flags[flag.Name] = true })
 	}
 	commandLine := regexp.MustCompile(`salient [a-z]+ (%s )?--[^;,]*`) // a whole one may be suggested
-	flag := regexp.MustCompile(`(^|[ (])--[a-z]{2}`)
+	flag := regexp.MustCompile(`(^|[ (])--[a-z]{2}|with -[a-z]\b`)
 	misspelt := regexp.MustCompile("`[\\w.]*[A-Z][\\w.]*`")
 	named := 0
 	for text, at := range libraryStrings(t) {

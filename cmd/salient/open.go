@@ -153,8 +153,10 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 }
 
 // sourcesOf returns those of an index's sources that are on disk.
-func sourcesOf(ix *index.Index) (sources []corpus.Source) {
-	for _, s := range ix.Sources() {
+func sourcesOf(ix *index.Index) []corpus.Source { return onDisk(ix.Sources()) }
+
+func onDisk(known []index.Source) (sources []corpus.Source) {
+	for _, s := range known {
 		if s.Kind == index.Disk {
 			sources = append(sources, corpus.Source{Path: s.Path, Name: s.Name, Options: s.Options, Guesses: s.Guesses})
 		}

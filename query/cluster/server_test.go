@@ -299,6 +299,11 @@ func TestUpdates(t *testing.T) {
 	p.remote = open(t, a, query.Settings{})
 	p.agree()
 
+	save(dir, "3.jsonl", "") // nor does a table that is cut to nothing
+	if r := load(t, a, change); len(r.Failed) != 1 || r.Documents != p.remote.Len() {
+		t.Errorf("an emptied table gave %+v", r)
+	}
+
 	save(dir, "3.jsonl", rows(2, 1))
 	if _, err := Load(t.Context(), a, change); !strings.Contains(fmt.Sprint(err), `both have a document with the id "2-0"`) {
 		t.Errorf("a repeated id gave %v", err)

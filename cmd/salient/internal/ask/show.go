@@ -165,7 +165,8 @@ func headed[T any](docs *query.Rows[T], write func(Style, string), of func(T) (i
 		if n == 1 {
 			first = d
 			return nil
-		} else if n == 2 {
+		}
+		if n == 2 {
 			section(first)
 		}
 		section(d)
