@@ -48,7 +48,7 @@ func (c *Corpus) clause(clause *syntax.Clause, scores bool) (object, error) {
 			return nil, err
 		}
 		queries = append(queries, matchPhrases(words, tokens)...)
-		for _, reading := range c.brokenReadings(phrase, tokens) {
+		for _, reading := range c.brokenReadings(clause, phrase, tokens) {
 			queries = append(queries, matchPhrases(prefix+"broken", reading)...)
 		}
 	}
@@ -86,13 +86,18 @@ func (c *Corpus) tokensOf(phrase []syntax.Word, text string) (tokenPhrase, error
 
 // brokenReadings returns the phrase with one or more pairs of its words as one
 // word that a hyphen broke at the end of a line.
-func (c *Corpus) brokenReadings(phrase []syntax.Word, tokens tokenPhrase) []tokenPhrase {
+func (c *Corpus) brokenReadings(clause *syntax.Clause, phrase []syntax.Word, tokens tokenPhrase) []tokenPhrase {
 	const enough = 8 // after so many, only one pair at a time is tried
 	mayBeHalf := func(w syntax.Word) bool { return !w.Tight && c.analyzer.Kind(w.Text) != analysis.Character }
 	readings := []tokenPhrase{tokens}
 	// Working from the end leaves the earlier words of each reading where they were.
 	for i := len(phrase) - 2; i >= 0; i-- {
 		if !mayBeHalf(phrase[i]) || !mayBeHalf(phrase[i+1]) {
+			continue
+		}
+		// The clause to-day has the phrase "today" too, which already counts a broken one.
+		isWhole := func(w syntax.Word) bool { return w.Text == phrase[i].Text+phrase[i+1].Text }
+		if len(clause.Phrases) > 1 && slices.ContainsFunc(slices.Concat(clause.Phrases...), isWhole) {
 			continue
 		}
 		joined := tokenPhrase{{brokenToken(phrase[i].Text, phrase[i+1].Text)}}
