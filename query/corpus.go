@@ -8,6 +8,7 @@
 //   - Which terms? Terms, Overall, Vocab, Matrix and Compare.
 //   - Which are alike? Similar, SimilarTo, Cosines and Duplicates.
 //   - Who wrote it, and what was borrowed? Style, StyleTree and Reuse.
+//   - What is it about? Topics.
 //   - How is a word used? Kwic, Collocates and Trend.
 //   - What does it say? Documents, Marked and Summary.
 //

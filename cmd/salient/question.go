@@ -49,6 +49,7 @@ func (q *question) run(ctx context.Context, args []string) error {
 		return err
 	}
 	request.Argument, request.Version = argument, currentVersion()
+	request.Progress = stepsBar
 	request.Corpus = corpusName(*q.indexPath, paths)
 	if err := q.form.Check(request); err != nil {
 		return err

@@ -107,6 +107,15 @@ func remedy(s corpus.Skipped) string {
 // progressBar returns a function that shows progress on a terminal, once the
 // work has gone on for long enough to need it, and one that clears it away.
 func progressBar(label string) (progress func(done, total int64), finish func()) {
+	return newBar(label, progressbar.OptionShowBytes(true))
+}
+
+// stepsBar is progressBar for work that is not counted in bytes.
+func stepsBar(label string) (progress func(done, total int64), finish func()) {
+	return newBar(label, progressbar.OptionShowBytes(false))
+}
+
+func newBar(label string, unit progressbar.Option) (progress func(done, total int64), finish func()) {
 	if !isTerminal(os.Stderr) {
 		return nil, func() {}
 	}
@@ -128,7 +137,7 @@ func progressBar(label string) (progress func(done, total int64), finish func())
 		if bar == nil {
 			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr),
 				progressbar.OptionSetDescription(label),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(pause), progressbar.OptionSetWidth(24),
+				unit, progressbar.OptionThrottle(pause), progressbar.OptionSetWidth(24),
 				progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 		}
 		_ = bar.Set64(done) // a bar that cannot be drawn is no reason to stop

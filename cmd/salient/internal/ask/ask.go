@@ -40,6 +40,7 @@ func Questions() []Question {
 		collocates(),
 		compare(),
 		trend(),
+		topics(),
 		show(),
 		info(),
 	}
@@ -105,6 +106,9 @@ type Request struct {
 	Corpus string
 	// Width is the most room for a chart, in pixels, or 0 for a page's.
 	Width int
+	// Progress, if not nil, starts to show how far some long work has come. It
+	// returns a function to report to, which may be nil, and one to call at the end.
+	Progress func(label string) (report func(done, total int64), finish func())
 
 	frame chart.Caption // what all its charts have in common
 }
@@ -114,6 +118,13 @@ func (r Request) caption(title, measure, method string) chart.Caption {
 	caption := r.frame
 	caption.Title, caption.Measure, caption.Method = title, measure, method
 	return caption
+}
+
+func (r Request) progress(label string) (report func(done, total int64), finish func()) {
+	if r.Progress == nil {
+		return nil, func() {}
+	}
+	return r.Progress(label)
 }
 
 // forPeople reports whether the rows will be read, not processed.

@@ -20,7 +20,7 @@ import (
 // probed returns an index in which every setting has something to change.
 func probed(t *testing.T) *index.Index {
 	words := strings.Fields(`the of and tea Tea teas tea's rum tax taxed taxes café cafe 12 twelve well-known well known
-		generous general ox free trade ship harbour king spain letter winter bread mice mouse`)
+		generous general ox free trade ship harbour king Spain letter winter bread mice mouse`)
 	words = append(words, "free trade", "tea 12 tea", "tea well-known", "tea café")
 	r := rand.New(rand.NewPCG(1, 2))
 	var docs []corpus.Document
@@ -142,6 +142,7 @@ var modes = map[string][]string{
 	"compare": {"--target party=a"},
 	"style":   {"", "--by party --doc d1"},
 	"show":    {"", "--marked"},
+	"topics":  {"-k 9", "-k 9 --by year", "-k 9 --documents", "-k 9 --topic 1"},
 }
 
 // arguments are tried in turn, since no one query is changed by every flag.

@@ -16,7 +16,7 @@ var optionPattern = sync.OnceValue(func() *regexp.Regexp {
 var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
 
 // irregularFlags has the options whose flags do not follow from their names.
-var irregularFlags = map[string]string{"Docs": "doc", "Ranker": "rank", "SimilarTo": "to"}
+var irregularFlags = map[string]string{"Docs": "doc", "K": "topics", "Ranker": "rank", "SimilarTo": "to"}
 
 // Reword returns a message of the library's with each option in it renamed for
 // an interface. spell is given the name of the option's flag, such as "group-by".

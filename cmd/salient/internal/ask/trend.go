@@ -64,7 +64,7 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 		},
 		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
 		Method: occurring(strings.Join(queries, " or of "), o.AllForms) +
-			" Occurrences were counted " + trendSlices(t) + ", and " + t.Formula + ".",
+			" Occurrences were counted " + slicedBy(t.Field, t.Step) + ", and " + t.Formula + ".",
 	}
 	a.Rows = func(emit Emit) error {
 		for _, p := range t.Points {
@@ -80,13 +80,15 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 	return a, nil
 }
 
-func trendTitle(t *query.Trend) string { return strings.Join(t.Queries, ", ") + " " + trendSlices(t) }
+func trendTitle(t *query.Trend) string {
+	return strings.Join(t.Queries, ", ") + " " + slicedBy(t.Field, t.Step)
+}
 
-func trendSlices(t *query.Trend) string {
-	if t.Step != "" && t.Step != t.Field {
-		return "by " + t.Field + " (step: " + t.Step + ")"
+func slicedBy(field, step string) string {
+	if step != "" && step != field {
+		return "by " + field + " (step: " + step + ")"
 	}
-	return "by " + t.Field
+	return "by " + field
 }
 
 // fewCategories is the most that are drawn as bars. More are likely to be a sequence, such as chapters.

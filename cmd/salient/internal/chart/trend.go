@@ -56,22 +56,10 @@ func Trend(caption Caption, field string, steps []string, lines []Line) []byte {
 	p.width = width - margin - 8 - p.left
 	var categories bool
 	p.xs, p.x, categories = positions(steps)
-	for _, t := range p.y.ticks {
-		stroke := gridStroke
-		if t.value == 0 {
-			stroke = axisStroke
-		}
-		c.line(p.left, p.yAt(t.value), p.left+p.width, p.yAt(t.value), stroke)
-		c.text(p.left-8, p.yAt(t.value), t.label, smallFont, end)
-	}
+	p.drawGrid(c)
 	c.turnedText(margin+6, p.top+height/2, labelFont.fit(caption.Measure, height), labelFont, middle, -90)
 	c.y = p.top + height
-	if categories {
-		p.drawCategories(c, steps)
-	} else {
-		c.ticks(p.x, p.left, p.width, c.y)
-		c.y += tickRow
-	}
+	p.drawSteps(c, steps, categories)
 	c.axisTitle(p.left, p.width, field)
 	for i, l := range lines {
 		p.drawLine(c, i, l, steps)
@@ -141,6 +129,28 @@ type plot struct {
 
 func (p plot) xAt(step int) float64  { return p.left + p.width*p.x.share(p.xs[step]) }
 func (p plot) yAt(y float64) float64 { return p.top + p.height*(1-p.y.share(y)) }
+
+// drawGrid draws and labels a level line at each tick of the upright axis.
+func (p plot) drawGrid(c *canvas) {
+	for _, t := range p.y.ticks {
+		stroke := gridStroke
+		if t.value == 0 {
+			stroke = axisStroke
+		}
+		c.line(p.left, p.yAt(t.value), p.left+p.width, p.yAt(t.value), stroke)
+		c.text(p.left-8, p.yAt(t.value), t.label, smallFont, end)
+	}
+}
+
+// drawSteps labels the level axis, at the top of the free space.
+func (p plot) drawSteps(c *canvas, steps []string, categories bool) {
+	if categories {
+		p.drawCategories(c, steps)
+	} else {
+		c.ticks(p.x, p.left, p.width, c.y)
+		c.y += tickRow
+	}
+}
 
 // drawCategories names the steps: level if they fit, or else on end, and then
 // only as many as have room.
