@@ -52,6 +52,7 @@ nfpms:
     priority: optional
     mtime: "{{ .Env.COMMIT_DATE }}"
     recommends: [poppler-utils]
+    suggests: [tesseract-ocr, libreoffice-writer, libreoffice-calc]
     description: |-
       index, search and compare a corpus of texts
       Ranked search, TF-IDF, concordances, trends and charts, from the command

@@ -76,7 +76,7 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 	b.Run("pdf", func(b *testing.B) {
-		needPoppler(b)
+		need(b, "pdftotext")
 		pdf, err := os.ReadFile("testdata/saved.pdf")
 		must(b, err)
 		benchmark(b, files{"a.pdf": string(pdf)}.source(Options{}))

@@ -27,7 +27,7 @@ const (
 	skipFlag     = "given to another flag"
 	skipSpecial  = "being pipes or devices"
 	skipLink     = "linking to a folder already read"
-	skipNested   = "being archives inside an archive"
+	skipImage    = "being images"
 )
 
 // skip counts one more file under a reason.
@@ -50,10 +50,11 @@ type chooser struct {
 	include, ignore []string
 	typed           bool // Options.Type says what unknown files are
 	tables          bool // Options.Tables asks for them
+	images          bool // Options.OCR can read them
 }
 
 func (s *source) chooser() chooser {
-	return chooser{s.name, s.include, s.ignore, s.forced.format != nil, s.Tables != ""}
+	return chooser{s.name, s.include, s.ignore, s.forced.format != nil, s.Tables != "", s.OCR != ""}
 }
 
 // matches tries a glob on the entry's own name or, if it has a slash, its path.
@@ -94,8 +95,13 @@ func (c chooser) barred(rel string) string {
 
 // barredAbove is barred for a path and all the folders on it.
 func (c chooser) barredAbove(rel string) string {
+	mailFolder := "" // a Maildir names its folders like .Sent, without meaning to hide them
+	if isMaildirName(rel) {
+		mailFolder = path.Dir(path.Dir(rel))
+	}
 	for ; rel != "." && rel != "/"; rel = path.Dir(rel) {
-		if reason := c.barred(rel); reason != "" {
+		reason := c.barred(rel)
+		if reason != "" && (reason != skipHidden || rel != mailFolder) {
 			return reason
 		}
 	}
@@ -104,18 +110,32 @@ func (c chooser) barredAbove(rel string) string {
 
 // unwanted gives the reason, if any, not to read a file.
 func (c chooser) unwanted(rel string) string {
-	if len(c.include) == 0 {
-		if !c.typed && typeOf(rel).format == nil {
-			return skipUnknown
-		}
+	if !c.includes(rel) {
+		return skipExcluded
+	}
+	t := typeOf(rel)
+	switch {
+	case t.format == imageFormat && !c.images:
+		return skipImage
+	case t.format != nil || c.typed || len(c.include) > 0:
 		return ""
+	case isMaildirName(join(c.name, rel)): // the source is a Maildir's own folder cur or new
+		return ""
+	}
+	return skipUnknown
+}
+
+// includes reports whether Options.Include, if it is given, takes in a file.
+func (c chooser) includes(rel string) bool {
+	if len(c.include) == 0 {
+		return true
 	}
 	for ; rel != "." && rel != "/"; rel = path.Dir(rel) { // a glob for a folder takes in its files
 		if slices.ContainsFunc(c.include, func(glob string) bool { return c.matches(glob, rel) }) {
-			return ""
+			return true
 		}
 	}
-	return skipExcluded
+	return false
 }
 
 // textsOrTables keeps either the texts or the tables among files, and returns

@@ -3,26 +3,45 @@ package corpus
 import (
 	"archive/zip"
 	"cmp"
-	"compress/flate"
-	"compress/gzip"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
+
+	"github.com/salient-search/salient/corpus/internal/decode"
 )
 
 // A compression packs one file of any format.
 type compression struct {
-	extension, name string
-	open            func(io.Reader) (io.Reader, error)
+	name      string
+	extension string
+	ofTar     []string // the short extensions for a tar that is so packed
+	open      func(io.Reader) (io.Reader, error)
 }
 
+// largestWindow bounds the memory of xz and Zstandard, whose files say how much
+// they need. Their programs' highest usual settings stay within it.
+const largestWindow = 128 << 20
+
 var compressions = []*compression{
-	{"gz", "gzip", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"gzip", "gz", []string{"tgz"}, func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"bzip2", "bz2", []string{"tbz", "tbz2"}, func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }},
+	{"xz", "xz", []string{"txz"}, func(r io.Reader) (io.Reader, error) { return xz.NewReader(r, largestWindow) }},
+	{"Zstandard", "zst", []string{"tzst"}, func(r io.Reader) (io.Reader, error) {
+		// With a concurrency of 1 it starts no goroutine, and needs no closing.
+		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+	}},
 }
 
 func compressionOf(extension string) *compression {
 	for _, c := range compressions {
-		if c.extension == extension {
+		if c.extension == extension || slices.Contains(c.ofTar, extension) {
 			return c
 		}
 	}
@@ -48,16 +67,23 @@ func (r *reader) expand(n uint64, size int64) error {
 	return nil
 }
 
+// fileSize is the size of the outermost file or, of a stream, what has come so far.
+func (r *reader) fileSize() int64 { return max(r.file.Size, r.in.read) }
+
 // decompress returns what in holds. If c is nil, that is in itself.
 func (r *reader) decompress(in input, c *compression) (input, error) {
 	if c == nil {
 		return in, nil
 	}
-	content, err := c.open(in.Reader)
-	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) {
-		err = fmt.Errorf("not in %s format; if it was unpacked already, take .%s off its name", c.name, c.extension)
+	head, err := in.peek(16)
+	if err != nil {
+		return in, err
 	}
-	return input{Reader: expander{content, r}, name: in.name}, err
+	if decode.Sniff(head) != c.extension {
+		return in, fmt.Errorf("not in %s format; if it was unpacked already, take .%s off its name", c.name, c.extension)
+	}
+	content, err := c.open(in.Reader)
+	return input{Reader: expander{content, r}, name: in.name}, damaged(err)
 }
 
 // An expander holds a decompressed stream to the limit.
@@ -76,9 +102,17 @@ func (e expander) Read(p []byte) (int, error) {
 
 // damaged adds the next step to the errors of decompression.
 func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, xz.ErrMemlimit) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		return fmt.Errorf("needs more than %d MB of memory to unpack; unpack it and name what it holds", largestWindow>>20)
+	}
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
-	if corrupt || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) || errors.Is(err, zip.ErrChecksum) {
-		return fmt.Errorf("damaged (%w); fetch or pack it again", err)
+	_, malformed := errors.AsType[bzip2.StructuralError](err)
+	known := []error{gzip.ErrChecksum, gzip.ErrHeader, zip.ErrChecksum, xz.ErrData, xz.ErrBuf, zstd.ErrCRCMismatch}
+	if corrupt || malformed || slices.ContainsFunc(known, func(e error) bool { return errors.Is(err, e) }) {
+		return fmt.Errorf("damaged (%s); fetch or pack it again", err.Error())
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 // Package corpus turns the files that people have into documents.
 package corpus
 
+import "time"
+
 // A Document is one unit of text to search and to count words in.
 type Document struct {
 	// ID names the document. No two in an index share one.
@@ -17,7 +19,7 @@ type Document struct {
 	Fields []Field
 	// Place is where Text starts in the file named by the field "file".
 	Place Place
-	// Cues holds the times of subtitles, packed. It is "" for other texts.
+	// Cues holds the times of subtitles, packed. It is "" for other texts. See Place.WithTime.
 	Cues string
 }
 
@@ -32,6 +34,10 @@ type Place struct {
 	Offset int  // in characters, from 0
 	Page   int  // from 1, or 0 if the file has no pages; a form feed in the text starts the next
 	Row    bool // Line is a table's row, which holds all of the text
+
+	// Timed says that the place is a hit's in subtitles, and Time when its cue starts.
+	Timed bool
+	Time  time.Duration
 }
 
 // Field returns the value of the named field, or "".

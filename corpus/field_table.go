@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
+	"github.com/salient-search/salient/corpus/internal/program"
 	"github.com/salient-search/salient/corpus/internal/table"
 )
 
@@ -61,16 +62,18 @@ func ReadFieldTable(ctx context.Context, path, encoding string) (*FieldTable, er
 
 // parseFieldTable reads a file's content. keys are as in keyColumn.
 func parseFieldTable(ctx context.Context, path string, content []byte, of *rules, keys ...string) (*FieldTable, error) {
-	typ := typeOf(path)
-	k := csvTable
-	if typ.isTable() {
-		k = typ.table
-	}
 	size := int64(len(content))
 	r := reader{ctx: ctx, source: &source{rules: &rules{encoding: of.encoding}}, in: meter{read: size}}
-	in, err := r.decompress(input{Reader: bytes.NewReader(content), size: size}, typ.compression)
+	r.office = new(program.Office)
+	defer r.office.Close()
+	defer r.cleanUp(0)
+	in, f, err := r.unwrap(input{Reader: bytes.NewReader(content), size: size}, typeOf(path).orText())
 	if err != nil {
 		return nil, err
+	}
+	k := csvTable
+	if f.isTable() {
+		k = f.table
 	}
 	rows, err := r.openTable(in, k, keys)
 	if err != nil {

@@ -10,11 +10,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/salient-search/salient/corpus/internal/extract"
 )
 
 // fileFields returns the fields that all the documents of a file have. Later
-// ones overrule earlier: the date in its name, Options.NamePattern, Options.Meta.
-func (r *reader) fileFields(name string) []Field {
+// ones overrule earlier: the date in its name, the message that it came with,
+// its own, Options.NamePattern, Options.Meta.
+func (r *reader) fileFields(name string, own ...extract.Field) []Field {
 	dir, base := path.Split(name)
 	dir = cmp.Or(strings.TrimSuffix(dir, "/"), r.folder)
 	fields := append(r.newFields(2), Field{"file", base}, Field{"folder", dir})
@@ -32,6 +35,10 @@ func (r *reader) fileFields(name string) []Field {
 	if date != "" {
 		set(Field{"date", date}, Field{"year", date[:4]})
 	}
+	for _, f := range r.envelope {
+		set(Field(f))
+	}
+	set(ownFields(own)...)
 	if r.pattern != nil {
 		set(r.pattern.fields(base)...)
 	}
@@ -40,6 +47,31 @@ func (r *reader) fileFields(name string) []Field {
 		set(row...)
 	}
 	return slices.Clip(fields)
+}
+
+// ownFields names what a text says of itself as a table's columns are named, and
+// adds the year of its date.
+func ownFields(own []extract.Field) []Field {
+	if len(own) == 0 {
+		return nil
+	}
+	header := make([]string, len(own))
+	for i, f := range own {
+		header[i] = f.Name
+	}
+	var names columnNames
+	names.extend(header)
+	var fields []Field
+	for i, f := range own {
+		if f.Value != "" {
+			fields = append(fields, Field{names.list[i], f.Value})
+		}
+	}
+	i := fieldIndex(fields, "date")
+	if i >= 0 && isoDate(fields[i].Value) != "" && fieldIndex(fields, "year") < 0 {
+		fields = append(fields, Field{"year", isoDate(fields[i].Value)[:4]})
+	}
+	return fields
 }
 
 func fieldIndex(fields []Field, name string) int {
@@ -135,7 +167,9 @@ func (s *source) review(files []File) (notes []string, err error) {
 	}
 	notText := func(f File) bool { return !s.typeOf(f.Name()).isText() }
 	onlyTexts := len(files) > 0 && !slices.ContainsFunc(files, notText)
-	if onlyTexts && s.Title != "" && s.Title != firstLine && columnIndex(s.fileColumns(), s.Title) < 0 {
+	mayHaveFields := slices.ContainsFunc(files, func(f File) bool { return s.typeOf(f.Name()).fields })
+	if onlyTexts && !mayHaveFields && s.Title != "" && s.Title != firstLine &&
+		columnIndex(s.fileColumns(), s.Title) < 0 {
 		return nil, fmt.Errorf("`Options.Title`: the text files of %s have no field %q; use %s, or one of %s",
 			s.path, s.Title, firstLine, strings.Join(s.fileColumns(), ", "))
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 )
@@ -15,24 +14,57 @@ type input struct {
 	name string      // as in ids
 	size int64       // expected, or 0 if unknown
 	at   io.ReaderAt // or nil
+	path string      // of a file on the disk that has just this content, or ""
 }
 
 // read adds the documents of one input.
 func (r *reader) read(in input, t fileType) error {
-	name := strings.TrimSuffix(in.name, ".gz")
-	if strings.HasSuffix(name, ".tar") || strings.HasSuffix(name, ".tgz") {
-		return errors.New("tar archives are not read; unpack it and name the folder")
-	}
-	in, err := r.decompress(in, t.compression)
+	defer r.cleanUp(len(r.cleanups))
+	in, f, err := r.unwrap(in, t)
 	switch {
 	case err != nil:
 		return err
-	case t.container != nil:
-		return t.container(r, in)
-	case t.isTable():
-		return r.readTableAsBefore(in, t.table)
+	case f.container != nil:
+		return f.container(r, in)
+	case f.mail != nil:
+		return f.mail(r, in)
 	}
-	return r.readText(in, t.format)
+	r.holding = r.depth > 0
+	defer func() { r.holding = false }()
+	switch {
+	case f.isTable() && r.envelope != nil && r.Tables == "": // nobody has said which of its columns is the text
+		return r.readWholeTable(in, f.table)
+	case f.isTable():
+		return r.readTableAsBefore(in, f.table)
+	}
+	return r.readText(in, f)
+}
+
+// unwrap does all that comes before a format's reader: it decompresses the
+// input, settles its format, and converts an old Office file.
+func (r *reader) unwrap(in input, t fileType) (input, *format, error) {
+	f := t.format
+	in, err := r.decompress(in, t.compression)
+	if err == nil && t.unsure {
+		in, f, err = r.sniff(in, f)
+	}
+	if err != nil || f.convert == nil {
+		return in, f, err
+	}
+	converted, err := r.office.Convert(r.ctx, *f.convert, in)
+	content := bytes.NewReader(converted)
+	return input{Reader: content, at: content, size: content.Size(), name: in.name}, f, err
+}
+
+// peek returns up to n bytes from the start of the input, and leaves them to be read.
+func (in *input) peek(n int) ([]byte, error) {
+	head, err := fill(in.Reader, make([]byte, 0, n))
+	if errors.Is(err, io.EOF) {
+		in.Reader = bytes.NewReader(head)
+		return head, nil
+	}
+	in.Reader = io.MultiReader(bytes.NewReader(head), in.Reader)
+	return head, err
 }
 
 // all reads the input into memory, in one allocation if its size is known.

@@ -166,12 +166,20 @@ func noFiles(skipped []Skipped) error {
 		return fmt.Errorf("%w: it is empty; name a folder with files of type %s", ErrNoFiles, knownTypes)
 	}
 	var found []string
+	remedy := "`Options.Include` '*' reads every file, unknown types as text"
 	for _, s := range skipped {
+		if s.Reason == skipImage {
+			remedy = "`Options.OCR` reads images, given their language, such as eng"
+		}
 		found = append(found, fmt.Sprintf("%d %s (such as %s)", s.Count, s.Reason, s.Example))
 	}
-	return fmt.Errorf("%w: looked for %s, and skipped %s; `Options.Include` '*' reads every file, unknown types as text",
-		ErrNoFiles, knownTypes, strings.Join(found, ", "))
+	return fmt.Errorf("%w: looked for %s, and skipped %s; %s",
+		ErrNoFiles, knownTypes, strings.Join(found, ", "), remedy)
 }
+
+// readersVersion is raised when a reader comes to give other text for the same
+// file, so that the next update reads every file again.
+const readersVersion = 2
 
 // settings computes Listing.Settings.
 func (s *source) settings() (uint64, error) {
@@ -180,7 +188,7 @@ func (s *source) settings() (uint64, error) {
 		o.Meta = fmt.Sprint(s.meta.origin.sum) // its content counts, not where it lies
 	}
 	b, err := json.Marshal(o)
-	return xxhash.Sum64(fmt.Appendf(b, "%q%q", s.name, s.folder)), err
+	return xxhash.Sum64(fmt.Appendf(b, "%q%q%d", s.name, s.folder, readersVersion)), err
 }
 
 func (s *source) stat(rel string) (fs.FileInfo, error) {

@@ -64,12 +64,12 @@ func TestName(t *testing.T) {
 }
 
 func TestNothingToList(t *testing.T) {
-	files{"photos/a.jpg": ""}.write(t)
+	files{"photos/a.raw": ""}.write(t)
 	must(t, os.Mkdir("empty", 0o755))
 	for path, want := range map[string]struct {
 		is   error
 		says string
-	}{"gone": {fs.ErrNotExist, "check the spelling"}, "empty": {ErrNoFiles, "txt, md"}, "photos": {ErrNoFiles, "1 of unknown type (such as photos/a.jpg); `Options.Include`"}} {
+	}{"gone": {fs.ErrNotExist, "check the spelling"}, "empty": {ErrNoFiles, "txt, md"}, "photos": {ErrNoFiles, "1 of unknown type (such as photos/a.raw); `Options.Include`"}} {
 		_, err := Source{Path: path}.List(t.Context())
 		equal(t, path, errors.Is(err, want.is), true)
 		mentions(t, []string{fmt.Sprint(err)}, path+": ", want.says)
@@ -132,7 +132,7 @@ func TestValidate(t *testing.T) {
 		"without the s":             {Split: "lines"},
 		"matches an empty line":     {Split: "x*"},
 		"shift_jis":                 {Encoding: "ansi"},
-		"jsonl":                     {Type: "doc"},
+		"jsonl":                     {Type: "wpd"},
 		"`Options.Include`":         {Include: []string{"[a"}},
 		"`Options.Ignore`":          {Ignore: []string{""}},
 		"holds no field":            {NamePattern: "{year"},

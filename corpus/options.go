@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
+	"github.com/salient-search/salient/corpus/internal/program"
 )
 
 // Options say how a source's files become documents. The zero value gives the
@@ -17,7 +18,7 @@ type Options struct {
 	Text        []string `json:"text,omitempty"`         // the columns that hold the text
 	ID          string   `json:"id,omitempty"`           // the column that holds the id
 	Title       string   `json:"title,omitempty"`        // a column, a field of the file, or "first-line"
-	Split       string   `json:"split,omitempty"`        // "line", "paragraph", "sentence", or a regexp for headings
+	Split       string   `json:"split,omitempty"`        // "line", "paragraph", "sentence", a number of words, or a regexp for headings
 	NamePattern string   `json:"name_pattern,omitempty"` // such as "{year}_{who...}"
 	Meta        string   `json:"meta,omitempty"`         // the path of a table with a row for each file
 	Include     []string `json:"include,omitempty"`      // globs: read only these files
@@ -27,6 +28,8 @@ type Options struct {
 	Sheet       string   `json:"sheet,omitempty"`        // of a workbook, by name or number
 	Tables      string   `json:"tables,omitempty"`       // "rows" or "whole"; either reads tables that lie beside texts
 	Follow      bool     `json:"follow,omitempty"`       // links that lead outside a folder
+	OCR         string   `json:"ocr,omitempty"`          // the language of images and scanned pages, which are then read
+	Quoted      string   `json:"quoted,omitempty"`       // "drop" leaves out the quoted replies and signatures of mail
 }
 
 // Validate reports a bad regexp, glob, encoding, type or pattern. It reads no file.
@@ -43,6 +46,7 @@ type rules struct {
 	split           *splitter    // or nil
 	pattern         *namePattern // or nil
 	encoding        encoding.Encoding
+	ocr             string   // Options.OCR, in Tesseract's names
 	forced          fileType // from Options.Type
 	include, ignore []string
 }
@@ -73,8 +77,17 @@ func (o Options) compile() (*rules, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.OCR != "" {
+		r.ocr, err = program.Languages(o.OCR)
+		if err != nil {
+			return nil, fmt.Errorf("`Options.OCR`: %w", err)
+		}
+	}
+	if o.Quoted != "" && o.Quoted != "keep" && o.Quoted != "drop" {
+		return nil, fmt.Errorf("`Options.Quoted`: %q is neither keep nor drop", o.Quoted)
+	}
 	r.forced = typeOf("." + o.Type)
-	if o.Type != "" && r.forced.format == nil && !strings.EqualFold(o.Type, "gz") {
+	if o.Type != "" && r.forced.format == nil && compressionOf(strings.ToLower(o.Type)) == nil {
 		return nil, fmt.Errorf("`Options.Type`: unknown type %q; use one of %s, or a pair such as csv.gz",
 			o.Type, knownTypes)
 	}

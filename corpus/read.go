@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/salient-search/salient/corpus/internal/program"
 )
 
 // A Batch is a run of documents from one file.
@@ -47,6 +49,8 @@ type job struct {
 // order. If ctx is cancelled it ends early, so check ctx.Err afterwards.
 func Read(ctx context.Context, files []File) iter.Seq[Batch] {
 	return func(yield func(Batch) bool) {
+		var office program.Office
+		defer office.Close()
 		var running sync.WaitGroup
 		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)
@@ -65,7 +69,7 @@ func Read(ctx context.Context, files []File) iter.Seq[Batch] {
 		})
 		for range min(runtime.GOMAXPROCS(0), len(files)) {
 			running.Go(func() {
-				r := reader{ctx: ctx}
+				r := reader{ctx: ctx, office: &office}
 				for j := range todo {
 					r.run(j, files)
 				}
@@ -113,12 +117,15 @@ func jobs(files []File) iter.Seq[job] {
 // cost estimates how much of the file's text is in memory at once.
 func (f File) cost() int64 {
 	t := f.source.typeOf(f.Name())
+	if t.program {
+		return batchSize / 2 // which gives it a job of its own
+	}
 	size := f.Size
 	if t.compression != nil || t.zipped {
 		size *= 4
 	}
 	wholeTable := t.isTable() && f.source.Tables == asWhole
-	if t.streamed && !wholeTable || t.format == plainText && f.source.split != nil {
+	if t.streamed && !wholeTable || t.format == plainText && f.source.split.streams() {
 		size = min(size, (queueSize+2)*batchSize)
 	}
 	return size

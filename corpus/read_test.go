@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"context"
@@ -135,7 +136,7 @@ func TestLongTextIsNotCopied(t *testing.T) {
 func TestZip(t *testing.T) {
 	archive := files{
 		"10.txt": "ten", "2.txt.gz": gzipped("two"), "../../up.txt": "up", `w\caf` + "\x82.docx": docx("<w:t>word</w:t>", ""), "bad.txt": "\xE9",
-		"__MACOSX/._a.txt": "", "t.csv": "text\nrow", "in.zip": "", "w/": "",
+		"__MACOSX/._a.txt": "", "t.csv": "text\nrow", "w/": "",
 	}.zipped()
 	files{"d/a.zip": archive}.write(t)
 	r := read(t, Source{Path: "d"})
@@ -143,7 +144,7 @@ func TestZip(t *testing.T) {
 	equal(t, "texts", r.contents(), []string{"two", "ten", "up", "word"})
 	equal(t, "fields", r.docs[3].Fields, []Field{{"file", "café.docx"}, {"folder", "d/a.zip/w"}})
 	mentions(t, r.errors, "d/a.zip/bad.txt: not UTF-8")
-	mentions(t, r.skipped, "1 hidden", "1 holding tables", "1 being archives inside")
+	mentions(t, r.skipped, "1 hidden", "1 holding tables")
 	read(t, Source{Path: "d/a.zip", Options: Options{Include: []string{"*.csv"}}}).want(t, "row")
 
 	r = readOne(t, "a.zip", files{"a.csv": "text\na", "b.csv": "n,text\n1,b\n2,c,d", "c.csv": "text\ne"}.zipped(), Options{})
@@ -165,7 +166,7 @@ func TestBadArchives(t *testing.T) {
 		"cut.csv.gz":   {whole[:len(whole)-5], "complete"},
 		"flip.txt.gz":  {whole[:len(whole)-1] + "x", "damaged"},
 		"plain.txt.gz": {"not compressed", "not in gzip format"},
-		"a.tar.gz":     {whole, "unpack it"},
+		"a.tar.gz":     {whole, "not a tar archive"},
 	} {
 		r := readOne(t, name, c[0], Options{Include: []string{"*"}})
 		mentions(t, r.errors, name, c[1])
@@ -183,37 +184,67 @@ func TestGzipExpansion(t *testing.T) {
 
 // FuzzRead checks that no content makes a reader panic or break a promise.
 func FuzzRead(f *testing.F) {
-	wrappers := []struct {
-		name string
-		wrap func(string) string
+	slide := func(s string) string {
+		return files{
+			"_rels/.rels": links("officeDocument", "ppt/p.xml"), "ppt/_rels/p.xml.rels": links("s", "s.xml"),
+			"ppt/p.xml": `<p><sldId r:id="s"/></p>`, "ppt/s.xml": s,
+		}.zipped()
+	}
+	book := func(s string) string {
+		return files{"META-INF/container.xml": `<c><rootfiles><rootfile full-path="b"/></rootfiles></c>`, "b": s, "a": "<p>a"}.zipped()
+	}
+	readers := []struct {
+		name, seed string
+		wrap       func(string) string
 	}{
-		{"a.txt", nil}, {"a.csv", nil}, {"a.tsv", nil}, {"a.json", nil}, {"a.html", nil}, {"a.xml", nil}, {"a.zip", nil},
-		{"a.docx", func(s string) string { return docx(s, "") }},
-		{"a.xlsx", func(s string) string { return xlsx("<si><t>a_x0041_</t></si>", s) }},
+		{"a.txt", "\uFEFF*** START OF THE PROJECT GUTENBERG X ***\nOne. Two\r\n*** END OF THE PROJECT GUTENBERG", nil},
+		{"a.csv", "T\n\nid,text\n1,\"a\"\"\nb\"\n", nil},
+		{"a.tsv", "a\tb\n\"c\td", nil},
+		{"a.json", `[{"text":"\u00e9","a":{"b":[1,{}]}},{"c":2}]`, nil},
+		{"a.html", `<meta charset=gbk><title>t</title><p class=ocr_page>a<td>b<sup><a href="#">1</a></sup><i/><![CDATA[x]]>`, nil},
+		{"a.xml", `<TEI><p>a-<hi rend="sup"><lb break="no"/>1</hi><app><rdg>b<note>c</note></rdg><lem>é</lem></app></p></TEI>`, nil},
+		{"a.xml", `<alto><Page/><String CONTENT="a" SUBS_TYPE="HypPart1" SUBS_CONTENT="ab"/><HYP/><Page/></alto>`, nil},
+		{"a.xml", `<PcGts><RegionRef regionRef="a"/><TextRegion id="a"><TextEquiv><Unicode>a</Unicode></TextEquiv></TextRegion></PcGts>`, nil},
+		{"a.xml", `<rss><item>&lt;p&gt;a</item></rss>`, nil},
+		{"a.md", "---\na: [b]\ndate: 2020-01-02\n---\n[a](b) [c][d] `e` <sup>é</sup>[^1]<!-- x -->\n```\n\n```\n[d]: e", nil},
+		{"a.srt", "1\n00:00:01,000 --> 00:00:02,000\n<i>é</i>\n\n2\n0:03.5 --> 0:04\nb", nil},
+		{"a.rtf", `{\rtf1{\fonttbl{\f1\fcharset128 M;}}\f1\'92\'83\u233?{\super 1}{\footnote a}\bin1 x\par}`, nil},
+		{"a.eml", "Subject: =?utf-8?q?a?=\nTo: A <a@b>\n" + multipart("mixed", "\n> a\nb", attachment("filename*=gbk''a%E9.txt", "a")), nil},
+		{"a.mbox", "From a 1:00\nSubject: a\n\n>From b\n\nFrom -\nDate: 3 May 99 23:10\n\nb", nil},
+		{"a.zip", files{"a.txt": "a"}.zipped(), nil},
+		{"a.tar", tarred(f, &tar.Header{Name: "a.txt", Uname: "a"}), nil},
+		{"unknown", gzipped("From: a\nMIME-Version: 1\n\na"), nil},
+		{"a.docx", `<w:p><w:r><w:vertAlign w:val="superscript"/><w:t>é</w:t><w:br/><w:txbxContent><w:sym w:char="41"/></w:txbxContent></w:r></w:p>`,
+			func(s string) string { return docx(s, "") }},
+		{"a.odt", `<style name="a"><text-properties display="none"/></style><body><p>a<span style-name="a">é<frame><p>b</p></frame></span><note/></p></body>`,
+			func(s string) string { return files{"content.xml": s}.zipped() }},
+		{"a.pptx", `<p><r><rPr baseline="1"/><t>a</t></r><br/></p>`, slide},
+		{"a.epub", `<p><metadata><title>t</title></metadata><manifest><item id="a" href="a"/></manifest><spine><itemref idref="a"/></spine></p>`, book},
+		{"a.xlsx", "<row>" + inline("text") + `</row><row r="3"><c t="s"><v>0</v></c><c r="C3" s="1"><v>4.5</v></c></row>`,
+			func(s string) string { return xlsx("<si><t>a_x0041_</t></si>", s) }},
 	}
-	for i, seed := range []string{
-		"\uFEFFOne. Two\r\n", "T\n\nid,text\n1,\"a\"\"\nb\"\n", "a\tb\n\"c\td", `[{"text":"\u00e9","a":{"b":[1,{}]}},{"c":2}]`, "<title>t</title><p>a<td>b",
-		`<TEI><p>a<lb break="no"/><choice><sic>b</sic></choice></p></TEI>`, files{"a.txt": "a"}.zipped(), "<w:p><w:t>a</w:t><w:br/></w:p>",
-		"<row>" + inline("text") + `</row><row r="3"><c t="s"><v>0</v></c><c r="C3" s="1"><v>4.5</v></c></row>`,
-	} {
-		f.Add(uint8(i), uint8(i), seed)
+	options := []Options{{}, {Split: "sentence", Title: firstLine}, {Encoding: "shift_jis"}, {Split: "^a"}, {Split: "3", Quoted: "drop"}}
+	for i, r := range readers {
+		f.Add(uint8(i), uint8(i), r.seed)
 	}
-	options := []Options{{}, {Split: "sentence", Title: firstLine}, {Encoding: "shift_jis"}, {Split: "^a"}}
 	f.Fuzz(func(t *testing.T, format, option uint8, content string) {
-		w := wrappers[int(format)%len(wrappers)]
-		if w.wrap != nil {
-			content = w.wrap(content)
+		r := readers[int(format)%len(readers)]
+		if r.wrap != nil {
+			content = r.wrap(content)
 		}
+		o := options[int(option)%len(options)]
+		o.Include = []string{"*"}
 		ids := map[string]bool{}
-		for _, d := range readOne(t, w.name, content, options[int(option)%len(options)]).docs {
+		for _, d := range readOne(t, r.name, content, o).docs {
 			valid := !ids[d.ID] && d.Place.Line > 0 && utf8.ValidString(d.Text) && utf8.ValidString(d.Title) && utf8.ValidString(d.ID) &&
 				(d.Heading == 0 || strings.TrimSpace(d.Text[:d.Heading]) == d.Title)
 			for i, f := range d.Fields {
 				valid = valid && fieldIndex(d.Fields, f.Name) == i && utf8.ValidString(f.Value)
 			}
-			if ids[d.ID] = true; !valid {
+			if !valid {
 				t.Fatalf("%#v", d)
 			}
+			ids[d.ID] = true
 		}
 	})
 }

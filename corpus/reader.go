@@ -10,24 +10,34 @@ import (
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/corpus/internal/extract"
+	"github.com/salient-search/salient/corpus/internal/program"
 )
 
 // A reader is one worker of Read. It turns files into batches.
 type reader struct {
-	ctx context.Context
-	out chan<- []Batch
+	ctx    context.Context
+	out    chan<- []Batch
+	office *program.Office
 
 	*source
 	file     File
 	in       meter
 	reported int64 // bytes of the file that earlier batches account for
+	paced    int64 // bytes of the file to count as done, or -1 for those read
 	expanded int64 // bytes that came out of it, if it is compressed
 	batch    Batch
 	size     int // of batch
 	sent     int // documents in earlier batches
 
+	depth    int             // of the input, in archives and messages
+	envelope []extract.Field // of the message that the input is attached to, or nil
+	cleanups []func()        // for what the open inputs have set up
+
 	ready     []Batch // not yet delivered
 	readySize int
+	holding   bool // the batches are of a member that may yet fail
 
 	texts, ids slab
 	fieldSlab  []Field
@@ -40,6 +50,7 @@ func (r *reader) run(j job, files []File) {
 	for i := j.first; i < j.end && r.ctx.Err() == nil; i++ {
 		r.file, r.source, r.batch = files[i], files[i].source, Batch{File: i}
 		r.in, r.reported, r.expanded = meter{ctx: r.ctx}, 0, 0
+		r.paced = -1
 		r.in.sum.Reset()
 		if err := r.readFile(); err != nil {
 			r.batch.Docs, r.batch.Err = nil, r.failure(r.file.Path, err)
@@ -67,6 +78,9 @@ func (r *reader) readFile() error {
 		}
 		defer f.Close()
 		r.in.r = f
+		if r.fs == nil {
+			in.path = r.diskPath(r.file.Path)
+		}
 		if at, ok := f.(io.ReaderAt); ok {
 			r.in.at = at
 			in.at = &r.in
@@ -101,7 +115,7 @@ func (r *reader) openStream() io.ReadCloser {
 
 // add puts a document in the current batch.
 func (r *reader) add(d *Document) {
-	size := len(d.Text) + len(d.Title) + int(unsafe.Sizeof(*d))
+	size := len(d.Text) + len(d.Title) + len(d.Cues) + int(unsafe.Sizeof(*d))
 	for _, f := range d.Fields {
 		size += len(f.Value) + int(unsafe.Sizeof(f))
 	}
@@ -126,15 +140,61 @@ func (r *reader) flush() {
 	done := max(r.in.read, min(r.in.readAt, r.file.Size))
 	if r.batch.Last {
 		done = max(done, r.file.Size)
+	} else if r.paced >= 0 {
+		done = max(r.paced, r.reported)
 	}
 	r.batch.Bytes, r.reported = done-r.reported, done
 	r.ready = append(r.ready, r.batch)
 	r.sent += len(r.batch.Docs)
 	r.readySize += r.size
-	if r.readySize >= batchSize/2 {
+	r.deliverIfDue()
+	r.batch, r.size = Batch{File: r.batch.File}, 0
+}
+
+// pace says how far the file has come, where the bytes that have been read from
+// it do not show that.
+func (r *reader) pace(done, total int64) {
+	if r.depth == 0 && total > 0 {
+		r.paced = int64(float64(r.file.Size) * float64(done) / float64(total))
+	}
+}
+
+// report tells the receiver of slow progress, unless it has yet to take the last news.
+func (r *reader) report() {
+	if len(r.out) == 0 {
+		r.flush()
 		r.deliver()
 	}
-	r.batch, r.size = Batch{File: r.batch.File}, 0
+}
+
+// takeBack drops the documents after the first n that this worker has added. It
+// reports false if some of them have been delivered.
+func (r *reader) takeBack(n int) bool {
+	waiting := 0
+	for _, b := range r.ready {
+		waiting += len(b.Docs)
+	}
+	if n < r.sent-waiting {
+		return false
+	}
+	r.batch.Docs = r.batch.Docs[:max(n-r.sent, 0)]
+	for i := len(r.ready) - 1; r.sent > n; i-- {
+		docs := r.ready[i].Docs
+		dropped := min(len(docs), r.sent-n)
+		r.ready[i].Docs = docs[:len(docs)-dropped]
+		r.sent -= dropped
+	}
+	return true
+}
+
+// mostHeld is how much of a member's text waits until the member proves sound.
+// A fault after that fails the whole container.
+const mostHeld = 16 << 20
+
+func (r *reader) deliverIfDue() {
+	if r.readySize >= mostHeld || r.readySize >= batchSize/2 && !r.holding {
+		r.deliver()
+	}
 }
 
 // deliver hands over the finished batches. After cancellation it drops them,

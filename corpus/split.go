@@ -16,10 +16,14 @@ import (
 type splitter struct {
 	parts   func(string) iter.Seq2[int, int]
 	heading *regexp.Regexp // or nil
+	even    bool           // the parts depend on the length of the whole text
 }
 
+// streams reports whether there is a splitter, and it can cut a text that comes in pieces.
+func (s *splitter) streams() bool { return s != nil && !s.even }
+
 func newSplitter(how string) (*splitter, error) {
-	const valid = `use line, paragraph, sentence, or a regular expression for headings such as '^Chapter \d+'`
+	const valid = `use line, paragraph, sentence, a number of words, or a regular expression for headings such as '^Chapter \d+'`
 	switch how {
 	case "":
 		return nil, nil
@@ -31,6 +35,9 @@ func newSplitter(how string) (*splitter, error) {
 		return &splitter{parts: Sentences}, nil
 	case "lines", "paragraphs", "sentences":
 		return nil, fmt.Errorf("write %q without the s; %s", how, valid)
+	}
+	if strings.Trim(how, "0123456789,-") == "" && strings.ContainsAny(how, "0123456789") {
+		return newEvenSplitter(how)
 	}
 	if strings.Trim(how, "abcdefghijklmnopqrstuvwxyz") == "" { // such as chapter or page
 		return nil, fmt.Errorf("%q would cut at every line that mentions it; "+
@@ -144,6 +151,9 @@ func (c *cutter) cut(whole *Document, final bool) int {
 
 func (c *cutter) addPart(whole *Document, text string) {
 	d := Document{Text: text, Place: c.rest}
+	if whole.Cues != "" {
+		d.Cues = cuesWithin(whole.Cues, c.rest.Offset, c.rest.Offset+utf8.RuneCountInString(text))
+	}
 	if c.shareTitle || !c.started {
 		d.Title = whole.Title
 	}

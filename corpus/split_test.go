@@ -102,7 +102,7 @@ func TestSentences(t *testing.T) {
 func FuzzSplit(f *testing.F) {
 	f.Add("Mr. A. went.” Then… « x. »\r\n\f\nChapter 1\r雨。I. I.")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, how := range []string{"line", "paragraph", "sentence", "^C"} {
+		for _, how := range []string{"line", "paragraph", "sentence", "^C", "2"} {
 			s, _ := newSplitter(how)
 			last := 0
 			for start, end := range s.parts(text) {

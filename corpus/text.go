@@ -2,6 +2,8 @@ package corpus
 
 import (
 	"archive/zip"
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"strings"
@@ -17,107 +19,122 @@ import (
 
 // readText adds a text file as one document, or as its parts.
 func (r *reader) readText(in input, f *format) error {
-	d := Document{ID: in.name, Fields: r.fileFields(in.name), Place: Place{Line: 1}}
-	stream := f == plainText && r.split != nil && (in.size == 0 || in.size > chunkSize)
-	if !stream {
-		text, err := f.text(r, in)
+	if f == plainText && r.split.streams() && (in.size == 0 || in.size > chunkSize) {
+		head, err := in.peek(longestPreamble)
 		if err != nil {
 			return err
 		}
-		if len(text.Body) > decode.MaxText {
-			return decode.ErrTooLong
+		if !mayBeGutenberg(head) { // the end of such a book is found from the file's end
+			return r.streamText(in)
 		}
-		d.Title, d.Text, d.Place.Page = text.Title, text.Body, text.Page
 	}
-	c := cutter{reader: r, rest: d.Place}
-	c.shareTitle = r.titleFromField(&d)
-	switch {
-	case r.split == nil:
+	text, err := f.text(r, in)
+	if err != nil {
+		return err
+	}
+	return r.addText(in.name, in.name, text)
+}
+
+// addText adds a text that lies in the named file, whole or in parts.
+func (r *reader) addText(file, id string, text extract.Text) error {
+	if len(text.Body) > decode.MaxText {
+		return decode.ErrTooLong
+	}
+	d := Document{
+		ID: id, Title: text.Title, Text: text.Body, Cues: packCues(text.Cues),
+		Fields: r.fileFields(file, text.Fields...), Place: Place{Line: 1, Page: text.Page},
+	}
+	start := bookStart(d.Text)
+	if start > 0 {
+		d.Place.advance(d.Text[:start])
+		d.Text = d.Text[start:]
+		d.Text = d.Text[:bookEnd(d.Text)]
+		r.note(cmp.Or(r.name, id), gutenbergNote) // once for a whole source
+	}
+	shareTitle := r.titleFromField(&d)
+	if r.split == nil {
 		r.addWhole(&d)
 		return nil
-	case stream:
-		if err := c.cutStream(&d, in); err != nil {
-			return err
-		}
-	default:
-		c.cut(&d, true)
 	}
-	if r.split.heading != nil && c.number == 0 {
-		r.note(in.name, "no line matches `Options.Split`, so it was left whole")
+	c := cutter{reader: r, rest: d.Place, shareTitle: shareTitle}
+	c.cut(&d, true)
+	if r.envelope == nil && id == file { // it would be said of every message
+		c.noteIfUncut(id)
 	}
 	return nil
 }
 
-// plain reads a file that is text as it stands.
-func (r *reader) plain(in input) (extract.Text, error) {
+// streamText adds the parts of a plain text of any length.
+func (r *reader) streamText(in input) error {
+	d := Document{ID: in.name, Fields: r.fileFields(in.name), Place: Place{Line: 1}}
+	c := cutter{reader: r, rest: d.Place}
+	c.shareTitle = r.titleFromField(&d)
+	if err := c.cutStream(&d, in); err != nil {
+		return err
+	}
+	c.noteIfUncut(in.name)
+	return nil
+}
+
+func (c *cutter) noteIfUncut(name string) {
+	if c.split.heading != nil && c.number == 0 {
+		c.note(name, "no line matches `Options.Split`, so it was left whole")
+	}
+}
+
+// A decoder turns a file's bytes into text, given the encoding that the user named.
+type decoder func([]byte, encoding.Encoding) (string, error)
+
+// decodeAll reads an input as text, and notes any bytes that make no sense.
+func (r *reader) decodeAll(in input, decode decoder) (string, error) {
 	b, err := in.all()
 	if err != nil {
-		return extract.Text{}, err
+		return "", err
 	}
-	body, err := r.decode(in.name, b, r.encoding)
+	text, err := decode(b, r.encoding)
+	unchanged := unsafe.StringData(text) == unsafe.SliceData(b) // which spares UTF-8 another pass
+	if !unchanged && strings.Contains(text, "\uFFFD") && !utf8.Valid(b) {
+		r.note(in.name, "bytes that mean nothing in its encoding were read as \uFFFD; check `Options.Encoding`")
+	}
+	return text, err
+}
+
+// plain reads a file that is text as it stands.
+func (r *reader) plain(in input) (extract.Text, error) {
+	body, err := r.decodeAll(in, decode.String)
 	return extract.Text{Body: body}, err
 }
 
-// markup makes the reader of a format that may declare its encoding.
-func markup(parse func(string) (extract.Text, error)) func(*reader, input) (extract.Text, error) {
+// decoded makes the reader of a format that is written as text.
+func decoded(decode decoder, parse func(context.Context, string) (extract.Text, error)) textReader {
 	return func(r *reader, in input) (extract.Text, error) {
-		b, err := in.all()
+		file, err := r.decodeAll(in, decode)
 		if err != nil {
 			return extract.Text{}, err
 		}
-		enc := r.encoding
-		if enc == nil && !utf8.Valid(b) {
-			enc, _ = decode.Lookup(extract.Charset(b)) // an unknown name is as good as none
-		}
-		file, err := r.decode(in.name, b, enc)
-		if err != nil {
-			return extract.Text{}, err
-		}
-		return parse(file)
+		return parse(r.ctx, file)
 	}
 }
 
 // zipped makes the reader of a format that is a zip file inside.
-func zipped(parse func(*zip.Reader) (extract.Text, error)) func(*reader, input) (extract.Text, error) {
+func zipped(parse func(context.Context, *zip.Reader) (extract.Text, error)) textReader {
 	return func(r *reader, in input) (extract.Text, error) {
 		z, err := r.openZip(in)
 		if err != nil {
 			return extract.Text{}, err
 		}
-		return parse(z)
+		return parse(r.ctx, z)
 	}
 }
 
-// decode turns a file's bytes into text, and notes any that make no sense.
-func (r *reader) decode(name string, b []byte, enc encoding.Encoding) (string, error) {
-	text, err := decode.String(b, enc)
-	if enc != nil && strings.Contains(text, "\uFFFD") && !utf8.Valid(b) {
-		r.note(name, "bytes that mean nothing in its encoding were read as \uFFFD; check `Options.Encoding`")
-	}
-	return text, err
-}
-
-func (r *reader) pdf(in input) (extract.Text, error) {
+// rtf reads Rich Text, which names its own encodings.
+func (r *reader) rtf(in input) (extract.Text, error) {
+	in.Reader = withoutBOM(in.Reader)
 	b, err := in.all()
 	if err != nil {
 		return extract.Text{}, err
 	}
-	body, err := extract.PDF(r.ctx, b)
-	r.noteBlankPages(in.name, body)
-	return extract.Text{Body: body, Page: 1}, err
-}
-
-func (r *reader) noteBlankPages(name, text string) {
-	pages, blank := 0, 0
-	for page := range strings.SplitSeq(text, "\f") {
-		pages++
-		if strings.TrimSpace(page) == "" {
-			blank++
-		}
-	}
-	if 0 < blank && blank < pages {
-		r.note(name, "no text on %d of its %d pages; if they are scans, run OCR on it first", blank, pages)
-	}
+	return extract.RTF(r.ctx, b)
 }
 
 // titleFromField makes the field that Options.Title names the title, if there is one.

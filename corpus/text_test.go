@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -68,7 +67,7 @@ func TestFirstLine(t *testing.T) {
 func TestHTML(t *testing.T) {
 	for page, want := range map[string]string{
 		"<title> A &amp;\n B</title><style>p{}</style><h1>Head</h1><p>dr<b>an</b>k\n  tea<script>x<y</script><!-- no -->": "A & B|Head\n\ndrank tea",
-		"<table><tr><td>a<td>b<tr><td>c</table>d<br>e<ul><li>f<li>g</ul>":                                                 "a\tb\nc\n\nd\ne\n\nf\ng",
+		"<table><tr><td>a<td>b<tr><td>c</table>d<br>e<ul><li>f<li>g</ul>":                                                 "a\tb\n\nc\n\nd\ne\n\nf\n\ng",
 		`<div><p hidden>no</div><p style="DISPLAY: none">no<p>yes<svg><title>no</title></svg>`:                            "yes",
 		"<pre>a\n  b</pre>":                             "a\n  b",
 		`<script src="a.js"/><p>kept</p>`:               "kept",
@@ -84,8 +83,8 @@ func TestXML(t *testing.T) {
 	for file, want := range map[string]string{
 		`<TEI><teiHeader><titleStmt><title>The <hi>Log</hi></title><author>no</author></titleStmt></teiHeader><text>` +
 			`<p><hi>T</hi>ea<note>hot</note> for chol
-			<lb break="no"/> era, <choice> <sic>ye</sic> <corr>the</corr> </choice> end</p><lg><l>one</l><l><w>two</w><w>words</w></l></lg></text></TEI>`: "The Log|Tea hot for cholera, the end\n\none\ntwo words",
-		`<r><a>x</a><b2>y</b2><c2><![CDATA[<z>]]> & &eacute;</c2></r>`:                                        "x\ny\n<z> & é",
+			<lb break="no"/> era, <choice> <sic>ye</sic> <corr>the</corr> </choice> end</p><lg><l>one</l><l><w>two</w><w>words</w></l></lg></text></TEI>`: "The Log|Tea for cholera, the end\n\none\ntwo words\n\nhot",
+		`<r><a>x</a><b2>y</b2><c2><![CDATA[<z>]]> & &eacute;</c2></r>`:                                        "x\n\ny\n\n<z> & é",
 		"<?xml version=\"1.1\" encoding=\"ISO-8859-1\"?><r>th\xE9</r>":                                        "thé",
 		`<!DOCTYPE r [<!ENTITY s "&#383;"><!ENTITY b "&s;&s;"><!ENTITY f SYSTEM "a.txt">]><r>&s; &b; &f;</r>`: "ſ &s;&s; &f;",
 	} {
@@ -105,14 +104,8 @@ func TestDOCX(t *testing.T) {
 	mentions(t, readOne(t, "a.txt", docx(body, ""), Options{Encoding: "latin1"}).errors, "not text but a zip")
 }
 
-func needPoppler(t testing.TB) {
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip("pdftotext is not installed")
-	}
-}
-
 func TestPDF(t *testing.T) {
-	needPoppler(t)
+	need(t, "pdftotext")
 	r := read(t, Source{Path: "testdata/saved.pdf", Options: Options{Split: "line"}})
 	first, last := r.docs[0], r.docs[len(r.docs)-1]
 	equal(t, "texts", first.Text+"|"+last.Text, "Harbour log|The ship sailed.")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -135,7 +136,11 @@ func (w *walker) statAll(dir string, entries []fs.DirEntry) []fs.FileInfo {
 
 // visit lists one entry, or returns the reason to skip it.
 func (w *walker) visit(ctx context.Context, rel string, mode fs.FileMode, info fs.FileInfo) (string, error) {
-	if reason := w.chooser.barred(rel); reason != "" {
+	reason := w.chooser.barred(rel)
+	if reason == skipHidden && mode.IsDir() && w.isMaildir(rel) && w.isMaildir(path.Dir(rel)) {
+		reason = "" // a Maildir names its folders like .Sent, without meaning to hide them
+	}
+	if reason != "" {
 		return reason, nil
 	}
 	if w.except[rel] {
@@ -181,6 +186,11 @@ func (w *walker) leadsOutside(rel string) bool {
 	target, err := filepath.EvalSymlinks(absolute(w.source.diskPath(rel)))
 	_, inside := within(w.roots[0], target)
 	return err != nil || !inside
+}
+
+func (w *walker) isMaildir(rel string) bool {
+	info, err := w.source.stat(path.Join(rel, "cur"))
+	return err == nil && info.IsDir()
 }
 
 // follow reports whether a link leads to a folder that no other path reaches.

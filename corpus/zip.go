@@ -2,10 +2,11 @@ package corpus
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"unicode/utf8"
 
@@ -16,12 +17,9 @@ import (
 // openZip opens a zip file, which Office's files are too. archive/zip holds
 // each member to the size that it declares, so the limit is checked just once.
 func (r *reader) openZip(in input) (*zip.Reader, error) {
-	if in.at == nil {
-		b, err := in.all()
-		if err != nil {
-			return nil, err
-		}
-		in.at, in.size = bytes.NewReader(b), int64(len(b))
+	in, err := r.seekable(in)
+	if err != nil {
+		return nil, err
 	}
 	z, err := zip.NewReader(in.at, in.size)
 	if errors.Is(err, zip.ErrFormat) {
@@ -32,7 +30,7 @@ func (r *reader) openZip(in input) (*zip.Reader, error) {
 		return nil, err
 	}
 	for _, f := range z.File {
-		if err := r.expand(f.UncompressedSize64, max(r.file.Size, r.in.read)); err != nil {
+		if err := r.expand(f.UncompressedSize64, r.fileSize()); err != nil {
 			return nil, err
 		}
 	}
@@ -57,12 +55,33 @@ func (r *reader) readZip(in input) error {
 
 // zipName returns a member's name in UTF-8.
 func (r *reader) zipName(f *zip.File) string {
+	if name, ok := unicodeName(f); ok {
+		return name
+	}
 	if utf8.ValidString(f.Name) {
 		return f.Name
 	}
 	enc := cmp.Or[encoding.Encoding](r.encoding, charmap.CodePage437)
 	name, _ := enc.NewDecoder().String(f.Name) // a decoder replaces what it cannot read
 	return name
+}
+
+// unicodeName returns the name that WinZip, WinRAR and Info-ZIP store in an extra
+// field, beside one in the computer's own encoding.
+func unicodeName(f *zip.File) (string, bool) {
+	const unicodePath = 0x7075
+	for extra := f.Extra; len(extra) >= 4; {
+		tag, size := binary.LittleEndian.Uint16(extra), int(binary.LittleEndian.Uint16(extra[2:]))
+		field := extra[4:min(4+size, len(extra))]
+		extra = extra[4+len(field):]
+		if tag != unicodePath || len(field) <= 5 {
+			continue
+		}
+		// After a version comes a checksum of the other name, which shows if only that was changed.
+		current := binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(f.Name))
+		return string(field[5:]), current && utf8.Valid(field[5:])
+	}
+	return "", false
 }
 
 func openZipMember(f *zip.File) (io.ReadCloser, error) {

@@ -33,7 +33,8 @@ func indexCommand() command {
 read. With no paths, every source is refreshed.
 
 The index remembers each flag until it is given again; --split '' clears one.
-It reads text, Markdown, HTML, XML, Word, PDF, CSV, Excel, JSON, gzip and zip.`,
+It reads text, Markdown, HTML, XML, office files, PDF, EPUB, mail, subtitles,
+scans, spreadsheets, JSON, Parquet, and zip and tar archives.`,
 		example: `salient index letters/
 salient index reviews.csv --text review --id ref -i reviews.db
 salient index speeches/ --name-pattern '{year}_{who...}_{party}'`,

@@ -24,6 +24,9 @@ func libraryStrings(t *testing.T) map[string]token.Position {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
+		if filepath.Base(filepath.Dir(path)) == "program" { // its flags are other programs'
+			return nil
+		}
 		source, err := os.ReadFile(path)
 		var s scanner.Scanner
 		s.Init(files.AddFile(path, -1, len(source)), source, nil, 0)

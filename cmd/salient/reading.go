@@ -59,7 +59,7 @@ func bindReading(f *ask.Flags) *reading {
 			func(o *corpus.Options) *string { return &o.Sheet })
 		one("tables", "`HOW` to read tables, also beside texts: rows, or whole for one document with every sheet and column",
 			func(o *corpus.Options) *string { return &o.Tables })
-		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, or a regular expression for headings",
+		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, a number of words, or a regular expression for headings",
 			func(o *corpus.Options) *string { return &o.Split })
 		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'",
 			func(o *corpus.Options) *string { return &o.NamePattern })
@@ -69,6 +69,10 @@ func bindReading(f *ask.Flags) *reading {
 			func(o *corpus.Options) *[]string { return &o.Include })
 		many("ignore", "leave out the files that fit a `GLOB`",
 			func(o *corpus.Options) *[]string { return &o.Ignore })
+		one("ocr", "read images and scanned pages, which are in the language `LANG`, such as eng or deu+lat",
+			func(o *corpus.Options) *string { return &o.OCR })
+		one("quoted", "`WHAT` to do with the quoted replies and signatures in mail: keep (the default) or drop",
+			func(o *corpus.Options) *string { return &o.Quoted })
 		one("encoding", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252",
 			func(o *corpus.Options) *string { return &o.Encoding })
 		one("type", "read every file as if it ended in `EXT`, such as csv",

@@ -95,7 +95,9 @@ func sayFailures(failed []error) {
 func remedy(s corpus.Skipped) string {
 	switch {
 	case strings.Contains(s.Reason, "unknown type"):
-		return "; --include '*' reads any file as text"
+		return "; --include '*' reads any file that holds text"
+	case strings.Contains(s.Reason, "images"):
+		return "; --ocr LANG reads them"
 	case strings.HasPrefix(s.Reason, "holding texts"):
 		return "; --tables rows reads both"
 	case strings.Contains(s.Reason, "tables"):

@@ -13,7 +13,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
@@ -28,20 +27,15 @@ var ErrTooLong = errors.New("over the limit of 1 GB for one document; cut it int
 
 // Lookup returns the named encoding, or nil for "" and UTF-8.
 func Lookup(name string) (encoding.Encoding, error) {
-	switch strings.ToLower(name) {
-	case "", "utf-8", "utf8", "utf-8-sig":
+	name = strings.ToLower(name)
+	if name == "" || name == "utf-8-sig" {
 		return nil, nil
-	case "latin-1":
-		return charmap.Windows1252, nil
-	case "macroman", "mac-roman":
-		return charmap.Macintosh, nil
-	case "cp437", "ibm437":
-		return charmap.CodePage437, nil
-	case "cp850", "ibm850":
-		return charmap.CodePage850, nil
 	}
 	enc, err := htmlindex.Get(name)
-	if err != nil || enc == encoding.Replacement {
+	if err != nil {
+		enc = lookupOther(name)
+	}
+	if enc == nil || enc == encoding.Replacement {
 		return nil, fmt.Errorf("unknown encoding %q; use one of windows-1250 to windows-1258, iso-8859-1 to iso-8859-16, "+
 			"macintosh, cp437, cp850, cp866, koi8-r, koi8-u, shift_jis, euc-jp, iso-2022-jp, euc-kr, gbk, gb18030, big5, utf-16le, utf-16be", name)
 	}
@@ -62,12 +56,17 @@ func String(b []byte, named encoding.Encoding) (string, error) {
 		switch {
 		case utf8.Valid(rest):
 			return unsafe.String(unsafe.SliceData(rest), len(rest)), nil
+		case inManyBlocks(rest, isBinary):
+			return "", errBinary
 		case marked || named == nil:
 			return "", notUTF8(rest, 1, marked)
 		}
 		enc = named
 	}
 	b, err = enc.NewDecoder().Bytes(b)
+	if isWide(enc) && inManyBlocks(b, isNoise) {
+		return "", errBinary
+	}
 	return unsafe.String(unsafe.SliceData(b), len(b)), err
 }
 
@@ -76,38 +75,58 @@ const (
 	headSize = 4096
 )
 
+// isWide reports whether an encoding takes at least two bytes for each character.
+func isWide(enc encoding.Encoding) bool {
+	if enc == nil {
+		return false
+	}
+	space, _ := enc.NewEncoder().String(" ")
+	return len(space) > 1
+}
+
 // choose returns the encoding that a file's start calls for, or nil if that
 // depends on whether the file is valid UTF-8.
+// It refuses a file that is not text.
 func choose(b []byte, named encoding.Encoding) (encoding.Encoding, error) {
 	head := b[:min(len(b), headSize)]
-	starts := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
+	s := signatureOf(head)
+	if s != nil {
+		return nil, s.refusal()
+	}
+	var wide encoding.Encoding
+	order := unmarkedUTF16(head)
 	switch {
-	case starts("\xFF\xFE\x00\x00"), starts("\x00\x00\xFE\xFF"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM), nil
-	case starts("\xFF\xFE"), starts("\xFE\xFF"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), nil
-	case starts("PK\x03\x04"):
-		return nil, errors.New("not text but a zip, Word or Excel file; correct its extension or `Options.Type`, or save it as .docx, .xlsx or text")
-	case starts("\x1F\x8B\x08"):
-		return nil, errors.New("not text but compressed; end its name or `Options.Type` with .gz")
-	case starts("%PDF-"):
-		return nil, errors.New("not text but a PDF; correct its extension, or give `Options.Type` pdf")
-	case starts("\xD0\xCF\x11\xE0"), starts(`{\rtf`):
-		return nil, errors.New("not plain text but .doc, .xls or .rtf; save it as .docx, .xlsx or text")
-	case starts("\x89PNG"), starts("\xFF\xD8\xFF"):
-		return nil, errors.New("not text but an image; leave it out with `Options.Ignore`")
+	case hasAt(head, 0, "\xFF\xFE\x00\x00"), hasAt(head, 0, "\x00\x00\xFE\xFF"):
+		wide = utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)
+	case hasAt(head, 0, "\xFF\xFE"), hasAt(head, 0, "\xFE\xFF"):
+		wide = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+	case order != "":
+		wide, _ = htmlindex.Get(order) // both names are known
+		given, _ := htmlindex.Name(named)
+		if given != order && !decodesToNoise(head, wide) {
+			return nil, fmt.Errorf("looks like UTF-16 without a byte order mark; read it with `Options.Encoding` %s", order)
+		}
+	case isWide(named) && (isBinary(head) || !utf8.Valid(b[:wholeRunes(b)])):
+		wide = named
+	case isBinary(head):
+		return nil, errBinary
 	case named == japanese.ISO2022JP && utf8.RuneCount(b) == len(b): // all ASCII, so also valid UTF-8
 		return named, nil
 	}
-	name := unmarkedUTF16(head)
-	if name != "" {
-		given, _ := htmlindex.Name(named)
-		if given != name {
-			return nil, fmt.Errorf("looks like UTF-16 without a byte order mark; read it with `Options.Encoding` %s", name)
-		}
-		return named, nil
+	if wide != nil && decodesToNoise(head, wide) {
+		return nil, errBinary
 	}
-	return nil, nil
+	return wide, nil
+}
+
+// wholeRunes returns the length of b less a last character that may have been cut.
+func wholeRunes(b []byte) int {
+	for end := len(b) - 1; end >= max(0, len(b)-utf8.UTFMax); end-- {
+		if utf8.RuneStart(b[end]) {
+			return end
+		}
+	}
+	return len(b)
 }
 
 // unmarkedUTF16 names the byte order if every other byte is a control code,
@@ -208,12 +227,7 @@ func (r *reader) Read(p []byte) (int, error) {
 func (r *reader) check() error {
 	b, err := r.in.Peek(r.in.Size())
 	if err == nil { // leave the last character, which may be cut, or be the LF of a CRLF
-		for end := len(b) - 1; end >= len(b)-utf8.UTFMax; end-- {
-			if utf8.RuneStart(b[end]) {
-				b = bytes.TrimSuffix(b[:end], []byte("\r"))
-				break
-			}
-		}
+		b = bytes.TrimSuffix(b[:wholeRunes(b)], []byte("\r"))
 	} else if len(b) == 0 || !errors.Is(err, io.EOF) {
 		return err
 	}
@@ -222,6 +236,8 @@ func (r *reader) check() error {
 		r.valid = len(b)
 		r.line += Breaks(b)
 		r.settled = r.settled || r.named != nil && utf8.RuneCount(b) < len(b)
+	case inManyBlocks(b, isBinary):
+		return errBinary
 	case r.named == nil || r.settled:
 		return notUTF8(b, r.line, r.settled)
 	default:

@@ -2,54 +2,109 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os/exec"
+	"html"
+	"math"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 )
 
-// PDF returns a PDF's text, with a form feed between pages. It runs poppler's
-// pdftotext, since the Go libraries lose the spaces between words.
-func PDF(ctx context.Context, file []byte) (string, error) {
-	if !bytes.Contains(file[:min(len(file), 1024)], []byte("%PDF-")) {
-		return "", errors.New("not a PDF; correct its extension, or fetch it again")
-	}
-	cmd := exec.CommandContext(ctx, "pdftotext", "-enc", "UTF-8", "-eol", "unix", "-", "-")
-	var out, complaints bytes.Buffer
-	stdout := &limited{&out, decode.MaxText}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(file), stdout, &limited{&complaints, 1 << 20}
-	err := cmd.Run()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("reading a PDF needs pdftotext, which is not installed; " +
-			"install poppler (apt install poppler-utils, brew install poppler or scoop install poppler)")
-	case stdout.room < 0:
-		return "", decode.ErrTooLong
-	case err != nil:
-		last := strings.TrimSpace(complaints.String())
-		last = last[strings.LastIndexByte(last, '\n')+1:]
-		return "", fmt.Errorf("pdftotext cannot read it (%s); if it opens in a viewer, save a copy with no password", cmp.Or(last, err.Error()))
-	case len(bytes.TrimSpace(out.Bytes())) == 0:
-		return "", errors.New("the PDF has no text layer, so it is probably a scan; run OCR on it first, as with ocrmypdf")
-	}
-	return strings.ToValidUTF8(strings.TrimSuffix(out.String(), "\f"), "\uFFFD"), nil
+// A PDFLayout takes what `pdftotext -bbox-layout` writes, and makes text of it.
+// pdftotext's plain text would be simpler, but it drops every hyphen at a line's
+// end, so that 1914-1918 becomes one number, and it glues footnotes' marks to
+// their words. The layout has one element on each line.
+type PDFLayout struct {
+	// Sizes has the longer side of each page, in points.
+	Sizes []float64
+	// RightToLeft says that some words are Hebrew or Arabic. The layout spells
+	// those backwards, so the plain text is needed after all.
+	RightToLeft bool
+
+	text     writer
+	partial  []byte // a line that has not ended yet
+	previous box    // of the word before, on the same line, or zero
 }
 
-// A limited writer drops what it has no room for.
-type limited struct {
-	w    io.Writer
-	room int
+// A box is where a word is on its page, in points from the top left.
+type box struct{ left, top, right, bottom float64 }
+
+func (b box) height() float64 { return b.bottom - b.top }
+
+// Write implements io.Writer.
+func (p *PDFLayout) Write(b []byte) (int, error) {
+	for line := range bytes.Lines(b) {
+		p.partial = append(p.partial, line...)
+		if line[len(line)-1] == '\n' {
+			p.element(strings.TrimSpace(string(p.partial)))
+			p.partial = p.partial[:0]
+		}
+	}
+	if p.TooLong() {
+		return 0, decode.ErrTooLong
+	}
+	return len(b), nil
 }
 
-func (l *limited) Write(p []byte) (int, error) {
-	l.room -= len(p)
-	if l.room < 0 {
-		return len(p), nil
+// TooLong reports whether the text has passed the limit for a document.
+func (p *PDFLayout) TooLong() bool { return len(p.text.buf)+len(p.partial) > decode.MaxText }
+
+// String returns the text, with a form feed between pages.
+func (p *PDFLayout) String() string { return p.text.String() }
+
+func (p *PDFLayout) element(line string) {
+	name, attributes, _ := strings.Cut(line, " ")
+	switch name {
+	case "<page":
+		if len(p.Sizes) > 0 {
+			p.text.newPage()
+		}
+		size := readBox(attributes)
+		p.Sizes = append(p.Sizes, max(size.left, size.top))
+	case "<block":
+		p.text.part(paragraphGap)
+	case "<line":
+		p.text.part(lineGap)
+		p.previous = box{}
+	case "<word":
+		attributes, word, _ := strings.Cut(strings.TrimSuffix(attributes, "</word>"), ">")
+		p.word(strings.ToValidUTF8(html.UnescapeString(word), "\uFFFD"), readBox(attributes))
 	}
-	return l.w.Write(p)
+}
+
+// readBox reads the values of up to four attributes.
+func readBox(attributes string) box {
+	var values [4]float64
+	for i := range values {
+		var value string
+		_, attributes, _ = strings.Cut(attributes, `"`)
+		value, attributes, _ = strings.Cut(attributes, `"`)
+		values[i], _ = strconv.ParseFloat(value, 64)
+	}
+	return box{values[0], values[1], values[2], values[3]}
+}
+
+// word writes a run of characters in one font. Where the font changes inside a
+// word, the word comes as several runs, whose boxes touch.
+func (p *PDFLayout) word(text string, at box) {
+	p.RightToLeft = p.RightToLeft || strings.ContainsFunc(text, isRightToLeft)
+	before := p.previous
+	p.previous = at
+	height := max(at.height(), before.height())
+	touches := before != box{} && math.Abs(at.left-before.right) < 0.08*height
+	if !touches {
+		p.text.part(wordGap)
+	}
+	p.text.resume(text)
+	start := p.text.position()
+	p.text.flow(text)
+	raised := at.height() < 0.9*height && at.bottom < before.bottom-0.15*height
+	if touches && raised {
+		p.text.raise(start, false)
+	}
+}
+
+func isRightToLeft(r rune) bool {
+	return r >= 0x590 && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana)
 }

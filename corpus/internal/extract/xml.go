@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -10,33 +11,71 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/salient-search/salient/corpus/internal/office"
 )
 
-// XML returns the text between a file's tags. It knows TEI: the header gives
-// only the title, and of an editor's alternatives only the reading is kept.
-func XML(file string) (Text, error) {
+// XML returns the text that a person would read in an XML file. The root
+// element says which kind of XML it is.
+func XML(ctx context.Context, file string) (Text, error) {
+	text, err := readXML(ctx, file)
+	if err != nil {
+		return Text{}, fmt.Errorf("%w; correct it, or read the file with `Options.Type` txt", err)
+	}
+	return text, nil
+}
+
+func readXML(ctx context.Context, file string) (Text, error) {
+	switch rootName(ctx, file) {
+	case "html":
+		return HTML(ctx, file)
+	case "alto":
+		return readALTO(newDecoder(ctx, file))
+	case "PcGts":
+		return readPAGE(newDecoder(ctx, file))
+	case "rss", "feed", "RDF":
+		return readProse(ctx, newDecoder(ctx, file), true)
+	}
+	return readProse(ctx, newDecoder(ctx, file), false)
+}
+
+// rootName returns "" if the file has no root, or a fault before it.
+func rootName(ctx context.Context, file string) string {
+	d := newDecoder(ctx, file[:min(len(file), 1<<16)])
+	for {
+		token, err := d.Token()
+		if err != nil {
+			return ""
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			return start.Name.Local
+		}
+	}
+}
+
+func newDecoder(ctx context.Context, file string) *xml.Decoder {
 	// encoding/xml refuses version 1.1, which differs in nothing that matters here.
-	d := xml.NewDecoder(strings.NewReader(strings.Replace(file, `<?xml version="1.1"`, `<?xml version="1.0"`, 1)))
+	head := file[:min(len(file), 100)]
+	source := io.MultiReader(
+		strings.NewReader(strings.NewReplacer(`"1.1"`, `"1.0"`, `'1.1'`, `'1.0'`).Replace(head)),
+		strings.NewReader(file[len(head):]))
+	d := xml.NewDecoder(cancellable{ctx, source})
 	d.Strict = false // real files have bare ampersands
 	d.Entity = entities(file)
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is decoded already
-	x := xmlFile{open: []element{{}}}
+	return d
+}
+
+// eachToken visits the rest of a file's tokens.
+func eachToken(d *xml.Decoder, visit func(xml.Token) error) error {
 	for {
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
-			return Text{Title: x.title.String(), Body: x.body.String()}, nil
-		} else if err != nil {
-			return Text{}, fmt.Errorf("%w; correct it, or read the file with `Options.Type` txt", err)
+			return nil
 		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			x.start(t)
-		case xml.EndElement:
-			x.end()
-		case xml.CharData:
-			x.text(string(t))
+		if err != nil {
+			return err
+		}
+		if err := visit(token); err != nil {
+			return err
 		}
 	}
 }
@@ -52,87 +91,9 @@ func entities(file string) map[string]string {
 		return xml.HTMLEntity
 	}
 	all := maps.Clone(xml.HTMLEntity)
-	for _, match := range entity().FindAllStringSubmatch(file, -1) {
+	declarations := file[:min(len(file), strings.LastIndex(file, "<!ENTITY")+1024)]
+	for _, match := range entity().FindAllStringSubmatch(declarations, -1) {
 		all[match[1]] = html.UnescapeString(match[2] + match[3])
 	}
 	return all
-}
-
-type xmlFile struct {
-	title, body writer
-	open        []element
-	adjacent    bool // nothing has come since an end tag
-	joined      bool // a word goes on after a line break
-}
-
-type element struct {
-	name   string
-	around gap
-	to     *writer // nil if its text is left out
-	prose  bool    // it is, or is inside, running text
-}
-
-func (x *xmlFile) start(t xml.StartElement) {
-	parent := x.open[len(x.open)-1]
-	e := element{name: t.Name.Local, to: parent.to, prose: parent.prose}
-	if len(x.open) == 1 {
-		e.to = &x.body
-	}
-	switch e.name {
-	case "teiHeader", "fw", "rdg", "binaryObject":
-		e.to = nil
-	case "sic", "orig", "abbr", "del":
-		if parent.name == "choice" || parent.name == "subst" {
-			e.to = nil
-		}
-	case "p", "head", "ab", "para":
-		e.around, e.prose = paragraphGap, true
-	case "div", "div1", "div2", "sp", "lg", "list", "table", "text", "front", "body", "back", "section", "chapter":
-		e.around = paragraphGap
-	case "l", "item", "speaker":
-		e.around, e.prose = lineGap, true
-	case "lb", "pb", "cb", "br":
-		x.joined = office.Attr(t, "break") == "no"
-		if x.joined {
-			x.body.gap = noGap
-		} else {
-			e.around = lineGap
-		}
-	case "note", "stage", "cell":
-		e.around = wordGap
-	case "hi", "emph", "c", "g", "i", "b", "em", "choice", "corr", "reg", "expan", "ex", "subst", "add", "supplied", "unclear", "pc":
-	default:
-		if e.name == "title" && parent.name == "titleStmt" && x.title.Len() == 0 {
-			e.to = &x.title
-		} else if !e.prose {
-			e.around = lineGap
-		} else if x.adjacent { // as in <w>two</w><w>words</w>
-			x.body.part(wordGap)
-		}
-	}
-	x.body.part(e.around)
-	x.open = append(x.open, e)
-}
-
-func (x *xmlFile) end() {
-	last := len(x.open) - 1
-	x.body.part(x.open[last].around)
-	x.open, x.adjacent = x.open[:last], true
-}
-
-func (x *xmlFile) text(text string) {
-	e := &x.open[len(x.open)-1]
-	if x.joined || e.name == "choice" || e.name == "subst" {
-		text = strings.TrimLeft(text, " \t\n")
-	}
-	if text == "" {
-		return
-	}
-	x.adjacent, x.joined = false, false
-	e.prose = e.prose || strings.TrimSpace(text) != ""
-	if len(x.open) == 1 {
-		x.body.flow(text)
-	} else if e.to != nil {
-		e.to.flow(text)
-	}
 }

@@ -30,6 +30,7 @@ type lineReader struct {
 	seg    *segment.Segment
 	parts  segment.Parts
 	origin corpus.Place
+	cues   string
 
 	text  []byte
 	words []search.Span
@@ -47,8 +48,9 @@ func (c *Concordance) readLine(r *lineReader, sp *spot) Line {
 		seg, local := c.scope.Locate(sp.doc)
 		r.doc, r.seg = sp.doc, seg
 		r.id, r.parts, r.origin = seg.ID(local), seg.Parts(local), seg.Place(local)
+		r.cues = seg.Cues(local)
 	}
-	line := Line{Doc: sp.doc, DocID: r.id, Place: sp.before.After(r.origin)}
+	line := Line{Doc: sp.doc, DocID: r.id, Place: sp.before.After(r.origin).WithTime(r.cues)}
 	if sp.span == (search.Span{}) {
 		line.Neighbour = true
 		line.Right = string(squeeze(r.seg.Restore(nil, r.parts.Text, r.parts.End, nil)))

@@ -162,7 +162,7 @@ func snippet(s *segment.Segment, doc int, window Span, marks []mark, placed bool
 	if len(sn.Highlights) > 0 {
 		cut += sn.Highlights[0].Start
 	}
-	sn.Place = offsets.Of(before).Plus(offsets.Of(text[:cut])).After(s.Place(doc))
+	sn.Place = offsets.Of(before).Plus(offsets.Of(text[:cut])).After(s.Place(doc)).WithTime(s.Cues(doc))
 	return sn
 }
 

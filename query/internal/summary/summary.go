@@ -98,16 +98,18 @@ func (w *Writer) Write(k *vectors.Counter, weights *vectors.Weights, unit, limit
 	chosen, cut := choose(w.candidates, w.weights, limit)
 	s := Summary{Cut: cut, Empty: w.vector.Length.All == 0}
 	var last Sentence
+	var cues string
 	for i, c := range chosen {
 		if i == 0 || c.doc != chosen[i-1].doc {
 			seg, local := st.Scope.Locate(c.doc)
 			last = Sentence{Source: seg.ID(local), Place: seg.Place(local)}
+			cues = seg.Cues(local)
 		}
 		last = Sentence{
 			Text:   strings.Clone(c.text[c.bytes.Start:c.bytes.End]),
 			Start:  c.bytes.Start,
 			Source: last.Source,
-			Place:  offsets.Advance(last.Place, c.text[last.Start:c.bytes.Start]),
+			Place:  offsets.Advance(last.Place, c.text[last.Start:c.bytes.Start]).WithTime(cues),
 			Score:  c.score,
 		}
 		s.Sentences = append(s.Sentences, last)

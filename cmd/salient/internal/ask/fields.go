@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,12 +14,15 @@ import (
 // fields is the value of --fields, which adds columns to an answer.
 type fields struct {
 	names []string
-	// cites says that rows have a place, so line, offset and page are fields too.
+	// cites says that rows have a place, so line, offset, page and time are fields too.
 	cites bool
 
 	added  []string // the names that the answer lacked
 	stored func(query.Ref) ([]string, error)
-	typed  bool // the format tells numbers from text
+	// storedTime says that the corpus has a field named time, as many tables do.
+	// It is shown for the rows that are not in subtitles.
+	storedTime bool
+	typed      bool // the format tells numbers from text
 
 	// A document's rows come together, so its values are kept for the next.
 	ref    query.Ref
@@ -36,7 +40,7 @@ func (f *Flags) fields() *fields {
 // citingFields declares --fields for rows that have a place in a file.
 func (f *Flags) citingFields() *fields {
 	x := &fields{cites: true}
-	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; text, line, offset and page are fields too")
+	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; text, line, offset, page and time are fields too")
 	return x
 }
 
@@ -48,6 +52,10 @@ type fielded interface {
 // addTo appends the fields' columns to an answer's own. Call it before emit.
 func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 	x.typed = r.forSheets()
+	if x.cites && slices.ContainsFunc(x.names, func(name string) bool { return strings.TrimSpace(name) == "time" }) {
+		_, missing := c.Fields([]string{"time"})
+		x.storedTime = missing == nil
+	}
 	var stored []string
 	for _, name := range x.names {
 		name = strings.TrimSpace(name)
@@ -62,7 +70,7 @@ func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 			a.Columns = append(a.Columns, table.Column{Name: name, Kind: x.kind(name)})
 		}
 		x.added = append(x.added, name)
-		if !x.isPlace(name) {
+		if x.isStored(name) {
 			stored = append(stored, name)
 		}
 	}
@@ -73,12 +81,16 @@ func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 }
 
 func (x *fields) isPlace(name string) bool {
-	return x.cites && (name == "line" || name == "offset" || name == "page")
+	return x.cites && (name == "line" || name == "offset" || name == "page" || name == "time")
+}
+
+func (x *fields) isStored(name string) bool {
+	return !x.isPlace(name) || name == "time" && x.storedTime
 }
 
 func (x *fields) kind(name string) table.Kind {
 	switch {
-	case x.isPlace(name):
+	case x.isPlace(name) && name != "time":
 		return table.IntColumn
 	case name == "text":
 		return table.ProseColumn
@@ -103,11 +115,15 @@ func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...tabl
 	x.row = append(x.row[:0], cells...)
 	values := x.values
 	for _, name := range x.added {
-		if x.isPlace(name) {
-			x.row = append(x.row, placeCell(at, name))
-		} else {
-			x.row, values = append(x.row, valueCell(values[0], x.typed)), values[1:]
+		var cell table.Cell
+		if x.isStored(name) {
+			cell = valueCell(values[0], x.typed)
+			values = values[1:]
 		}
+		if !x.isStored(name) || name == "time" && at.Timed {
+			cell = placeCell(at, name)
+		}
+		x.row = append(x.row, cell)
 	}
 	return emit(x.row...)
 }
@@ -115,7 +131,7 @@ func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...tabl
 // sourceColumn names the member of a group that a row's place is in, so that the page can open it there.
 var sourceColumn = table.Column{Name: "source", Kind: table.IDColumn, Quiet: true}
 
-// placeCell returns the line, offset or page of a place, if it has one.
+// placeCell returns the line, offset, page or time of a place, if it has one.
 func placeCell(at corpus.Place, name string) table.Cell {
 	switch {
 	case name == "offset":
@@ -124,6 +140,9 @@ func placeCell(at corpus.Place, name string) table.Cell {
 		return table.Int(at.Line)
 	case name == "page" && at.Page > 0:
 		return table.Int(at.Page)
+	case name == "time" && at.Timed:
+		ms := at.Time.Milliseconds()
+		return table.Text(fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3600000, ms/60000%60, ms/1000%60, ms%1000))
 	}
 	return table.Cell{}
 }
