@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 	"github.com/salient-search/salient/query/cluster"
@@ -56,6 +57,8 @@ type input struct {
 	indexPath *string
 	reading   *reading
 	settings  *ask.Settings
+	// unstemmed says that the question applies no stop list and no stems.
+	unstemmed bool
 }
 
 // An opened corpus is one that questions can be asked of.
@@ -127,6 +130,9 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	settings.Meta, err = in.reading.meta(ctx, true)
 	if err != nil {
 		return nil, err
+	}
+	if in.unstemmed && settings.Matching == "" { // making terms that nothing will read takes a third of the time
+		settings.Analysis.Stop, settings.Analysis.Stem = analysis.None, analysis.NoStem
 	}
 	useHugePages()
 	o := new(opened)

@@ -21,6 +21,7 @@ func questionCommand(q ask.Question) command {
 		summary: q.Summary, help: q.Help, example: q.Example,
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			c := &question{Question: q, flags: f}
+			c.unstemmed = slices.Contains(q.Ignores, "stop") && slices.Contains(q.Ignores, "stem")
 			c.reading = bindReading(f)
 			c.form = q.Form(f)
 			f.Group(ask.OutputFlags, func() { c.indexPath, c.output = bindIndex(f), bindOutput(f, &q) })

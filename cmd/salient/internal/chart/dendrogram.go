@@ -45,6 +45,9 @@ func Dendrogram(caption Caption, root *Branch) []byte {
 		}
 	}
 	n := t.drawKey(values)
+	if len(values) > 0 && len(values) < len(leaves) && len(n) == 0 {
+		n = append(n, "A document with no marker has no value.")
+	}
 	t.names = shortNames(docs)
 	t.nameRoom = labelFont.widest(t.names, 0.36*t.width)
 	t.right = t.width - margin - t.nameRoom - 20
@@ -113,9 +116,6 @@ func (t *tree) drawKey(values []string) (n notes) {
 	}
 	if len(distinct) > 0 {
 		t.legend(distinct, 12, func(i int, x, y float64) { t.marker(i, x+6, y) })
-	}
-	if len(values) > 0 && len(n) == 0 {
-		n = append(n, "A document with no marker has no value.")
 	}
 	return n
 }
