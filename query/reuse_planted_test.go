@@ -136,7 +136,8 @@ func plant(t *testing.T, sources, hosts []string, change func(*rand.Rand, []stri
 }
 
 // misreadings are some that the scans of Madison's writings have.
-var misreadings = strings.NewReplacer("un", "tm", "um", "tun", "u", "ti", "y", "}^", "ff", "flF", "en", "cn", "de", "uic", "m", "rn")
+var misreadings = strings.NewReplacer(
+	"un", "tm", "um", "tun", "u", "ti", "y", "}^", "ff", "flF", "en", "cn", "de", "uic", "m", "rn")
 
 // garble makes words look scanned: so many in 100 are misread, lines end in
 // hyphens, and the heads of pages come between.

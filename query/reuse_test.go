@@ -118,7 +118,8 @@ func TestReusePairs(t *testing.T) {
 
 func TestHayesQuotesWashington(t *testing.T) {
 	ix := readCorpus(t, "speeches", corpus.Options{NamePattern: "{year}_{who...}_{party}"})
-	got := slices.DeleteFunc(passages(t, must(New(t.Context(), ix, Settings{})), ReuseOptions{Across: "who"}), func(p Passage) bool {
+	got := passages(t, must(New(t.Context(), ix, Settings{})), ReuseOptions{Across: "who"})
+	got = slices.DeleteFunc(got, func(p Passage) bool {
 		return !strings.Contains(p.Later.ID, "1878") || !strings.Contains(p.Earlier.ID, "1796")
 	})
 	if len(got) != 1 || got[0].Words < 170 || !strings.HasPrefix(got[0].Later.Text, "It will not be doubted") {

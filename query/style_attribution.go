@@ -94,8 +94,8 @@ func (j *judge) attributionNotes(right, tried int, verdicts []verdict) []string 
 			"or give a text with `StyleOptions.To`", j.By))
 	}
 	return append(notes, j.stabilityNote(verdicts),
-		fmt.Sprintf("the true %s may be none of these %s, and one of them comes first all the same",
-			j.By, wording.Plural(len(j.values), "candidate")))
+		fmt.Sprintf("the true author may be none of these %s, and one of them comes first all the same",
+			wording.Plural(len(j.values), "candidate")))
 }
 
 func (j *judge) accuracyNote(right, tried int) string {

@@ -18,7 +18,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/salient-search/salient/index/parallel"
@@ -99,7 +99,7 @@ func Find(ctx context.Context, c Corpus, minWords int) (*Found, error) {
 		return nil, err
 	}
 	if sampled < 1 {
-		runtime.GC() // the table is at its largest, and what follows can use its memory
+		debug.FreeOSMemory() // the table was at its largest, and is done with
 	}
 	groups, err := group(ctx, slices.Concat(byText...))
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 const (
@@ -33,6 +35,7 @@ type scanner struct {
 
 	batch     batch
 	a, b      []uint32
+	covered   []bool
 	wavefront wavefront
 }
 
@@ -52,7 +55,7 @@ func (s *scanner) scan(ctx context.Context, text int) []Passage {
 		}
 	}
 	passages := slices.DeleteFunc(join(s.pieces), func(p Passage) bool { return !p.reaches(s.minWords) })
-	return bestSources(passages, s.minWords)
+	return s.bestSources(passages, s.seeds.Texts[text].Words)
 }
 
 func (s *scanner) seedSpan(text, at int) Span {
@@ -186,41 +189,41 @@ func join(pieces []Passage) []Passage {
 	return joined
 }
 
-// continues reports whether q goes on where p left off. The gap between them
-// may be no longer than the shorter of them, or chance would make long passages.
-func (q Passage) continues(p Passage) bool {
+// continues reports whether p goes on where an earlier piece left off. Each of the
+// two must score at least as much as the gap is long, or chance would make passages.
+func (p Passage) continues(earlier Passage) bool {
 	const maxOverlap = 8
 	follows := func(before, after Span) bool {
 		return after.Start >= before.End-maxOverlap && after.Start > before.Start && after.End > before.End
 	}
-	return p.Source.Text == q.Source.Text && follows(p.Copy, q.Copy) && follows(p.Source, q.Source) &&
-		q.gapAfter(p) <= min(maxGap, p.points(), q.points())
+	return p.Source.Text == earlier.Source.Text && follows(earlier.Copy, p.Copy) && follows(earlier.Source, p.Source) &&
+		p.gapAfter(earlier) <= min(maxGap, p.points(), earlier.points())
 }
 
-// gapAfter returns the edits that it takes to get from the end of p to the start of q.
-func (q Passage) gapAfter(p Passage) int {
-	inCopy, inSource := int(q.Copy.Start-p.Copy.End), int(q.Source.Start-p.Source.End)
+// gapAfter returns the edits that it takes to get to p from the end of an earlier piece.
+func (p Passage) gapAfter(earlier Passage) int {
+	inCopy, inSource := int(p.Copy.Start-earlier.Copy.End), int(p.Source.Start-earlier.Source.End)
 	return max(inCopy, inSource, 0) - min(inCopy, inSource, 0)
 }
 
-// bestSources returns, in order, the passages of one text that are not mostly
-// covered by better ones.
-func bestSources(passages []Passage, minWords int) []Passage {
+// bestSources returns, in order, the passages of a text of some length that are not
+// mostly covered by better ones. It overwrites passages.
+func (s *scanner) bestSources(passages []Passage, length int) []Passage {
 	slices.SortFunc(passages, func(p, q Passage) int {
 		return cmp.Or(q.points()-p.points(), compareSpans(p.Source, q.Source), compareSpans(p.Copy, q.Copy))
 	})
-	var kept []Passage
-	var covered []bool
+	s.covered = kernel.Sized(s.covered, length)
+	clear(s.covered)
+	kept := passages[:0]
 	for _, p := range passages {
-		covered = append(covered, make([]bool, max(0, int(p.Copy.End)-len(covered)))...)
-		words := covered[p.Copy.Start:p.Copy.End]
+		words := s.covered[p.Copy.Start:p.Copy.End]
 		fresh := 0
 		for _, done := range words {
 			if !done {
 				fresh++
 			}
 		}
-		if fresh < minWords && 2*fresh <= len(words) {
+		if fresh < s.minWords && 2*fresh <= len(words) {
 			continue
 		}
 		kept = append(kept, p)
@@ -229,7 +232,7 @@ func bestSources(passages []Passage, minWords int) []Passage {
 		}
 	}
 	slices.SortFunc(kept, func(p, q Passage) int { return compareSpans(p.Copy, q.Copy) })
-	return kept
+	return slices.Clone(kept)
 }
 
 // compareSpans puts spans in the order of the corpus, the longer first.
