@@ -125,12 +125,13 @@ func (p *packer) finish(b *segment.Builder, j *job) (err error) {
 	if err := context.Cause(p.ctx); err != nil {
 		return err
 	}
-	made := part{seg: b.Finish(p.writer != nil)}
-	if p.writer != nil {
-		made.record.Text, err = p.writer.Put(made.seg.Bind)
-		made.statsSize = statsSize(made.seg)
-		made.seg = nil
+	if p.writer == nil {
+		j.parts = append(j.parts, part{seg: b.Finish(false)})
+		return nil
 	}
+	seg := b.Finish(true)
+	made := part{statsSize: statsSize(seg)}
+	made.record.Text, err = p.writer.Put(seg.Bind) // the last use of seg, so that Put can free it
 	j.parts = append(j.parts, made)
 	return err
 }

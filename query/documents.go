@@ -85,7 +85,7 @@ func (c *Corpus) Values(name string) ([]Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		values, _ := c.all.Values(field, c.filter)
+		values := c.all.Tally(field, c.filter)
 		slices.SortFunc(values, func(a, b Value) int { return cmp.Or(b.Docs-a.Docs, corpus.Compare(a.Value, b.Value)) })
 		return values, nil
 	})

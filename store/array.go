@@ -44,6 +44,7 @@ func (a *Array[T]) Unchecked() []T { return a.data }
 //
 // A blob starts with a count of arrays and the bytes in each, as 64-bit
 // numbers. The arrays follow as they lie in memory, each padded to 8 bytes.
+// A large blob is stored in pieces, each laid out like that: see piece.go.
 type Layout struct {
 	parts [][]byte // when writing
 
@@ -60,6 +61,9 @@ func Bind[T any](l *Layout, a *Array[T]) {
 		l.parts = append(l.parts, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*size))
 		return
 	}
+	if len(l.sizes) == 0 && l.blob.next != nil {
+		*l = l.blob.next.layout()
+	}
 	if len(l.sizes) == 0 || l.sizes[0] > uint64(l.blob.ref.Blocks*blockSize-l.off) {
 		Damaged("blob %d lacks an array", l.blob.ref.Key)
 	}
@@ -73,32 +77,58 @@ func Bind[T any](l *Layout, a *Array[T]) {
 }
 
 // Load points the arrays that bind lists into the blob, and reads none of them.
-func (b *Blob) Load(bind func(*Layout)) {
-	head := Array[uint64]{data: unsafe.Slice((*uint64)(unsafe.Pointer(&b.value[0])), blockSize/8), blob: b}
-	n := head.At(0)
-	if n >= blockSize/8 {
-		Damaged("blob %d has too many arrays", b.ref.Key)
-	}
-	bind(&Layout{blob: b, sizes: head.Slice(1, 1+int(n)), off: 8 + 8*int(n)})
+func (b *Blob) Load(bind func(*Layout)) { bind(new(b.layout())) }
+
+// head returns the first block, as 64-bit numbers.
+func (b *Blob) head() Array[uint64] {
+	return Array[uint64]{data: unsafe.Slice((*uint64)(unsafe.Pointer(&b.value[0])), blockSize/8), blob: b}
 }
 
-// encode lays the arrays that bind lists out in buf, with room for seal.
-func encode(buf []byte, bind func(*Layout)) []byte {
+// layout returns a layout that is ready to read the first array.
+func (b *Blob) layout() Layout {
+	head := b.head()
+	n := head.At(0) &^ continued
+	first := uint64(1)
+	if head.At(0)&continued != 0 {
+		first += linkWords
+	}
+	if n > blockSize/8-first {
+		Damaged("blob %d has too many arrays", b.ref.Key)
+	}
+	end := int(first + n)
+	return Layout{blob: b, sizes: head.Slice(int(first), end), off: 8 * end}
+}
+
+// arraysOf returns the bytes of the arrays that bind lists.
+func arraysOf(bind func(*Layout)) [][]byte {
 	var l Layout
 	bind(&l)
+	return l.parts
+}
+
+// encode lays arrays out in buf, with room for seal. next, if not nil, is the
+// piece that follows.
+func encode(buf []byte, arrays [][]byte, next *Ref) []byte {
 	size := 2 * blockSize
-	for _, part := range l.parts {
+	for _, part := range arrays {
 		size += len(part) + 16
 	}
 	size += size / 512 // for the checksums
 	if cap(buf) < size {
 		buf = make([]byte, 0, size+size/8)
 	}
-	buf = binary.LittleEndian.AppendUint64(buf[:0], uint64(len(l.parts)))
-	for _, part := range l.parts {
+	head := []uint64{uint64(len(arrays))}
+	if next != nil {
+		head = []uint64{head[0] | continued, uint64(next.Blocks), uint64(next.Seed)}
+	}
+	buf = buf[:0]
+	for _, number := range head {
+		buf = binary.LittleEndian.AppendUint64(buf, number)
+	}
+	for _, part := range arrays {
 		buf = binary.LittleEndian.AppendUint64(buf, uint64(len(part)))
 	}
-	for _, part := range l.parts {
+	for _, part := range arrays {
 		buf = append(buf, part...)
 		buf = append(buf, padding(len(part), 8)...)
 	}

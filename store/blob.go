@@ -39,6 +39,7 @@ type Blob struct {
 	value []byte
 	seen  []atomic.Uint64 // a bit for each block that has been checked
 	waits atomic.Int64    // how many timed reads have had to wait for the disk
+	next  *Blob           // the next piece, or nil
 }
 
 func newBlob(ref Ref, value []byte) *Blob {
@@ -71,11 +72,20 @@ func checksum(data []byte, block int) uint32 {
 	return crc32.ChecksumIEEE(data[block*blockSize:][:blockSize])
 }
 
-// Size returns the bytes that the blob takes in its file.
-func (b *Blob) Size() int { return len(b.value) }
+// Size returns about the bytes that the blob takes in its file.
+func (b *Blob) Size() int {
+	if b.next == nil {
+		return len(b.value)
+	}
+	return len(b.value) + BlobOverhead + b.next.Size()
+}
 
 // Verify checks every block.
-func (b *Blob) Verify() { b.check(0, b.ref.Blocks*blockSize) }
+func (b *Blob) Verify() {
+	for ; b != nil; b = b.next {
+		b.check(0, b.ref.Blocks*blockSize)
+	}
+}
 
 // check makes sure that the n bytes at off are as they were written. Every read
 // of an Array comes here, so it tests the bits of up to 64 blocks at once.

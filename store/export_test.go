@@ -17,4 +17,11 @@ func BlobOf(data []byte) *Blob {
 }
 
 // Encode returns the bytes of the arrays that bind lists.
-func Encode(bind func(*Layout)) []byte { return encode(nil, bind) }
+func Encode(bind func(*Layout)) []byte { return encode(nil, arraysOf(bind), nil) }
+
+// SmallPieces has blobs cut into pieces of about that size, until the test ends.
+func SmallPieces(t *testing.T, size int) {
+	old := pieceBytes
+	pieceBytes = size
+	t.Cleanup(func() { pieceBytes = old })
+}

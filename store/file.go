@@ -164,6 +164,14 @@ func (f *File) Size() int64 { return f.size }
 // Blob returns the blob that ref names. Call it inside Guard, from one
 // goroutine at a time.
 func (f *File) Blob(ref Ref) *Blob {
+	b := newBlob(ref, f.value(ref))
+	if next, ok := b.nextRef(); ok {
+		b.next = f.Blob(next)
+	}
+	return b
+}
+
+func (f *File) value(ref Ref) []byte {
 	defer boltPanicIsDamage()
 	bucket := f.tx.Bucket(blobsBucket)
 	for _, name := range ref.buckets() {
@@ -174,7 +182,7 @@ func (f *File) Blob(ref Ref) *Blob {
 	if bucket == nil {
 		Damaged("blob %d is missing", ref.Key)
 	}
-	return newBlob(ref, bucket.Get(valueKey))
+	return bucket.Get(valueKey)
 }
 
 // Close closes the file as soon as no call is inside Guard. From then on,

@@ -319,3 +319,55 @@ func FuzzLayout(f *testing.F) {
 		}
 	})
 }
+
+func TestBlobsInPieces(t *testing.T) {
+	store.SmallPieces(t, 5000)
+	var arrays [6]store.Array[byte]
+	for i, size := range []int{0, 3000, 3000, 20_000, 0, 10} {
+		arrays[i] = store.NewArray(bytes.Repeat([]byte{byte('a' + i)}, size))
+	}
+	bind := func(arrays *[6]store.Array[byte]) func(*store.Layout) {
+		return func(l *store.Layout) {
+			for i := range arrays {
+				store.Bind(l, &arrays[i])
+			}
+		}
+	}
+	first := must(store.Create(tempPath(t)))
+	defer first.Close()
+	ref := must(first.Put(bind(&arrays)))
+	after := must(first.Put(bind(&arrays)))
+	if after.Key < 3 {
+		t.Fatalf("the blob has only %d pieces", after.Key)
+	}
+
+	path := tempPath(t)
+	second := must(store.Create(path))
+	defer second.Close()
+	must(second.Put(new(record).bind)) // so that the copy gets other keys
+	ref = must(second.Copy(must(first.View(0)).Blob(ref)))
+	check(second.Commit(nil))
+	read := func() error {
+		f := must(store.Open(path))
+		defer f.Close()
+		return f.Guard(func() error {
+			var got [6]store.Array[byte]
+			blob := f.Blob(ref)
+			blob.Verify()
+			blob.Load(bind(&got))
+			for i := range got {
+				if !bytes.Equal(got[i].All(), arrays[i].All()) {
+					t.Errorf("array %d differs", i)
+				}
+			}
+			return nil
+		})
+	}
+	check(read())
+	data := must(os.ReadFile(path))
+	data[bytes.Index(data, arrays[5].All())] ^= 1
+	check(os.WriteFile(path, data, 0o600))
+	if err := read(); !errors.Is(err, store.ErrDamaged) {
+		t.Errorf("damage to the last piece: %v", err)
+	}
+}

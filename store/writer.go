@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"sync"
 
 	bolt "go.etcd.io/bbolt"
@@ -151,15 +153,33 @@ func (w *Writer) update(fn func(*bolt.Tx) error) error {
 	return w.steps(func() error { return w.db.Update(fn) })
 }
 
-// Put stores the arrays that bind lists as one blob.
+// Put stores the arrays that bind lists as one blob. If the caller keeps no hold
+// on them, a huge blob's arrays are freed as they are stored.
 func (w *Writer) Put(bind func(*Layout)) (Ref, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	value, ref := seal(encode(w.buf, bind))
-	if len(value) <= keptBuffer {
-		w.buf = value
+	pieces := cutIntoPieces(arraysOf(bind))
+	first := w.next
+	w.next += uint32(len(pieces))
+	var next *Ref
+	for i, arrays := range slices.Backward(pieces) { // each names the one after it
+		value, ref := seal(encode(w.buf, arrays, next))
+		clear(arrays)
+		if len(value) <= keptBuffer {
+			w.buf = value
+		} else {
+			runtime.GC() // so that bbolt's copy can take the arrays' place
+		}
+		ref.Key = first + uint32(i)
+		if err := w.put(ref, value); err != nil {
+			return ref, err
+		}
+		if len(pieces) > 1 {
+			runtime.GC() // and the next piece this one's
+		}
+		next = &ref
 	}
-	return w.put(ref, value)
+	return *next, nil
 }
 
 // Copy verifies a blob of another file and stores it. Call it inside that
@@ -168,12 +188,20 @@ func (w *Writer) Copy(b *Blob) (Ref, error) {
 	b.Verify()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.put(b.ref, b.value)
+	first := b.ref
+	first.Key = w.next
+	for ; b != nil; b = b.next {
+		ref := b.ref
+		ref.Key = w.next
+		w.next++
+		if err := w.put(ref, b.value); err != nil {
+			return first, err
+		}
+	}
+	return first, nil
 }
 
-func (w *Writer) put(ref Ref, value []byte) (Ref, error) {
-	ref.Key = w.next
-	w.next++
+func (w *Writer) put(ref Ref, value []byte) error {
 	w.stored += int64(len(value)) + BlobOverhead
 	err := w.update(func(tx *bolt.Tx) error {
 		bucket, err := tx.CreateBucketIfNotExists(blobsBucket)
@@ -190,7 +218,7 @@ func (w *Writer) put(ref Ref, value []byte) (Ref, error) {
 	if err == nil { // let the disk work while we do, so that Commit has little to wait for
 		w.syncing.TryGo(w.db.Sync)
 	}
-	return ref, err
+	return err
 }
 
 // View returns the blobs stored so far, to read until Commit or Close. Up to

@@ -3,6 +3,7 @@ package segment
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/salient-search/salient/corpus"
@@ -18,6 +19,8 @@ const (
 	docBits = 17
 	// maxForms bounds the memory for text in which few words repeat.
 	maxForms = 1 << 18
+	// hugeWords is more words than any segment has, but for one of a huge document.
+	hugeWords = 1 << 24
 )
 
 // A Builder makes one segment after another, in the same memory.
@@ -153,11 +156,38 @@ func (b *Builder) coverIrregular(position int) {
 // Finish returns a segment of the documents added, and starts the next. With
 // invert, it makes the postings now, in memory that it has at hand.
 func (b *Builder) Finish(invert bool) *Segment {
-	forms := b.forms.done()
-	d := b.draft.classify(&forms, b.stems, nil)
+	// Working memory is kept for the next segment, unless one huge document has made
+	// it huge. Then each part is freed as soon as it has served.
+	huge := cap(b.words) > hugeWords || b.forms.len() > 2*maxForms
+	free := func(drop func()) {
+		if huge {
+			drop()
+			runtime.GC()
+		}
+	}
+	free(func() { b.forms.slots = nil })
+	d := b.draft.classify(new(b.forms.done()), b.stems, nil)
+	if d.special&character == 0 { // or else there are more keys to come
+		free(func() { d.keys.slots = nil })
+	}
 	order := d.formOrder(b.words)
 	d.codes = gather(d.codes, order)
+	s := newSegment(b.text(order), b.stems.analyzer)
+	free(func() { b.forms, b.words, b.breaks = interner{}, nil, nil })
+	s.finishLexicon(d)
+	free(func() { b.draft = draft{} })
+	if invert {
+		b.inverter.keys = b.words // borrowed as scratch
+		s.setLists(b.inverter.invert(s))
+		b.words = b.inverter.keys
+		free(func() { b.words, b.inverter = nil, inverter{} })
+	}
+	b.reset()
+	return s
+}
 
+// text returns the text layer, with the forms in the given order.
+func (b *Builder) text(order []uint32) *Text {
 	b.coverIrregular(len(b.words))
 	text := &Text{
 		starts:     store.NewArray(b.starts),
@@ -169,18 +199,7 @@ func (b *Builder) Finish(invert bool) *Segment {
 		breaks:     newPatchedArray[uint8](b.breaks, nil),
 	}
 	b.metadata.finish(&text.Metadata)
-	s := newSegment(text, b.stems.analyzer)
-	s.finishLexicon(d)
-	if invert {
-		b.inverter.keys = b.words // borrowed as scratch
-		s.setLists(b.inverter.invert(s))
-		b.words = b.inverter.keys
-	}
-	if cap(b.words) > 1<<24 { // a huge document: free the memory, which storing it will need
-		b.words, b.breaks, b.inverter = nil, nil, inverter{}
-	}
-	b.reset()
-	return s
+	return text
 }
 
 // ranksOf returns how many bits of set come before each multiple of rankStep.

@@ -134,6 +134,9 @@ func (s *Segment) finishLexicon(d *draft) {
 	entries := inverse(order)
 	d.renumber(entries)
 	x.keys = d.keys.reordered(order)
+	if d.special&character == 0 {
+		d.keys.stringList = stringList{} // frees their memory
+	}
 	for int(x.FirstTerm) < len(order) && strings.HasPrefix(x.Key(x.FirstTerm), Hidden) {
 		x.FirstTerm++
 	}

@@ -61,6 +61,15 @@ func (t *interner) grow(n int) {
 	t.bytes = slices.Grow(t.bytes, 8*more)
 }
 
+// room returns how many strings a table of that many slots takes. A half-empty one
+// finds most in their first slot, but a huge one is filled further to save memory.
+func room(slots int) int {
+	if slots >= 1<<21 {
+		return slots / 8 * 7
+	}
+	return slots / 2
+}
+
 func (t *interner) resize(n int) {
 	old := t.slots
 	t.slots = make([]slot, n)
@@ -130,7 +139,7 @@ func (t *interner) intern(s string) uint32 {
 	id := uint32(t.len())
 	t.add(s)
 	*at = slot{k.head, k.tail, id}
-	if t.len()*2 > len(t.slots) {
+	if t.len() > room(len(t.slots)) {
 		t.resize(len(t.slots) * 2)
 	}
 	return id

@@ -17,8 +17,11 @@ type Stems struct {
 	stems    stringList
 }
 
-// maxStems bounds the memory of Stems.
-const maxStems = 1 << 19
+// These bound the memory of Stems.
+const (
+	maxStems    = 1 << 19
+	longestWord = 64
+)
 
 // NewStems returns an empty memory of a's stems.
 func NewStems(a *analysis.Analyzer) *Stems {
@@ -67,7 +70,7 @@ func (s *Stems) stem(words []string) {
 }
 
 func (s *Stems) remember(word, stem string) {
-	if s.stems.len() >= maxStems {
+	if s.stems.len() >= maxStems || len(word) > longestWord {
 		return
 	}
 	id := s.words.intern(word)

@@ -64,6 +64,10 @@ func findField(fields []Field, name string) (f Field, found bool) {
 
 // Field returns the field with a name, whatever its case.
 func (s *Scope) Field(name string) (Field, error) {
+	isAdded := slices.ContainsFunc(s.added, func(a *added) bool { return a.name == name })
+	if !isAdded && s.ix.HasField(name) { // without going through what may be thousands of names
+		return Stored(name), nil
+	}
 	fields, err := s.knownFields()
 	if err != nil {
 		return Field{}, err
@@ -214,6 +218,38 @@ func (s *Scope) Values(f Field, docs bitset.Set) (values []Value, valueOf []int3
 		values[renumbered[n]].Docs++
 	}
 	return values, valueOf
+}
+
+// Tally returns the first result of Values alone. It visits only the documents
+// that have the field, so listing thousands of rare fields stays quick.
+func (s *Scope) Tally(f Field, docs bitset.Set) (values []Value) {
+	if !f.stored {
+		values, _ = s.Values(f, docs)
+		return values
+	}
+	byValue := map[string]int{}
+	for i, seg := range s.ix.Segments() {
+		column, base := seg.Column(f.Name), s.ix.Base(i)
+		byCode := map[int]int{}
+		for doc, code := range column.All() {
+			if docs != nil && !docs.Has(uint32(base+doc)) {
+				continue
+			}
+			n, ok := byCode[code]
+			if !ok {
+				value := column.Value(code)
+				n, ok = byValue[value]
+				if !ok {
+					n = len(values)
+					values = append(values, Value{Value: strings.Clone(value)})
+					byValue[values[n].Value] = n
+				}
+				byCode[code] = n
+			}
+			values[n].Docs++
+		}
+	}
+	return values
 }
 
 // noteMissing returns a note if some of the scope's documents have none of a field's values.
