@@ -65,6 +65,9 @@ func (b *bench) jobs() (jobs []job) {
 	}
 	add("scaling", "Large workload", b.scaling)
 	add("update", "Large workload", b.update)
+	for _, c := range growthCases {
+		add("growth/"+c.id, "Odd inputs at ten times the size", func() []row { return b.growth(c) })
+	}
 	if os.Getenv(clusterVariable) != "" {
 		add("cluster", "OpenSearch", b.cluster)
 	}

@@ -64,6 +64,14 @@ func (r *reader) expand(n uint64, size int64) error {
 	if r.expanded > freeExpansion+maxRatio*size {
 		return errExpansion
 	}
+	// A small file was let ahead of its turn, and has proved to be a large one.
+	if r.expanded > lookAhead && r.turn != nil {
+		select {
+		case <-r.turn:
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		}
+	}
 	return nil
 }
 

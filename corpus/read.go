@@ -43,6 +43,7 @@ type job struct {
 	first, end int
 	cost       int64
 	out        chan []Batch
+	turn       chan struct{} // closed once the receiver waits for this job
 }
 
 // Read reads files, of any listings, on all cores and yields their documents in
@@ -76,6 +77,7 @@ func Read(ctx context.Context, files []File) iter.Seq[Batch] {
 			})
 		}
 		for j := range inOrder {
+			close(j.turn)
 			for batches := range j.out {
 				for _, b := range batches {
 					if ctx.Err() != nil || !yield(b) {
@@ -101,7 +103,7 @@ func send[T any](ctx context.Context, to chan<- T, value T) bool {
 func jobs(files []File) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		for next := 0; next < len(files); {
-			j := job{first: next, out: make(chan []Batch, queueSize)}
+			j := job{first: next, out: make(chan []Batch, queueSize), turn: make(chan struct{})}
 			for next < len(files) && next-j.first < jobFiles && j.cost < batchSize/2 {
 				j.cost = min(j.cost+files[next].cost(), lookAhead)
 				next++

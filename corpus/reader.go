@@ -20,6 +20,7 @@ type reader struct {
 	ctx    context.Context
 	out    chan<- []Batch
 	office *program.Office
+	turn   <-chan struct{} // as in job, or nil outside Read
 
 	*source
 	file     File
@@ -46,7 +47,7 @@ type reader struct {
 // run reads the files of one job.
 func (r *reader) run(j job, files []File) {
 	defer close(j.out)
-	r.out = j.out
+	r.out, r.turn = j.out, j.turn
 	for i := j.first; i < j.end && r.ctx.Err() == nil; i++ {
 		r.file, r.source, r.batch = files[i], files[i].source, Batch{File: i}
 		r.in, r.reported, r.expanded = meter{ctx: r.ctx}, 0, 0

@@ -21,6 +21,8 @@ const (
 	maxSegment   = 24 << 20
 	// batchBytes is the text that is handed to a worker at a time.
 	batchBytes = 256 << 10
+	// A document of more than hugeText is indexed with nothing else under way.
+	hugeText = 32 << 20
 	// maxText keeps positions and offsets within 32 bits.
 	maxText = 1 << 30
 )
@@ -43,6 +45,7 @@ type job struct {
 	small    bool // set before docs is closed
 	bytes    int  // likewise
 	parts    []part
+	done     chan struct{} // closed once the parts are made
 }
 
 // A packer cuts a stream of documents into segments, and builds them on all cores.
@@ -113,6 +116,7 @@ func (p *packer) work(stems *segment.Stems) error {
 		if len(j.parts) == 1 {
 			j.parts[0].record.Small, j.parts[0].record.Bytes = j.small, j.bytes
 		}
+		close(j.done)
 	}
 	return nil
 }
@@ -160,17 +164,34 @@ func (p *packer) add(d *corpus.Document) error {
 	p.batched += size
 	p.bytes += size
 	p.docs++
+	if size > hugeText {
+		return p.cutAndWait()
+	}
 	if p.batched >= batchBytes {
 		return p.send()
 	}
 	return nil
 }
 
+// cutAndWait ends the open segment, and waits until it is made.
+func (p *packer) cutAndWait() error {
+	if err := p.cut(); err != nil {
+		return err
+	}
+	select {
+	case <-p.jobs[len(p.jobs)-1].done:
+		return nil
+	case <-p.ctx.Done():
+		return context.Cause(p.ctx)
+	}
+}
+
 // send hands the batch to the open job, which it starts if need be.
 func (p *packer) send() error {
 	if p.open == nil {
 		// With room for a whole segment, we read on while the worker catches up.
-		j := &job{docs: make(chan []*corpus.Document, p.limit/batchBytes+2), expected: p.batched}
+		j := &job{docs: make(chan []*corpus.Document, p.limit/batchBytes+2), done: make(chan struct{})}
+		j.expected = p.batched
 		if p.batched >= batchBytes {
 			j.expected = min(p.limit, cmp.Or(p.perShare, p.limit))
 		}

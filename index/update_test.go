@@ -16,6 +16,7 @@ import (
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
+	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/store"
 )
 
@@ -332,4 +333,25 @@ func TestCallersPanicIsNotDamage(t *testing.T) {
 		wantNoLeftovers(t)
 	}()
 	_, _ = index.Update(t.Context(), db, index.Change{Put: func(yield func(corpus.Document) bool) { yield(docs[len(docs)]) }})
+}
+
+func TestArchiveKeepsItsGuesses(t *testing.T) {
+	project(t, "d/a.zip", zipped(map[string]string{"rows.csv": "who,said\nAnne,green tea\n"}))
+	update(t, db, sources("d"))
+	write("d/a.zip", zipped(map[string]string{
+		"README.md": "About", "rows.csv": "who,said\nAnne,green tea\nJean de la Tour du Pin,no\n",
+	}))
+	update(t, db, refresh)
+	wantTexts(t, db, "d/a.zip/rows.csv:2=green tea", "d/a.zip/rows.csv:3=no")
+}
+
+func TestBugInAWorkerIsAnError(t *testing.T) {
+	ix := build(t, put(drawDocuments(random(1), 3, 5)...))
+	err := ix.Guard(func() error {
+		parallel.For(2, 2, func(_, i int) { ix.Segments()[0].Document(100 + i) })
+		return nil
+	})
+	if !errors.Is(err, store.ErrBug) || errors.Is(err, store.ErrDamaged) {
+		t.Error(err)
+	}
 }

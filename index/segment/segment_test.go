@@ -184,3 +184,17 @@ func FuzzRoundTrip(f *testing.F) {
 		wantDocuments(t, build(a, docs), a, docs)
 	})
 }
+
+// One document with very many distinct words makes the builder free its memory as it goes.
+func TestHugeDocument(t *testing.T) {
+	a := must(analysis.New(analysis.Options{Stem: analysis.NoStem}))
+	var text []byte
+	for n := range 530_000 {
+		text = fmt.Appendf(text, "w%d ", n)
+	}
+	b := segment.NewBuilder(segment.NewStems(a))
+	for _, d := range []corpus.Document{{ID: "huge", Text: string(text)}, {ID: "next", Text: "w1 and tea"}} {
+		b.Add(&d)
+		wantDocuments(t, b.Finish(true), a, []corpus.Document{d})
+	}
+}

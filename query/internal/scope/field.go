@@ -237,7 +237,7 @@ func (s *Scope) Tally(f Field, docs bitset.Set) (values []Value) {
 			}
 			n, ok := byCode[code]
 			if !ok {
-				value := column.Value(code)
+				value := compose(column.Value(code))
 				n, ok = byValue[value]
 				if !ok {
 					n = len(values)
