@@ -64,7 +64,9 @@ func segmented(t *testing.T, docs []corpus.Document, segments int, o analysis.Op
 	for _, d := range docs {
 		size += len(d.ID) + len(d.Title) + len(d.Text)
 	}
-	return stored(t, index.Change{Put: slices.Values(docs), SegmentBytes: size/segments + 1, Analysis: &o})
+	ix := stored(t, index.Change{Put: slices.Values(docs), SegmentBytes: size/segments + 1, Analysis: &o})
+	ix.Segments()[0].ListPositions() // the others scan, until they too have scanned enough
+	return ix
 }
 
 func TestPrunedSearchEqualsExhaustiveSearch(t *testing.T) {

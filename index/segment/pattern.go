@@ -118,6 +118,7 @@ func (t *Text) FindPattern(positions []int, p *Pattern, start, end int) []int {
 	if n <= 0 {
 		return positions
 	}
+	t.countScan(n)
 	stream := t.words.codes.Slice(start, end)
 	if p.scattered() {
 		only := &p.words[0]

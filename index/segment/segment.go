@@ -30,11 +30,12 @@ type Segment struct {
 	analyzer *analysis.Analyzer
 	// lists has the postings of each entry, then those of each bucket of pairs.
 	// In memory they are made on first use: listing terms never needs them.
-	lists    func() *Strings
-	inverted atomic.Bool
-	scans    atomic.Int32 // how many lists were made by scanning the text instead
-	spelling func() *Spelling
-	hidden   sync.Map // entry to postings.List
+	lists        func() *Strings
+	inverted     atomic.Bool
+	scans        atomic.Int32 // how many lists were made by scanning the text instead
+	spelling     func() *Spelling
+	positionList func() *PositionList
+	hidden       sync.Map // entry to postings.List
 }
 
 func newSegment(text *Text, a *analysis.Analyzer) *Segment {
@@ -44,6 +45,7 @@ func newSegment(text *Text, a *analysis.Analyzer) *Segment {
 		return new(inverter).invert(s)
 	})
 	s.spelling = sync.OnceValue(s.spell)
+	s.positionList = sync.OnceValue(s.listPositions)
 	return s
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/bits"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -11,10 +12,38 @@ import (
 type Spelling struct {
 	words  stringList
 	shapes []shape
-	// byStart has the forms, sorted by a hash of their first three characters, and
-	// starts says where each hash begins there.
-	byStart []uint32
-	starts  [1<<startBits + 1]uint32
+	// The forms, by their first three characters and by the letters that they have.
+	byStart, byLetters func() *formTable
+}
+
+// A formTable lists the forms under a hash.
+type formTable struct {
+	forms  []uint32
+	starts [1<<hashBits + 1]uint32 // where each hash begins in forms
+}
+
+const hashBits = 15
+
+func newFormTable(n int, hash func(form uint32) uint32) *formTable {
+	t := &formTable{forms: make([]uint32, n)}
+	for form := range uint32(n) {
+		t.starts[slotOf(hash(form))]++
+	}
+	accumulate(t.starts[:])
+	for form := range uint32(n) {
+		slot := slotOf(hash(form))
+		t.starts[slot]--
+		t.forms[t.starts[slot]] = form
+	}
+	return t
+}
+
+func slotOf(hash uint32) uint32 { return hash * 0x9e3779b1 >> (32 - hashBits) }
+
+// at returns the forms with a hash, among some others.
+func (t *formTable) at(hash uint32) []uint32 {
+	slot := slotOf(hash)
+	return t.forms[t.starts[slot]:t.starts[slot+1]]
 }
 
 // A shape is enough of a word to rule most others out: a bit for each letter in
@@ -36,21 +65,34 @@ func (s shape) len() int { return int(s >> letterBits) }
 func (s shape) lacks(other shape) int { return (other &^ s).letters() }
 
 // letters returns how many of the bits for letters are set.
-func (s shape) letters() int { return bits.OnesCount32(uint32(s) << (32 - letterBits)) }
+func (s shape) letters() int { return bits.OnesCount32(s.letterSet()) }
 
-const startBits = 12
+func (s shape) letterSet() uint32 { return uint32(s) & (1<<letterBits - 1) }
+
+// mayBeNear reports whether two words can be within some edits of each other.
+func (s shape) mayBeNear(other shape, edits int) bool {
+	// An edit adds one letter and removes one at most. This rules nearly all out.
+	if (s ^ other).letters() > 2*edits {
+		return false
+	}
+	// Each letter that is lost takes an edit, and so does each gain in length.
+	longer := s.len() - other.len()
+	there := s.lacks(other) + max(longer, 0)
+	back := other.lacks(s) + max(-longer, 0)
+	return max(there, back) <= edits
+}
 
 // startOf hashes a word's first three characters, and reports whether it has so many.
 func startOf(word string) (start uint32, ok bool) {
 	n := 0
 	for _, r := range word {
-		start = (start + uint32(r)) * 0x9e3779b1
+		start = (start + uint32(r)) * 0x85ebca77
 		n++
 		if n == 3 {
 			break
 		}
 	}
-	return start >> (32 - startBits), n == 3
+	return start, n == 3
 }
 
 // Spelling returns the segment's words. The first call makes them.
@@ -58,7 +100,7 @@ func (s *Segment) Spelling() *Spelling { return s.spelling() }
 
 func (s *Segment) spell() *Spelling {
 	forms := s.forms.checked()
-	sp := &Spelling{shapes: make([]shape, forms.Len()), byStart: make([]uint32, forms.Len())}
+	sp := &Spelling{shapes: make([]shape, forms.Len())}
 	sp.words = stringList{make([]uint32, 0, forms.Len()+1), make([]byte, 0, forms.bytes.Len())}
 	for form := range forms.Len() {
 		var word string
@@ -66,16 +108,17 @@ func (s *Segment) spell() *Spelling {
 			word = s.analyzer.Normalize(forms.At(form))
 		}
 		sp.words.add(word)
-		start, _ := startOf(word)
 		sp.shapes[form] = shapeOf(word)
-		sp.starts[start]++
 	}
-	accumulate(sp.starts[:])
-	for form := range uint32(forms.Len()) {
-		start, _ := startOf(sp.words.at(form))
-		sp.starts[start]--
-		sp.byStart[sp.starts[start]] = form
-	}
+	sp.byStart = sync.OnceValue(func() *formTable {
+		return newFormTable(len(sp.shapes), func(form uint32) uint32 {
+			start, _ := startOf(sp.words.at(form))
+			return start
+		})
+	})
+	sp.byLetters = sync.OnceValue(func() *formTable {
+		return newFormTable(len(sp.shapes), func(form uint32) uint32 { return sp.shapes[form].letterSet() })
+	})
 	return sp
 }
 
@@ -83,12 +126,16 @@ func (s *Segment) spell() *Spelling {
 // between them, and that word.
 func (sp *Spelling) Fitting(pieces []string) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
-		forms, want := sp.byStart, shapeOf(strings.Join(pieces, ""))
+		table, want := sp.byStart(), shapeOf(strings.Join(pieces, ""))
+		forms := table.forms
 		if start, ok := startOf(pieces[0]); ok {
-			forms = forms[sp.starts[start]:sp.starts[start+1]]
+			forms = table.at(start)
 		}
 		for _, form := range forms {
-			if sp.shapes[form].lacks(want) == 0 && form >= FirstForm && !yield(form, sp.words.at(form)) {
+			if sp.shapes[form].lacks(want) > 0 || form < FirstForm {
+				continue
+			}
+			if word := sp.words.at(form); strings.HasPrefix(word, pieces[0]) && !yield(form, word) {
 				return
 			}
 		}
@@ -99,20 +146,39 @@ func (sp *Spelling) Fitting(pieces []string) iter.Seq2[uint32, string] {
 func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		want := shapeOf(word)
-		for form, have := range sp.shapes {
-			// An edit adds one letter and removes one at most. This rules nearly all out.
-			if (have ^ want).letters() > 2*edits {
-				continue
+		try := func(form uint32) bool {
+			return !sp.shapes[form].mayBeNear(want, edits) || form < FirstForm || yield(form, sp.words.at(form))
+		}
+		if edits > 1 {
+			for form := range uint32(len(sp.shapes)) {
+				if !try(form) {
+					return
+				}
 			}
-			// Each letter that is lost takes an edit, and so does each gain in length.
-			longer := have.len() - want.len()
-			there := have.lacks(want) + max(longer, 0)
-			back := want.lacks(have) + max(-longer, 0)
-			if max(there, back) > edits || form < FirstForm {
-				continue
+			return
+		}
+		// One edit gives only some 150 sets of letters, so those are looked up.
+		table := sp.byLetters()
+		for letters := range oneEditFrom(want.letterSet()) {
+			for _, form := range table.at(letters) {
+				if sp.shapes[form].letterSet() == letters && !try(form) {
+					return
+				}
 			}
-			if !yield(uint32(form), sp.words.at(uint32(form))) {
-				return
+		}
+	}
+}
+
+// oneEditFrom yields each set that has at most one letter fewer, and at most one more.
+func oneEditFrom(letters uint32) iter.Seq[uint32] {
+	const none = 1 << letterBits // a further bit, which stands for no letter
+	return func(yield func(uint32) bool) {
+		for lost := letters | none; lost != 0; lost &= lost - 1 {
+			for gained := letters ^ (2*none - 1); gained != 0; gained &= gained - 1 {
+				lowestLost, lowestGained := lost&-lost, gained&-gained
+				if !yield((letters&^lowestLost | lowestGained) &^ none) {
+					return
+				}
 			}
 		}
 	}

@@ -47,6 +47,7 @@ type Text struct {
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
 	breaks     patchedArray[uint8] // the separator for each such bit
 
+	scanned  atomic.Int64 // positions so far, until they are many
 	restored atomic.Int64 // how many words Restore has given, counted up to manyWords
 }
 

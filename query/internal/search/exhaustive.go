@@ -31,7 +31,7 @@ func (p *Plan) ScoreAll(k int) ([]topk.Scored, error) {
 		score := min(sums[len(scored)].Value(), syntax.Cap(p.ranker))
 		scored = append(scored, topk.Scored{Doc: int(unit), Score: score})
 	}
-	return topk.Select(scored, k, topk.CompareScored), nil
+	return topk.SelectScored(scored, k), nil
 }
 
 // impacts returns a function that gives a unit's part of the weight of a clause.

@@ -22,6 +22,8 @@ func (u union) len() (n int) {
 // lists is the memory in which postings are decoded, intersected and united.
 type lists struct {
 	docs, counts []uint32
+	positions    []uint32
+	sieve        segment.Sieve
 	prober       postings.Prober
 	// These two are all 0 between calls.
 	sums   []uint32
@@ -87,6 +89,12 @@ func (l *lists) unite(s *segment.Segment, u union) postings.List {
 			marked.Add(doc)
 		}
 	}
+	return l.collect(s)
+}
+
+// collect returns the marked documents with their sums, and sets both back to 0.
+func (l *lists) collect(s *segment.Segment) postings.List {
+	sums, marked := l.zeroed(s.Docs())
 	l.docs, l.counts = l.docs[:0], l.counts[:0]
 	for doc := range marked.All() {
 		l.docs = append(l.docs, doc)

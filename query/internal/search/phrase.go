@@ -47,13 +47,19 @@ func (p *Plan) bindWord(c *clause, seg int, m *matcher) {
 func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 	s, b := p.segs[seg], &c.in[seg]
 	var bounded union
-	unbounded := false
+	unbounded, exact := false, !c.Title && c.Near < 0
 	for _, phrase := range phrases {
 		words := p.matchAll(s, phrase)
 		if words == nil {
 			continue
 		}
 		b.addPattern(phrase, words, c.Near >= 0)
+		if list, ok := p.byPositions(s, words, c.Near); ok {
+			bounded = append(bounded, list)
+			exact = exact && b.patterns[len(b.patterns)-1].tight == nil
+			continue
+		}
+		exact = false
 		if bounds := upperBounds(s, phrase, words, c.Near < 0); len(bounds) > 0 {
 			bounded = append(bounded, p.lists.intersect(s, bounds))
 		} else {
@@ -63,7 +69,7 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 	if unbounded {
 		b.list, b.loose = p.scan(c, seg), c.Title
 	} else {
-		b.list, b.loose = p.lists.unite(s, bounded), true
+		b.list, b.loose = p.lists.unite(s, bounded), !exact
 	}
 }
 
@@ -142,6 +148,8 @@ const fewDropped = 8
 func (p *Plan) countForms(s *segment.Segment, word match) postings.List {
 	var u union
 	var scattered []uint32 // forms of dropped words, to be found in one scan
+	var partial []uint32   // forms of terms, to be found in the list of positions
+	listed := s.PositionList()
 	for i, entry := range word.entries {
 		forms := s.FormsOf(nil, entry)
 		all := len(forms)
@@ -150,6 +158,8 @@ func (p *Plan) countForms(s *segment.Segment, word match) postings.List {
 		switch {
 		case isTerm && whole && s.Plain():
 			u = append(u, s.Postings(entry))
+		case isTerm && listed != nil:
+			partial = append(partial, forms...)
 		case isTerm:
 			u = append(u, p.countIn(s, s.Postings(entry), forms))
 		case whole && i < fewDropped:
@@ -157,6 +167,9 @@ func (p *Plan) countForms(s *segment.Segment, word match) postings.List {
 		default:
 			scattered = append(scattered, forms...)
 		}
+	}
+	if partial != nil {
+		u = append(u, p.lists.postingsAt(s, listed, p.lists.positionsOf(listed, partial)))
 	}
 	if scattered != nil {
 		u = append(u, s.ScanForms(scattered))

@@ -37,8 +37,9 @@ type pruner struct {
 	kth       float64 // the k-th exact score so far
 	estimates topk.Threshold[float32]
 	exact     topk.Threshold[float64]
-	finalists []finalist    // to be scored exactly at the end
-	found     []topk.Scored // scored exactly
+	many      topk.Histogram // takes the place of those two if k is large
+	finalists []finalist     // to be scored exactly at the end
+	found     []topk.Scored  // scored exactly
 
 	// The segment at hand.
 	seg, base  int
@@ -89,7 +90,7 @@ func (r *pruner) top(p *Plan, k int) []topk.Scored {
 	found := slices.DeleteFunc(r.found, func(s topk.Scored) bool { return s.Score < r.kth })
 	r.plan, r.scorer, r.mask = nil, nil, nil
 	clear(r.cursors[:cap(r.cursors)])
-	return slices.Clone(topk.Select(found, k, topk.CompareScored))
+	return topk.SelectScored(found, k)
 }
 
 func (r *pruner) enter(seg int) { r.seg, r.base = seg, r.plan.searcher.ix.Base(seg) }
@@ -98,8 +99,12 @@ func (r *pruner) start(p *Plan, k int) {
 	r.plan, r.k = p, k
 	r.scorer = p.searcher.ix.Scorer(p.searcher.formulas, p.ranker)
 	r.threshold, r.kth = 0, 0
-	r.estimates.Reset(k)
-	r.exact.Reset(k)
+	if k > topk.SmallK {
+		r.many.Reset(k)
+	} else {
+		r.estimates.Reset(k)
+		r.exact.Reset(k)
+	}
 	r.finalists, r.found = r.finalists[:0], r.found[:0]
 
 	// The pruner itself handles a plain list of clauses, some perhaps required.
@@ -205,8 +210,16 @@ func (r *pruner) rankBest(w float64, best *index.Best) {
 // nominate keeps a document for its exact score to be worked out at the end.
 func (r *pruner) nominate(doc uint32, estimate float32) {
 	r.finalists = append(r.finalists, finalist{uint32(r.seg), doc, estimate})
-	if kth, full := r.estimates.Offer(estimate); full {
+	if r.k > topk.SmallK {
+		r.offerToMany(estimate)
+	} else if kth, full := r.estimates.Offer(estimate); full {
 		r.raise(kth)
+	}
+}
+
+func (r *pruner) offerToMany(score float32) {
+	if reached, full := r.many.Offer(score); full {
+		r.raise(reached)
 	}
 }
 
@@ -225,7 +238,9 @@ func (r *pruner) offer(doc uint32, score float64) {
 		return
 	}
 	r.found = append(r.found, topk.Scored{Doc: r.base + int(doc), Score: score})
-	if kth, full := r.exact.Offer(score); full {
+	if r.k > topk.SmallK {
+		r.offerToMany(float32(score))
+	} else if kth, full := r.exact.Offer(score); full {
 		r.kth = kth
 		r.raise(float32(kth))
 	}

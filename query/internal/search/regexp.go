@@ -45,7 +45,7 @@ func (r *wordRegexp) matches(word string) bool {
 
 func (r *wordRegexp) forms(s *segment.Segment) (forms []uint32) {
 	for form, word := range s.Spelling().Fitting([]string{r.prefix}) {
-		if strings.HasPrefix(word, r.prefix) && r.matches(word) || r.accented != nil && r.matches(r.accented(s.Form(form))) {
+		if r.matches(word) || r.accented != nil && r.matches(r.accented(s.Form(form))) {
 			forms = append(forms, form)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 
 // scoreFinalists scores, segment by segment, the finalists that still reach it.
 func (r *pruner) scoreFinalists() {
+	if r.k > topk.SmallK {
+		r.many.Reset(r.k) // it has counted their estimates, and must not count them twice
+	}
 	for rest := r.finalists; len(rest) > 0; {
 		r.enter(int(rest[0].seg))
 		r.candidates = r.candidates[:0]

@@ -54,22 +54,3 @@ func ByScore(scoreA, scoreB float64, labelA, labelB string) int {
 	}
 	return strings.Compare(labelA, labelB)
 }
-
-// Scored is a document or a group, with its score.
-type Scored struct {
-	// Doc is the document's number in the index, or the group's among the groups.
-	Doc   int
-	Score float64
-}
-
-// CompareScored is the order of every list of documents: the highest score
-// first, and ties in the order of the documents.
-func CompareScored(a, b Scored) int {
-	switch {
-	case a.Score > b.Score:
-		return -1
-	case a.Score < b.Score:
-		return 1
-	}
-	return a.Doc - b.Doc
-}

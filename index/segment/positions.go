@@ -1,0 +1,196 @@
+package segment
+
+import (
+	"math/bits"
+
+	"github.com/salient-search/salient/index/kernel"
+)
+
+// The file has no positions, which would make it a third larger. To find a word
+// inside a document, a search scans the document's part of the stream. That is quick
+// enough for one command, but a program that asks thousands of such questions reads
+// the same words again and again. So once scanning has taken as long as listing every
+// word's positions would, the segment lists them in memory.
+
+// scansBeforeListing is how many scans of the whole stream take as long as the listing.
+const scansBeforeListing = 16
+
+// A PositionList has the positions of every form but those of dropped words, which are
+// over half of any text. It takes four bytes for each position.
+type PositionList struct {
+	starts    []uint32 // by form, where its positions start; then the end
+	positions []uint32
+	docs      []uint32 // the document at every 1<<docStep-th position
+	text      *Text
+}
+
+const (
+	docStep = 5
+	ahead   = 8 // positions whose words are on their way from memory, while one is being read
+)
+
+// PositionList returns the segment's list, or nil if it is not yet worth making.
+func (s *Segment) PositionList() *PositionList {
+	if s.scanned.Load() < scansBeforeListing*int64(s.Positions()) {
+		return nil
+	}
+	return s.positionList()
+}
+
+// ListPositions makes PositionList return a list from now on, so that tests can reach it.
+func (s *Segment) ListPositions() { s.scanned.Store(scansBeforeListing * int64(s.Positions())) }
+
+// countScan notes that so many positions are being scanned.
+func (t *Text) countScan(n int) {
+	if t.scanned.Load() < scansBeforeListing*int64(t.Positions()) { // after that, cores need not share the counter
+		t.scanned.Add(int64(n))
+	}
+}
+
+// listPositions is a counting sort of the stream by form.
+func (s *Segment) listPositions() *PositionList {
+	listed := make([]uint32, s.FormCount()) // 1 for a form that is
+	for form, code := range s.codes.All() {
+		listed[form] = kernel.One(code >= s.FirstTerm)
+	}
+	l := &PositionList{starts: make([]uint32, len(listed)+1), text: s.Text}
+	s.eachChunk(func(_ int, forms []uint32) {
+		for _, form := range forms {
+			l.starts[form+1] += listed[form]
+		}
+	})
+	accumulate(l.starts)
+	total := l.starts[len(listed)]
+	// The forms that are not listed all write to one spare cell, which saves a branch.
+	l.positions = make([]uint32, total+1)
+	next := make([]uint32, len(listed))
+	for form := range next {
+		next[form] = total
+		if listed[form] == 1 {
+			next[form] = l.starts[form]
+		}
+	}
+	s.eachChunk(func(start int, forms []uint32) {
+		for i, form := range forms {
+			l.positions[next[form]] = uint32(start + i)
+			next[form] += listed[form]
+		}
+	})
+	starts, doc := s.Starts(), uint32(0)
+	for position := 0; position < s.Positions(); position += 1 << docStep {
+		for int(starts[doc+1]) <= position {
+			doc++
+		}
+		l.docs = append(l.docs, doc)
+	}
+	return l
+}
+
+func (t *Text) eachChunk(fn func(start int, forms []uint32)) {
+	var forms []uint32
+	for start := 0; start < t.Positions(); start += chunk {
+		forms = t.Forms(forms, start, min(start+chunk, t.Positions()))
+		fn(start, forms)
+	}
+}
+
+// Of returns the positions of a form, in order. It returns none for a dropped word.
+func (l *PositionList) Of(form uint32) []uint32 { return l.positions[l.starts[form]:l.starts[form+1]] }
+
+// Count returns how many positions some forms have, and false if one of them is not listed.
+func (l *PositionList) Count(forms []uint32) (n int, ok bool) {
+	for _, form := range forms {
+		if len(l.Of(form)) == 0 {
+			return 0, false
+		}
+		n += len(l.Of(form))
+	}
+	return n, true
+}
+
+// Documents turns positions into the documents that they are in.
+func (l *PositionList) Documents(positions []uint32) {
+	starts := l.text.Starts()
+	for i, position := range positions {
+		doc := l.docs[position>>docStep]
+		doc += kernel.One(starts[doc+1] <= position) // usually enough, and with no branch to guess
+		for starts[doc+1] <= position {
+			doc++
+		}
+		positions[i] = doc
+	}
+}
+
+// A Sieve rules out most of the positions that lack a word around them, without reading
+// the stream. It cuts the stream into blocks, and stamps those in which the word stands.
+// Old stamps are never cleared, as one that comes round again only lets more through.
+type Sieve struct {
+	stamps []uint8 // by block
+	stamp  uint8
+}
+
+// Keep keeps at least the positions that have one of some listed forms from one offset to another.
+func (s *Sieve) Keep(positions []uint32, l *PositionList, forms []uint32, from, to int) []uint32 {
+	// A block is so long that the offsets reach into two at most.
+	shift := max(bits.Len(uint(to-from)), 4) & 31
+	last := l.text.Positions() - 1
+	if blocks := last>>shift + 1; len(s.stamps) < blocks {
+		s.stamps = make([]uint8, blocks)
+	}
+	s.stamp++
+	stamps, stamp, n := s.stamps, s.stamp, uint32(0)
+	for _, form := range forms {
+		for _, position := range l.Of(form) {
+			stamps[position>>shift] = stamp
+		}
+	}
+	for _, position := range positions {
+		first := min(max(int(position)+from, 0), last) >> shift
+		second := min(max(int(position)+to, 0), last) >> shift
+		positions[n] = position
+		n += kernel.One(stamps[first] == stamp) | kernel.One(stamps[second] == stamp)
+	}
+	return positions[:n]
+}
+
+// KeepBeside keeps the positions that have a form of the set so many words after
+// them. The offset may be negative.
+func (t *Text) KeepBeside(positions []uint32, set *FormSet, offset int) []uint32 {
+	stream, n := t.words.codes.All(), uint32(0)
+	for i, position := range positions {
+		if i+ahead < len(positions) {
+			kernel.Prefetch(stream[positions[i+ahead]:][:1])
+		}
+		at := int(position) + offset
+		if at < 0 || at >= len(stream) {
+			continue
+		}
+		positions[n] = position
+		n += kernel.One(set.Has(t.words.widen(stream[at], at)))
+	}
+	return positions[:n]
+}
+
+// KeepNear keeps at least the positions that have a form of the set within reach.
+func (t *Text) KeepNear(positions []uint32, set *FormSet, reach int) []uint32 {
+	stream, codes, n := t.words.codes.All(), set.codes(), uint32(0)
+	around := func(position uint32) []uint16 {
+		return stream[max(int(position)-reach, 0):min(int(position)+reach+1, len(stream))]
+	}
+	for i, position := range positions {
+		if i+ahead < len(positions) {
+			kernel.Prefetch(around(positions[i+ahead]))
+		}
+		words := around(position)
+		start := max(int(position)-reach, 0)
+		for at := 0; at < len(words); at++ {
+			at += kernel.NextPair(words[at:], words[at:], &codes, &codes)
+			if at < len(words) && set.Has(t.words.widen(words[at], start+at)) {
+				positions[n] = position
+				n++
+				break
+			}
+		}
+	}
+	return positions[:n]
+}
