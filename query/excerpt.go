@@ -52,6 +52,17 @@ func (e *Excerpt) Hits(ctx context.Context, q *syntax.Query, o SearchOptions) (*
 	})
 }
 
+// StemNotes says which other words a weighed query's stems find in these documents.
+func (e *Excerpt) StemNotes(ctx context.Context, q *syntax.Query, o SearchOptions) ([]string, error) {
+	return answer(ctx, e.Corpus, o, func() (notes []string, err error) {
+		err = e.searcher.RunWeighed(ctx, q, o.Ranker, func(p *search.Plan) error {
+			notes = p.StemNotes(true)
+			return nil
+		})
+		return notes, err
+	})
+}
+
 // Neighbours ranks the other documents by their likeness to the first. The whole
 // must have the df of all that one's terms, and every document's norm.
 func (e *Excerpt) Neighbours(ctx context.Context, o SimilarOptions) (DocNeighbours, error) {

@@ -108,8 +108,7 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 	if loose(q) { // spares half of the clauses
 		ranked["minimum_should_match"], ranked["filter"] = 1, append([]object{}, c.filter...)
 	}
-	results.Hits, err = c.hits(ctx, q, o, object{"bool": ranked})
-	return results, err
+	return results, c.addHits(ctx, results, q, o, object{"bool": ranked})
 }
 
 // measure fills in a query's dfs. It returns a search that counts each clause
@@ -158,34 +157,43 @@ func (c *Corpus) measure(ctx context.Context, q *syntax.Query, matches object) (
 	return clauses, total, nil
 }
 
-// hits fetches the best documents by the cluster's float32 scores, and scores them again.
-func (c *Corpus) hits(ctx context.Context, q *syntax.Query, o query.SearchOptions, ranked object) ([]query.Hit, error) {
-	var hits []query.Hit
+// addHits fetches the best documents by the cluster's float32 scores, and scores them again.
+func (c *Corpus) addHits(
+	ctx context.Context, results *query.Results, q *syntax.Query, o query.SearchOptions, ranked object,
+) error {
 	positions := map[string]hit{}
 	for page, err := range c.pages(ctx, fetch(ranked, "_score"), c.all.pageSize(), o.Limit) {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		e, err := query.NewExcerpt(ctx, documentsOf(page), c.settings, c.normed(page, forSearch))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		results, err := e.Hits(ctx, q, o)
+		found, err := e.Hits(ctx, q, o)
 		if err != nil {
-			return nil, err
-		} else if len(results.Hits) != len(page) {
-			return nil, fmt.Errorf("%s found documents that do not match, "+
-				"so another version of salient made its terms; load a new index", c.address)
+			return err
 		}
-		hits = append(hits, results.Hits...)
+		if len(found.Hits) != len(page) {
+			return fmt.Errorf("%s found documents that do not match, so another version of salient made its terms; "+
+				"load a new index", c.address)
+		}
+		if results.Hits == nil { // the cluster has no list of a term's forms, so the best hits show them
+			notes, err := e.StemNotes(ctx, q, o)
+			if err != nil {
+				return err
+			}
+			results.Notes = append(results.Notes, notes...)
+		}
+		results.Hits = append(results.Hits, found.Hits...)
 		for _, h := range page {
 			positions[h.Source.ID] = hit{Source: stored{File: h.Source.File, Seq: h.Source.Seq}}
 		}
 	}
-	slices.SortFunc(hits, func(a, b query.Hit) int {
+	slices.SortFunc(results.Hits, func(a, b query.Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), inOrder(positions[a.ID], positions[b.ID]))
 	})
-	return hits, nil
+	return nil
 }
 
 // normed returns the statistics of the whole corpus, with the norms of hits.

@@ -36,7 +36,7 @@ func (p *Plan) Notes() (notes []string) {
 			}
 		}
 	}
-	notes = append(notes, p.stemNotes()...)
+	notes = append(notes, p.StemNotes(false)...)
 	if len(p.added) > 0 {
 		notes = append(notes, "expanded with "+strings.Join(p.added, ", "))
 	}

@@ -56,8 +56,9 @@ func (p *Plan) formsOf(c *clause) (forms []formIn) {
 	return forms
 }
 
-// stemNotes says which other words the query's stems find.
-func (p *Plan) stemNotes() (notes []string) {
+// StemNotes says which other words the query's stems find. If the documents are only
+// some hits from a larger corpus, it does not say that a word is not in the corpus.
+func (p *Plan) StemNotes(onlyHits bool) (notes []string) {
 	const mostTerms, mostWords = 5, 4
 	var also []string
 	example := ""
@@ -68,7 +69,7 @@ func (p *Plan) stemNotes() (notes []string) {
 			continue
 		}
 		word := c.Parts[0].Text
-		if !occurs {
+		if !occurs && !onlyHits {
 			notes = append(notes, fmt.Sprintf("%q is not in the corpus, but it has the same stem as %s, and so finds that; "+
 				"in quotes, a word finds only itself", word, wording.Some(others, mostWords)))
 			continue
