@@ -93,6 +93,10 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 		return nil, err
 	}
 	results.Hits, results.Total = nil, total
+	if o.Explain { // the blank has the sizes of the kept documents, but a search only filters by those
+		results.N = c.all.n(c.settings.Weights)
+		results.MeanLength = weight.MeanLength(c.all.length, results.N)
+	}
 	if total == 0 {
 		return results, nil
 	}

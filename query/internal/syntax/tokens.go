@@ -56,6 +56,26 @@ func (b *builder) split(tokens []Token, text string, patterns bool) []Token {
 			b.words++
 		}
 	}
+	return withoutEdgeStars(tokens)
+}
+
+// withoutEdgeStars drops a star that begins or ends a run of a script without
+// spaces, as in 京*. The splitter makes it a word of its own, but it stands for
+// any characters, or none, and such a run is found inside longer ones anyway.
+func withoutEdgeStars(tokens []Token) []Token {
+	touches := func(star, other int) bool {
+		return other >= 0 && other < len(tokens) && tokens[other].kind == analysis.Character &&
+			tokens[max(star, other)].Gap == ""
+	}
+	for i := len(tokens) - 1; i >= 0; i-- {
+		if tokens[i].match != AnyWord || touches(i, i-1) == touches(i, i+1) {
+			continue
+		}
+		if touches(i, i+1) {
+			tokens[i+1].Gap = tokens[i].Gap
+		}
+		tokens = slices.Delete(tokens, i, i+1)
+	}
 	return tokens
 }
 
