@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,7 +96,9 @@ func visit(t *testing.T, cmd *exec.Cmd) {
 	}
 	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	response, err := http.Get(regexp.MustCompile(`http://\S+`).FindString(line))
+	jar, _ := cookiejar.New(nil) // it has no options to be wrong
+	browser := http.Client{Jar: jar}
+	response, err := browser.Get(regexp.MustCompile(`http://\S+`).FindString(line))
 	if err != nil {
 		t.Fatalf("serve printed %q: %v", line, err)
 	}

@@ -109,6 +109,8 @@ type Request struct {
 	// Progress, if not nil, starts to show how far some long work has come. It
 	// returns a function to report to, which may be nil, and one to call at the end.
 	Progress func(label string) (report func(done, total int64), finish func())
+	// Unrecorded leaves the record of the question out of a chart.
+	Unrecorded bool
 
 	frame chart.Caption // what all its charts have in common
 }

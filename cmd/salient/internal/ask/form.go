@@ -52,7 +52,9 @@ func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (a *Answer, err err
 	if r.Format == table.SVG {
 		r.frame = chart.Caption{Width: r.Width, Omitted: func(note string) { a.Notes = append(a.Notes, note) }}
 		for _, line := range f.record(c, r) {
-			r.frame.About = append(r.frame.About, line[0]+": "+line[1])
+			if !r.Unrecorded {
+				r.frame.About = append(r.frame.About, line[0]+": "+line[1])
+			}
 		}
 	}
 	a, err = f.ask(ctx, c, r)

@@ -19,6 +19,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 		if err != nil {
 			return err
 		}
+		r.Progress = s.jobs.progress(p.job)
 		f := newFlags()
 		form := q.Form(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
@@ -55,7 +56,8 @@ func request(q *ask.Question, p params) (ask.Request, error) {
 		return ask.Request{}, ask.Usagef("%w", err)
 	}
 	r := ask.Request{Format: format, Saved: format != table.JSON}
-	if p.Has(widthParam) {
+	if p.Has(widthParam) { // the chart is for a view, which shows the settings itself
+		r.Unrecorded = true
 		r.Width, err = strconv.Atoi(p.take(widthParam))
 		if err != nil || r.Width < 1 {
 			return r, ask.Usagef("%s is no width; give a number of pixels", widthParam)

@@ -152,6 +152,19 @@ func TestAMemberOfTheServersOwnGroupOpens(t *testing.T) {
 	}
 }
 
+func TestProgress(t *testing.T) {
+	s := start(t, stored(t, fruit()))
+	report, finish := s.jobs.progress("a")("finding topics")
+	report(3, 4)
+	if got := s.get("/api/progress?job=a").body; got != `{"done":3,"label":"finding topics","total":4}` {
+		t.Errorf("while it runs: %s", got)
+	}
+	finish()
+	if got := s.get("/api/progress?job=a").body; got != `{}` {
+		t.Errorf("once it is over: %s", got)
+	}
+}
+
 func TestDifferences(t *testing.T) {
 	const opening = "one two three four five six seven eight nine ten "
 	for _, c := range [][3]string{
@@ -207,7 +220,7 @@ func TestAbandonedWorkStops(t *testing.T) {
 	abandon()
 	for _, q := range ask.Questions() {
 		if q.Name == "terms" {
-			if err := s.answer(q)(ctx, params{url.Values{}}, &reply{limits: s.limits}); !errors.Is(err, context.Canceled) {
+			if err := s.answer(q)(ctx, params{Values: url.Values{}}, &reply{limits: s.limits}); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
 		}

@@ -30,6 +30,16 @@ func openingPassages(b *tab) {
 	b.shows(".here", "“Zebras graze where quaggas grazed,” said the keeper.")
 	b.sees(".here")
 
+	for _, c := range [][3]string{
+		{"view=topics&topics=2&topic=1&group-by=party", ".hits h2 a", ".hits .snippet"},
+		{"view=reuse", ".pair h2 a", ".pair blockquote"},
+	} {
+		b.visit(c[0])
+		b.run(`window.quoted = document.querySelector("` + c[2] + `").textContent.replace(/[\s…]/g, "")`)
+		b.follow(c[1], "")
+		b.until(`document.querySelector(".here").textContent.replace(/\s/g, "") === window.quoted`)
+	}
+
 	b.visit("view=kwic&q=League+of+Nations&group-by=party")
 	b.follow(".concordance a", "")
 	b.shows("h1, .here", "s1920|League of Nations")
@@ -133,6 +143,12 @@ func paging(b *tab) {
 func showingNotes(b *tab) {
 	b.visit("view=cloud")
 	b.shows(".notes", "Left out 3 documents")
+	b.follow(".sources summary", "Method")
+	b.shows(".sources blockquote", "Computed with salient")
+	b.visit(`q="long+day`)
+	b.shows(".notes", "has no partner")
+	b.visit("q=the+of+and")
+	b.shows(".notes", "only stop words")
 }
 
 func takingAdvice(b *tab) {

@@ -74,6 +74,12 @@ var views = []struct{ query, selector, want string }{
 	{"view=compare", ".state a", "year from 1930"},
 	{"view=compare&doc=s1900&against=doc%3Ds1905", "svg a text", "freedom"},
 	{"view=heatmap", "td", "s1900|s1930|1.0"},
+	{"view=topics&topics=2", ".topics h2", "Topic 2"},
+	{"view=topics&topics=2&by=year", "svg a", "Topic 1"},
+	{"view=topics&topics=2&topic=2", ".hits", "of this stretch"},
+	{"view=style", "svg a text", "1900"},
+	{"view=style&by=party&doc=s1900", ".hits h2", "r|d"},
+	{"view=reuse&across=party", ".pair blockquote", "year of work"},
 	{"view=duplicates", ".copies", "the same text"},
 }
 

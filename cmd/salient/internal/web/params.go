@@ -26,7 +26,10 @@ const (
 )
 
 // params are the parameters of a URL.
-type params struct{ url.Values }
+type params struct {
+	url.Values
+	job string
+}
 
 func parseParams(raw string) (params, error) {
 	values, err := url.ParseQuery(raw)
@@ -34,7 +37,9 @@ func parseParams(raw string) (params, error) {
 		return params{}, ask.Usagef("the parameters cannot be read: %w; percent-encode each value", err)
 	}
 	values.Del(tokenParam)
-	return params{values}, nil
+	p := params{Values: values}
+	p.job = p.take(jobParam)
+	return p, nil
 }
 
 // take removes a parameter, and returns its value.

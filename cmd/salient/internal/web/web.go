@@ -49,6 +49,7 @@ type Server struct {
 	options Options
 	source  *source
 	limits  *limits
+	jobs    jobs
 	routes  *http.ServeMux
 }
 
@@ -71,6 +72,7 @@ func New(ctx context.Context, o Options) (*Server, error) {
 	s.handle("/api/documents", s.documents)
 	s.handle("/api/text", s.text)
 	s.handle("/api/differences", s.differences)
+	s.routes.Handle("GET /api/progress", &s.jobs)
 	s.handle("/api/playground", playground)
 	s.routes.HandleFunc("GET /{$}", page("explorer.html"))
 	s.routes.HandleFunc("GET /playground", page("playground.html"))

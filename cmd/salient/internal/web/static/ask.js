@@ -1,6 +1,7 @@
 // Puts questions to the server, under the page's settings.
 
 import { apiURL, request } from "./api.js";
+import { withProgress } from "./progress.js";
 import { settings } from "./state.js";
 
 // The last few answers, by URL. Going back, or reading on in a document, then repeats no work.
@@ -11,7 +12,8 @@ const mostKept = 24;
 export const forgetAnswers = () => recent.clear();
 
 async function fetchText(url, signal) {
-  const text = recent.get(url) ?? (await (await request(url, signal)).text());
+  const fetchAs = async (job) => (await request(`${url}&job=${job}`, signal)).text();
+  const text = recent.get(url) ?? (await withProgress(fetchAs));
   recent.delete(url);
   recent.set(url, text);
   if (recent.size > mostKept) recent.delete(recent.keys().next().value);
@@ -21,17 +23,14 @@ async function fetchText(url, signal) {
 // A question's own parameters override the settings.
 export const questionURL = (name, params) => apiURL(name, { ...settings(), ...params });
 
-// On a narrow screen a chart is drawn narrower, as shrinking it would shrink its labels.
-function chartWidth() {
-  const room = document.querySelector("main").clientWidth;
-  return room < 720 && Math.max(340, room + 32);
-}
+// On a narrow screen a chart is drawn narrower, as shrinking it would shrink its labels. Its own margins may overhang.
+const chartWidth = () => Math.max(340, document.querySelector("main").clientWidth + 32);
 
 export function asker(signal) {
   const json = async (name, params) => JSON.parse(await fetchText(questionURL(name, params), signal));
   return {
     json,
-    table: async (name, params) => tableOf(await json(name, params)),
+    table: async (name, params) => ({ ...tableOf(await json(name, params)), params }),
     command: async (name, params) => (await json(`command/${name}`, params)).command,
     async chart(name, params) {
       const url = questionURL(name, { ...params, format: "svg", "chart-width": chartWidth() });

@@ -43,6 +43,7 @@ export function sentence(text) {
 }
 
 export const count = (n) => n.toLocaleString("en");
+export const percent = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 export function corpusName({ sample, sources }) {

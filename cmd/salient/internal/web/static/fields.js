@@ -25,11 +25,32 @@ export function briefFields(corpus) {
 export const isOrdered = (field) => field.quartiles !== undefined;
 export const isDate = (field) => isOrdered(field) && field.quartiles.every((value) => /^[12]\d{3}($|-)/.test(value));
 
+// The fields to follow something along: dates, then numbers, then the rest.
+export function axesOf(corpus) {
+  const fields = usefulFields(corpus);
+  return [...new Set([...fields.filter(isDate), ...fields.filter(isOrdered), ...fields])];
+}
+
+// The steps that a field's values are fine enough for.
+export function stepsOf(field) {
+  if (!isOrdered(field)) return [];
+  if (!isDate(field)) return ["5", "10", "100", "1000"];
+  const finest = Math.min(...field.quartiles.map((value) => value.length));
+  const years = [
+    ["25", "25 years"],
+    ["50", "50 years"],
+    ["100", "century"],
+  ];
+  return [finest >= 10 && "day", finest >= 7 && "month", "year", "decade", ...years].filter(Boolean);
+}
+
 export const grouping = (corpus) => !has("ungrouped") && (get("group-by") || corpus.group_by);
 export const unitName = (corpus) => (grouping(corpus) ? "group" : "document");
 
 export function groupSelect(corpus) {
   const names = usefulFields(corpus).map((field) => field.name);
+  const hasDecades = usefulFields(corpus).some((field) => /^(year|date)$/i.test(field.name) && isDate(field));
+  if (hasDecades && !names.includes("decade")) names.push("decade");
   return names.length > 0 && select("group-by", "Group by", [["", corpus.group_by || "Nothing"], ...names]);
 }
 

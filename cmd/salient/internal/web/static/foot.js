@@ -1,9 +1,10 @@
 // The foot of a view: what can be saved, and the method.
 
 import { request } from "./api.js";
-import { questionURL } from "./ask.js";
+import { asker, questionURL } from "./ask.js";
 import { fill, h } from "./dom.js";
 import { message } from "./messages.js";
+import { unfolding } from "./parts.js";
 
 // answer gives the formula and the command. Each of saves has a label that says just which rows it holds,
 // and the parameters of its table, its chart, or both.
@@ -22,20 +23,20 @@ export function foot(question, answer, ...saves) {
       link("Excel", table, "xlsx"),
       link("Chart", chart, "svg"),
     );
-  return h("div.sources", {}, saves.filter(Boolean).map(row), problem, method(answer));
+  return h("div.sources", {}, saves.filter(Boolean).map(row), problem, method(question, answer));
 }
 
-function method({ caption, command }) {
+// The formula and the command, and a statement of method for the question that answer came from.
+function method(question, { caption, command, params }) {
   const code = h("code", {}, command);
   const button = h("button", { type: "button", "aria-label": "Copy the command" }, "Copy");
   button.addEventListener("click", () => copy(code, button));
-  return h(
-    "details.workings",
-    {},
-    h("summary", {}, "Method"),
-    caption && h("p.method", {}, caption),
-    h("div.command", {}, code, button),
-  );
+  const statement = async () => {
+    const { rows } = await asker().json(question, { ...params, method: true });
+    return h("blockquote", {}, rows[0][0]);
+  };
+  const known = [caption && h("p.method", {}, caption), h("div.command", {}, code, button)];
+  return command && unfolding("Method", statement, known);
 }
 
 // Left to itself, a browser would hide the server's reason for refusing.

@@ -31,6 +31,9 @@ export function termQuery(label) {
 export const termURL = (term, documents = all) =>
   viewURL("kwic", { q: termQuery(term), "all-forms": true, ...toAddress(documents) });
 
+// The lines of a word or phrase just as it is written.
+export const wordURL = (words, documents = all) => viewURL("kwic", { q: `"${words}"`, ...toAddress(documents) });
+
 export const termLink = (term, href = termURL(term)) => h("a.term", { href, dir: "auto" }, term);
 
 // Links for terms that an answer lists with commas between them.

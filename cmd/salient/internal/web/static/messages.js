@@ -9,7 +9,16 @@ import { changedURL, everything, get, getAll } from "./state.js";
 
 // A flag, and the word after it, which may be its value.
 const flagPattern = /(?<![^\s(])--([a-z][a-z0-9-]*)(?: ('[^']+'|[^\s,;)]+))?/g;
-const suggestionPattern = /(?<=did you mean )(?:"([^"]+)"|(\S+))(?=\?)/g;
+
+// A remark in brackets that starts with a flag.
+const asidePattern = / \(--[^)]*\)/g;
+
+// Advice to change a word of the question. Each has the words to make a link of, and what the word should become.
+const rewritings = [
+  [/(?<=did you mean )(?:"([^"]+)"|(\S+))(?=\?)/g, (match) => match[1] ?? match[2]],
+  [/(?<=, write )-\S+(?=\.$)/g, (match) => match[0]],
+  [/\bin quotes(?=, )/g, (_, word) => `"${word}"`],
+];
 
 export const notes = (list) =>
   list.length > 0 &&
@@ -20,11 +29,21 @@ export const notes = (list) =>
   );
 
 export function message(text) {
-  const [first, ...advice] = text.split("; ");
+  const [first, ...advice] = text.replace(asidePattern, (aside) => (canBeFollowed(aside) ? aside : "")).split("; ");
   const kept = sentence([first, ...advice.filter(canBeFollowed)].join("; "));
-  return replaceIn([kept], flagPattern, flag).flatMap((part) =>
-    replaceIn([part], suggestionPattern, (match) => suggestion(match[1] ?? match[2], text)),
-  );
+  let parts = replaceIn([kept], flagPattern, flag);
+  const wrong = wordComplainedOf(text);
+  for (const [pattern, rewrite] of rewritings) {
+    parts = replaceIn(parts, pattern, (match) => suggestion(match[0], wrong, rewrite(match, wrong)));
+  }
+  return parts;
+}
+
+// That is the first word in quotes, or else a condition's value, or else the very first.
+function wordComplainedOf(text) {
+  const [complaint] = text.split("did you mean");
+  const [, quoted, value] = complaint.match(/"([^"]+)"|=(\S+)/) ?? [];
+  return quoted ?? value ?? text.split(" ")[0];
 }
 
 // Replaces what a pattern matches in the strings among some parts.
@@ -83,19 +102,13 @@ function reveal(name) {
   (control.elements?.[0] ?? control).focus();
 }
 
-// A link that puts a suggested word in place of the one that the message complains of.
-function suggestion(right, text) {
-  const complaint = text.slice(0, text.indexOf("did you mean"));
-  const wrong = complaint.match(/"([^"]+)"/)?.[1] ?? complaint.match(/=(\S+)/)?.[1];
-  const whole = new RegExp(
-    `(?<![\\p{L}\\p{N}])${wrong?.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
-    "iu",
-  );
-  const holder = Object.entries(everything()).find(
-    ([name, values]) => name !== "view" && wrong && values.some((value) => whole.test(value)),
-  );
-  if (!holder) return `“${right}”`;
-  const [name, values] = holder;
+// A link to this view with the right word in place of the wrong one, wherever the address has that.
+function suggestion(text, wrong, right) {
+  const escaped = wrong.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "iu");
+  const holdsIt = ([name, values]) => name !== "view" && values.some((value) => whole.test(value));
+  const [name, values] = Object.entries(everything()).find(holdsIt) ?? [];
+  if (!name) return text;
   const mended = values.map((value) => value.replace(whole, () => right));
-  return h("a", { href: changedURL({ [name]: mended, skip: "" }) }, right);
+  return h("a", { href: changedURL({ [name]: mended, skip: "" }) }, text.replaceAll('"', ""));
 }

@@ -27,11 +27,18 @@ export function narrowed(documents, lead) {
 
 // Stands in for content that is slow to come, so that the rest of a view need not wait.
 export function later(promise) {
-  const region = h("div.later", { "aria-busy": "true" });
+  const region = h("div.later", { "aria-busy": "true" }, h("p.progress", {}, "Working…"));
   promise
     .catch((error) => h("p.method", {}, message(error.message)))
     .then((content) => fill(region, content).setAttribute("aria-busy", "false"));
   return region;
+}
+
+// Folds away content that is fetched only when the reader first opens it.
+export function unfolding(summary, fetchContent, ...known) {
+  const fold = h("details.figures", {}, h("summary", {}, summary), known);
+  fold.addEventListener("toggle", () => fold.append(later(fetchContent())), { once: true });
+  return fold;
 }
 
 // How many rows come before the page that the address names.

@@ -36,6 +36,7 @@ export function settingsPanel(corpus) {
       "Words",
       choose("stop", "Stop words", [
         ["none", "None"],
+        ["snowball", "Snowball's list"],
         ["english", "English"],
         ["french", "French"],
         ["german", "German"],

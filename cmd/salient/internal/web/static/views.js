@@ -19,8 +19,11 @@ import { duplicates } from "./views/duplicates.js";
 import { heatMap } from "./views/heatmap.js";
 import { kwic } from "./views/kwic.js";
 import { overview } from "./views/overview.js";
+import { reuse } from "./views/reuse.js";
 import { search } from "./views/search.js";
+import { style } from "./views/style.js";
 import { terms } from "./views/terms.js";
+import { topics } from "./views/topics.js";
 import { trend } from "./views/trend.js";
 import { vocab } from "./views/vocab.js";
 
@@ -29,7 +32,7 @@ export const sections = [
   { title: "Corpus", question: "What is here?", views: [overview, documents, vocab, about, documentView] },
   { title: "Search", question: "Which texts speak of it?", views: [search] },
   { title: "Words", question: "How is a word used?", views: [kwic, collocates, trend], keeps: ["q", "all-forms"] },
-  { title: "Themes", question: "What are they about?", views: [terms, cloud] },
+  { title: "Themes", question: "What are they about?", views: [topics, terms, cloud] },
   { title: "Compare", question: "How do they differ?", views: [compare] },
-  { title: "Likeness", question: "Which are alike?", views: [heatMap, duplicates] },
+  { title: "Likeness", question: "Which are alike?", views: [heatMap, style, reuse, duplicates] },
 ];

@@ -85,5 +85,7 @@ function facts(text, title, member) {
     text.fields.filter(([name]) => name !== "file" && name !== "folder").map(fact),
     h("a", { href: viewURL("cloud", alone) }, "Cloud"),
     h("a", { href: viewURL("compare", alone) }, "Compare with the rest"),
+    h("a", { href: viewURL("style", alone) }, "Alike in style"),
+    h("a", { href: viewURL("reuse", alone) }, "Shared passages"),
   );
 }

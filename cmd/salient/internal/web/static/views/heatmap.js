@@ -1,7 +1,7 @@
 // How alike documents are, each with every other.
 
 import { figure } from "../chart.js";
-import { toolbar } from "../controls.js";
+import { select, toolbar } from "../controls.js";
 import { condition, named } from "../documents.js";
 import { h, plural } from "../dom.js";
 import { grouping, groupSelect, unitName } from "../fields.js";
@@ -9,7 +9,7 @@ import { foot } from "../foot.js";
 import { docURL, termLinks } from "../links.js";
 import { notes } from "../messages.js";
 import { empty, heading, pageOfDocuments, pager } from "../parts.js";
-import { viewURL } from "../state.js";
+import { pick, viewURL } from "../state.js";
 import { table } from "../table.js";
 
 const pageDocuments = 45;
@@ -28,7 +28,13 @@ export const heatMap = {
       "Alike in subject",
       "The darker the square, the more alike two texts' words. Choose one to see how they differ.",
     ),
-    toolbar(groupSelect(corpus)),
+    toolbar(
+      groupSelect(corpus),
+      select("order", "Order", [
+        ["", "As in the corpus"],
+        ["clustered", "Like beside like"],
+      ]),
+    ),
   ],
 
   async results(ask, corpus) {
@@ -36,10 +42,11 @@ export const heatMap = {
     const pages = pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
     if (!documents.length || total < 2) return [empty("A heat map needs two documents or more"), pages];
     const nearest = { ...chosen, n: 1 };
+    const map = { ...chosen, ...pick("order") };
     const [svg, answer, command] = await Promise.all([
-      ask.chart("similar", chosen),
+      ask.chart("similar", map),
       ask.table("similar", nearest),
-      ask.command("similar", { ...chosen, format: "svg" }),
+      ask.command("similar", { ...map, format: "svg" }),
     ]);
     const shared = (row) => [
       termLinks(row.shared, named(row.doc, row.other)),
@@ -60,7 +67,7 @@ export const heatMap = {
       foot(
         "similar",
         { ...answer, command },
-        { label: "Save this map", chart: chosen },
+        { label: "Save this map", chart: map },
         { label: `Save the nearest neighbours of the ${plural(documents.length, unit)} shown`, table: nearest },
         pages && { label: `Save those of all ${plural(total, unit)}`, table: { n: 1 } },
       ),

@@ -43,7 +43,7 @@ export const kwic = wordView({
       notes(answer.notes),
       h("ol.concordance", {}, lines),
       pager(pageLines, total, "Lines"),
-      foot("kwic", { command: answer.command }, total > pageLines && { label: "Save these lines", table: page }, {
+      foot("kwic", { ...answer, caption: "" }, total > pageLines && { label: "Save these lines", table: page }, {
         label: total > 1 ? `Save all ${count(total)} lines` : "Save the line",
         table: params,
       }),

@@ -2,16 +2,21 @@
 
 import { plainText } from "../controls.js";
 import { condition, meeting, toQuestion } from "../documents.js";
-import { corpusName, count, h, plural } from "../dom.js";
+import { corpusName, count, h, percent, plural } from "../dom.js";
 import { isDate, isOrdered, unitName, usefulFields } from "../fields.js";
 import { docLink, listURL, termLink } from "../links.js";
 import { notes } from "../messages.js";
-import { empty, heading, later, section } from "../parts.js";
+import { empty, heading, later, rowsBy, section } from "../parts.js";
 import { go, viewURL } from "../state.js";
 import { bar } from "../table.js";
+import { topicURL } from "./topics.js";
 
 const mostFields = 6;
 const mostValues = 6;
+const mostTopics = 8;
+const leastWordsForTopics = 2000;
+// Beyond this, finding topics takes long enough that the reader should ask for it.
+const mostWordsForTopics = 3_000_000;
 
 export const overview = {
   name: "",
@@ -64,6 +69,7 @@ export const overview = {
         h(
           "div",
           {},
+          topicsSection(ask, size),
           section("Commonest terms", later(commonest(ask))),
           section("Notable documents", later(notable(ask, time))),
         ),
@@ -104,6 +110,24 @@ function quarters({ name, quartiles }) {
     return h("a", { href }, next ? `from ${start}` : `${start} to ${quartiles[4]}`);
   };
   return h("div.quarters", {}, starts.map(link));
+}
+
+const topicsLink = (text) => h("p", {}, h("a.more", { href: topicURL("", {}) }, `${text} →`));
+
+function topicsSection(ask, { words }) {
+  if (words < leastWordsForTopics) return null;
+  return section("Topics", words <= mostWordsForTopics ? later(largestTopics(ask)) : topicsLink("Find the topics"));
+}
+
+async function largestTopics(ask) {
+  const lists = rowsBy("topic", (await ask.table("topics", { n: 10 })).rows);
+  const row = (rows) => {
+    const [{ topic, share }] = rows;
+    const words = rows.slice(0, 5).map(({ term }) => term);
+    const link = h("a", { href: topicURL(topic, {}), dir: "auto" }, words.join(", "));
+    return h("li", {}, link, bar(share / lists[0][0].share, percent(share)));
+  };
+  return [h("ul.values.wide", {}, lists.slice(0, mostTopics).map(row)), topicsLink(`All ${lists.length} topics`)];
 }
 
 async function commonest(ask) {

@@ -115,6 +115,8 @@ const syntax = [
   ['"king of spain"', "these very words, in this order"],
   ['"bly asylum"~10', "within ten words of each other"],
   ["journal*", "any ending"],
+  ['"a * nation"', "any one word between"],
+  ['"free trade|labor"', "either word"],
   ["cholera~", "one slip away, for scanning errors"],
   ["(tea OR rum) AND NOT tax", "Boolean, in capitals"],
 ];

@@ -4,7 +4,7 @@ import { figure, figures } from "../chart.js";
 import { field, select } from "../controls.js";
 import { condition, meeting, toAddress } from "../documents.js";
 import { h } from "../dom.js";
-import { isDate, isOrdered, usefulFields } from "../fields.js";
+import { axesOf, isOrdered, stepsOf } from "../fields.js";
 import { foot } from "../foot.js";
 import { notes } from "../messages.js";
 import { pager, skipped } from "../parts.js";
@@ -14,31 +14,11 @@ import { absent, wordView } from "./word.js";
 
 const pageRows = 250;
 
-// The fields to follow a word along: dates, then numbers, then the rest.
-function axes(corpus) {
-  const fields = usefulFields(corpus);
-  return [
-    ...new Set([...fields.filter(isDate), ...fields.filter(isOrdered), ...fields]),
-    { name: "doc", label: "document" },
-  ];
-}
+const axes = (corpus) => [...axesOf(corpus), { name: "doc", label: "document" }];
 
 function chosenAxis(corpus) {
   if (!get("by")) return axes(corpus)[0];
   return axes(corpus).find(({ name }) => name === get("by")) ?? { name: get("by") };
-}
-
-// The steps that a field's values are fine enough for.
-export function stepsOf(axis) {
-  if (!isOrdered(axis)) return [];
-  if (!isDate(axis)) return ["5", "10", "100", "1000"];
-  const finest = Math.min(...axis.quartiles.map((value) => value.length));
-  const years = [
-    ["25", "25 years"],
-    ["50", "50 years"],
-    ["100", "century"],
-  ];
-  return [finest >= 10 && "day", finest >= 7 && "month", "year", "decade", ...years].filter(Boolean);
 }
 
 export const trend = wordView({
