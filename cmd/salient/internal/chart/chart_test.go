@@ -175,7 +175,7 @@ func TestAnyDataMakesASoundChart(t *testing.T) {
 		for name, svg := range map[string][]byte{
 			"bars": Bars(caption, terms), "panels": Panels(caption, terms), "cloud": Cloud(caption, terms[:min(len(terms), 40)], true),
 			"two-sided": TwoSided(caption, text(), text(), terms), "trend": Trend(caption, text(), steps, lines),
-			"trends": Trends(caption, text(), steps, panelsOf(lines)),
+			"trends":   Trends(caption, text(), steps, panelsOf(lines)),
 			"heat map": HeatMap(caption, docs, texts(30), func(int, int) float64 { return score() }),
 		} {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
