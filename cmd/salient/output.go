@@ -53,7 +53,7 @@ func (o *output) request() (r ask.Request, err error) {
 	case o.dir != "":
 		r.Format = table.CSV
 	}
-	byName, _ := table.FormatOfFile(o.path, []table.Format{table.XLSX, table.SVG, table.MTX})
+	byName, _ := table.FormatOfFile(o.path, []table.Format{table.XLSX, table.HTML, table.SVG, table.MTX})
 	switch {
 	case err != nil:
 		err = ask.Usagef("%w", err)
@@ -64,6 +64,8 @@ func (o *output) request() (r ask.Request, err error) {
 		err = ask.Usagef("-o writes one file and --out-dir many; give one of them")
 	case o.dir != "" && r.Format == table.SVG:
 		err = ask.Usagef("--out-dir writes tables; for a chart with a panel for each document, give -o FILE.svg")
+	case o.dir != "" && r.Format == table.HTML:
+		err = ask.Usagef("--out-dir writes tables; for one page with every document, give -o FILE.html")
 	case !r.Saved && (r.Format == table.MTX || r.Format == table.XLSX && isTerminal(os.Stdout)):
 		err = ask.Usagef("the format %s needs a file; give -o FILE%s", r.Format, r.Format.Extension())
 	}
@@ -113,7 +115,7 @@ func render(f *os.File, a *ask.Answer, format table.Format) error {
 	if format == table.Readable && a.Text != nil {
 		return renderText(f, a, look)
 	}
-	look.Caption, look.About = a.Caption, a.About
+	look.Caption, look.About, look.Page = a.Caption, a.About, a.Page
 	w, err := table.New(f, format, a.Columns, look)
 	if err != nil {
 		return err
@@ -123,7 +125,7 @@ func render(f *os.File, a *ask.Answer, format table.Format) error {
 		return err
 	}
 	var notes []string
-	if format == table.XLSX { // a workbook travels without standard error
+	if format == table.XLSX || format == table.HTML { // these travel without standard error
 		for _, note := range a.Notes {
 			notes = append(notes, ask.WithFlags(note))
 		}

@@ -56,7 +56,7 @@ type Question struct {
 	// Argument names what the question needs besides flags, such as "QUERY".
 	// Instead names a flag that can take its place.
 	Argument, Instead string
-	// Formats are those that it offers besides table.Streams and table.XLSX.
+	// Formats are those that it offers besides table.Streams, table.XLSX and table.HTML.
 	Formats []table.Format
 	// PerDocument says that its answers have EachDocument.
 	PerDocument bool
@@ -79,7 +79,7 @@ func (q *Question) Anywhere() bool { return q.BindAnywhere != nil }
 
 // Offers returns all the formats that the question can be answered in.
 func (q *Question) Offers() []table.Format {
-	return append(append(table.Streams(), table.XLSX), q.Formats...)
+	return append(append(table.Streams(), table.XLSX, table.HTML), q.Formats...)
 }
 
 // An Asker answers a question under the flags that it was bound to.
@@ -97,6 +97,8 @@ type Request struct {
 	// PerDocument that it is to be kept as a table for each document. Some
 	// lists are then complete by default.
 	Saved, PerDocument bool
+	// Public says that others will see the answer, so it must name no path.
+	Public bool
 	// MaxHeld is the most rows that may be in memory at once, or 0 for any
 	// number. A question that holds many lists of -n rows checks it with hold.
 	MaxHeld int
@@ -112,7 +114,8 @@ type Request struct {
 	// Unrecorded leaves the record of the question out of a chart.
 	Unrecorded bool
 
-	frame chart.Caption // what all its charts have in common
+	inPage bool          // the chart is for a page, which has the record already
+	frame  chart.Caption // what all its charts have in common
 }
 
 // caption returns the words around a chart, with the record of what was asked.
@@ -129,8 +132,11 @@ func (r Request) progress(label string) (report func(done, total int64), finish 
 	return r.Progress(label)
 }
 
+// laidOut reports whether the rows will be shown just as they are, on a terminal or a saved page.
+func (r Request) laidOut() bool { return r.Format == table.Readable || r.Format == table.HTML }
+
 // forPeople reports whether the rows will be read, not processed.
-func (r Request) forPeople() bool { return r.Format == table.Readable || r.Format == table.JSON }
+func (r Request) forPeople() bool { return r.laidOut() || r.Format == table.JSON }
 
 // forSheets reports whether a field's numbers are to be told from its text.
 func (r Request) forSheets() bool {
@@ -150,9 +156,10 @@ type Answer struct {
 	// Words are those rules, if they are not the corpus's own.
 	Words *analysis.Options
 	// Statement returns the whole statement of method, and About the record that
-	// a workbook keeps. A Form fills them in.
+	// a workbook or a saved page keeps. A Form fills them in, and Page too.
 	Statement func() string
 	About     [][2]string
+	Page      table.Page
 	// Notes are what the user should know, whatever the format.
 	Notes []string
 	// Cut says that there are more rows, and how to see them.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -52,6 +53,12 @@ type fielded interface {
 // addTo appends the fields' columns to an answer's own. Call it before emit.
 func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 	x.typed = r.forSheets()
+	x.added = nil // a page's chart and table are two answers
+	if x.cites && r.Format == table.HTML {
+		places := []string{"line", "page", "time"} // whoever is handed the page will want to cite it
+		a.Page.Sparse = append(a.Page.Sparse, places...)
+		x.names = wording.Distinct(slices.Concat(x.names, places))
+	}
 	if x.cites && slices.ContainsFunc(x.names, func(name string) bool { return strings.TrimSpace(name) == "time" }) {
 		_, missing := c.Fields([]string{"time"})
 		x.storedTime = missing == nil
@@ -141,10 +148,14 @@ func placeCell(at corpus.Place, name string) table.Cell {
 	case name == "page" && at.Page > 0:
 		return table.Int(at.Page)
 	case name == "time" && at.Timed:
-		ms := at.Time.Milliseconds()
-		return table.Text(fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3600000, ms/60000%60, ms/1000%60, ms%1000))
+		return table.Text(timeOf(at))
 	}
 	return table.Cell{}
+}
+
+func timeOf(at corpus.Place) string {
+	ms := at.Time.Milliseconds()
+	return fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3600000, ms/60000%60, ms/1000%60, ms%1000)
 }
 
 // valueCell returns a field's value. If typed, it is a number where that

@@ -52,6 +52,7 @@ func GroupOf(flag *pflag.Flag) string { return strings.Join(flag.Annotations["gr
 type file struct {
 	flags      *Flags
 	flag, path string
+	text       *string // once it is read: a pipe can be read only once
 }
 
 // file declares a flag that names a file, where files can be read.
@@ -66,10 +67,14 @@ func (f *Flags) file(name, usage string) *file {
 func (v *file) given() bool { return v.path != "" }
 
 func (v *file) read() (string, error) {
+	if v.text != nil {
+		return *v.text, nil
+	}
 	text, err := v.flags.ReadFile(v.path)
 	if err != nil {
 		return "", fmt.Errorf("--%s: %w", v.flag, err)
 	}
+	v.text = &text
 	return text, nil
 }
 

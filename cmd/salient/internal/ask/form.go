@@ -46,11 +46,20 @@ func (q *Question) bind(f *Flags) AnywhereAsker {
 func (f *Form) WantsMethod() bool { return f.method }
 
 // Ask answers the question.
-func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
+func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+	if r.Format == table.HTML {
+		return f.askForPage(ctx, c, r)
+	}
+	return f.askOnce(ctx, c, r)
+}
+
+func (f *Form) askOnce(ctx context.Context, c Corpus, r Request) (a *Answer, err error) {
 	f.completeList(ctx, c, r)
 	capped := f.capLimit(r)
 	if r.Format == table.SVG {
 		r.frame = chart.Caption{Width: r.Width, Omitted: func(note string) { a.Notes = append(a.Notes, note) }}
+	}
+	if r.Format == table.SVG && !r.inPage {
 		for _, line := range f.record(c, r) {
 			if !r.Unrecorded {
 				r.frame.About = append(r.frame.About, line[0]+": "+line[1])
@@ -68,17 +77,18 @@ func (f *Form) Ask(ctx context.Context, c Corpus, r Request) (a *Answer, err err
 	if a.Statement == nil {
 		a.Statement = func() string { return f.statement(c, r, a) }
 	}
-	if r.Format == table.XLSX {
+	if r.Format == table.XLSX || r.Format == table.HTML {
 		a.About = append(f.record(c, r), [2]string{"Method", a.Statement()})
 	}
 	return a, nil
 }
 
 // completeList lifts the default -n from a saved table of one list, since
-// whoever opens the file later will take it for the whole.
+// whoever opens the file later will take it for the whole. A chart or a page
+// says on its face that it was cut.
 func (f *Form) completeList(ctx context.Context, c Corpus, r Request) {
 	limit, oneList := f.flags.rows, f.flags.oneList
-	if r.Saved && r.Format != table.SVG && oneList != nil && !limit.given && oneList(ctx, c) {
+	if r.Saved && r.Format != table.SVG && r.Format != table.HTML && oneList != nil && !limit.given && oneList(ctx, c) {
 		limit.n = 0
 	}
 }

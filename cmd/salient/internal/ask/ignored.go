@@ -43,9 +43,13 @@ func inChart(r Request) bool { return r.Format == table.SVG }
 // withoutEffect returns a sentence for each flag that was given and does nothing.
 func (f *Flags) withoutEffect(r Request) (sentences []string) {
 	told := map[string]bool{}
+	drawn := r
+	if r.Format == table.HTML { // a page has the chart too
+		drawn.Format = table.SVG
+	}
 	for _, ignored := range f.ignored {
 		for _, name := range ignored.names {
-			if f.Changed(name) && !told[name] && ignored.when(r) {
+			if f.Changed(name) && !told[name] && ignored.when(r) && ignored.when(drawn) {
 				told[name] = true
 				sentences = append(sentences, "--"+name+" has no effect "+ignored.where)
 			}

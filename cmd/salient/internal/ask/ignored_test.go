@@ -264,3 +264,26 @@ func TestAnswersRecordTheirQuestion(t *testing.T) {
 		}
 	})
 }
+
+func TestEveryQuestionMakesAPage(t *testing.T) {
+	ix := probed(t)
+	eachMode(t, func(t *testing.T, q Question, base []string, r Request) {
+		if r.Format == table.SVG {
+			return
+		}
+		r.Format, r.Saved = table.HTML, true
+		a, err := put(t, ix, q, append(base, "--where", "year<1910"), r)
+		if err != nil && q.Name == "matrix" { // too wide to read
+			a, err = put(t, ix, q, append(base, "--long"), r)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if drawn := a.Page.Chart != nil; drawn != slices.Contains(q.Formats, table.SVG) {
+			t.Errorf("there is a chart: %v; notes: %q", drawn, a.Notes)
+		}
+		if err := a.Rows(func(...table.Cell) error { return nil }); err != nil || a.Page.Title == "" || a.About == nil {
+			t.Errorf("title %q, record %q: %v", a.Page.Title, a.About, err)
+		}
+	})
+}

@@ -65,9 +65,11 @@ func askInfo(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	if o.Terms >= 0 {
 		f.count("corpus", "terms", int64(o.Terms), wording.Thousands(o.Terms)+" distinct")
 	}
-	a.Notes, err = c.describe(ctx, &f, o)
-	if err != nil {
-		return nil, err
+	if !r.Public { // the sources are named by their paths
+		a.Notes, err = c.describe(ctx, &f, o)
+		if err != nil {
+			return nil, err
+		}
 	}
 	for _, options := range []any{c.Settings().Analysis, c.Settings().Weights} {
 		for _, flag := range flagsFor(options) {

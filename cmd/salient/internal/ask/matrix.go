@@ -68,7 +68,7 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 	if r.Format == table.MTX {
 		return a, m.sparse(a, c, x)
 	}
-	if m.wide || !m.long && (r.Format == table.Readable || r.Format == table.CSV || r.Format == table.XLSX) {
+	if m.wide || !m.long && (r.laidOut() || r.Format == table.CSV || r.Format == table.XLSX) {
 		if err := m.fields.addTo(a, c, r); err != nil {
 			return nil, err
 		}
@@ -96,7 +96,7 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 // widen gives an answer a column for each term, after those that it has.
 func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 	lead, most := len(a.Columns), sheetColumns
-	if r.Format == table.Readable {
+	if r.laidOut() {
 		most = screenColumns
 	}
 	if lead+len(x.Columns) > most || x.Len*len(x.Columns) > wideCells {

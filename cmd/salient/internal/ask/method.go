@@ -114,6 +114,7 @@ func (a *Answer) MethodTable() *Answer {
 			return nil
 		},
 		About: a.About,
+		Page:  table.Page{Title: a.Page.Title},
 	}
 }
 

@@ -50,7 +50,7 @@ type termLister struct {
 func (t *termLister) ask(ctx context.Context, c Corpus, r Request) (*Answer, error) {
 	o := query.TermsOptions{Docs: *t.docs, Limit: t.limit.n}
 	switch {
-	case *t.chart != "" && r.Format != table.SVG && r.Format != table.JSON:
+	case *t.chart != "" && r.Format != table.SVG && r.Format != table.JSON && r.Format != table.HTML:
 		return nil, Usagef("--chart needs a file to draw in; add -o %s.svg", *t.chart)
 	case r.PerDocument && t.overall:
 		return nil, Usagef("--overall makes one list, and --out-dir one for each document; use -o FILE for the one")

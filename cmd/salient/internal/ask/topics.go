@@ -139,7 +139,7 @@ func (t *topicFlags) list(ctx context.Context, m *query.TopicModel, r Request, a
 	a.Chart = func() ([]byte, error) { return drawTopics(m, terms, r), nil }
 	lead := []table.Column{{Name: "topic", Kind: table.IntColumn}, {Name: "share", Kind: table.FloatColumn}}
 	typical := table.Column{Name: "typical", Kind: table.IDColumn}
-	if r.Format == table.Readable {
+	if r.laidOut() {
 		a.Columns = slices.Concat(lead, quality, []table.Column{typical, {Name: "terms", Kind: table.ProseColumn}})
 	} else {
 		a.Caption += "; weight = the term's probability in the topic"
@@ -150,7 +150,7 @@ func (t *topicFlags) list(ctx context.Context, m *query.TopicModel, r Request, a
 		for i, topic := range m.Topics {
 			first := []table.Cell{table.Int(topic.Number), table.Float(topic.Share)}
 			last := append(qualityOf(i), table.Text(topic.Typical.ID))
-			if r.Format == table.Readable {
+			if r.laidOut() {
 				if err := emit(append(slices.Concat(first, last), table.Text(joinTerms(terms[i])))...); err != nil {
 					return err
 				}
@@ -205,7 +205,7 @@ func (t *topicFlags) byDocument(ctx context.Context, c *query.Corpus, m *query.T
 	for _, topic := range m.Topics { // too many for a screen
 		a.Columns = append(a.Columns, table.Column{Name: fmt.Sprint("topic_", topic.Number), Kind: table.FloatColumn, Quiet: true})
 	}
-	if r.Format == table.Readable {
+	if r.laidOut() {
 		a.Cut = "A file, such as -o topics.csv, has a column for each topic too."
 	}
 	a.Rows = func(emit Emit) error {
@@ -249,7 +249,7 @@ func (t *topicFlags) alongField(ctx context.Context, m *query.TopicModel, r Requ
 		{Name: "topic", Kind: table.IntColumn},
 		{Name: "share", Kind: table.FloatColumn, Bar: true},
 	}
-	if r.Format == table.Readable {
+	if r.laidOut() {
 		a.Columns = append(a.Columns, table.Column{Name: "terms"})
 	}
 	a.Rows = func(emit Emit) error {

@@ -29,6 +29,9 @@ const (
 	// XLSX is a workbook, with the rows on its first sheet. A table past a
 	// sheet's limits fails, with nothing written.
 	XLSX Format = "xlsx"
+	// HTML is a web page that needs no other file and has no script. Besides the
+	// rows it shows [Options.Page] and [Options.About].
+	HTML Format = "html"
 	// JSON is one document, for the web page:
 	//
 	//	{"caption": "...",

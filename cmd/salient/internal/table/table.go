@@ -72,8 +72,10 @@ type Options struct {
 	// stand between « and ».
 	Color bool
 	// About records the question, as pairs of a label and a text. A workbook
-	// puts it on a second sheet, above the notes. Other formats leave it out.
+	// puts it on a second sheet, above the notes, and a web page at its end.
 	About [][2]string
+	// Page is for a web page alone.
+	Page Page
 }
 
 // An encoder appends one format's bytes to a buffer. It may hold rows back.
@@ -113,6 +115,8 @@ func New(out io.Writer, format Format, columns []Column, opts Options) (*Writer,
 		w.enc = newJSONLines(columns)
 	case JSON:
 		w.enc = &jsonDocument{columns: columns, caption: opts.Caption, command: opts.Command}
+	case HTML:
+		w.enc = &webPage{columns: columns, options: opts}
 	case TREC:
 		w.enc, err = newTREC(columns)
 	case XLSX:
@@ -147,7 +151,7 @@ func (w *Writer) Row(cells ...Cell) error {
 }
 
 // Close ends the table, and leaves the underlying writer open. The notes, such
-// as that the list was cut, go under a readable table and into JSON; the other
+// as that the list was cut, go under a readable table or a page's, and into JSON; the other
 // formats hold rows alone, but for [Options.About]. A readable table with no
 // rows is only its notes.
 func (w *Writer) Close(notes ...string) error {

@@ -38,7 +38,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 			if r.Format == table.SVG {
 				return writeChart(out, a)
 			}
-			options := table.Options{Caption: a.Caption, About: a.About, Command: s.command(&q, r, given)}
+			options := table.Options{Caption: a.Caption, About: a.About, Page: a.Page, Command: s.command(&q, r, given)}
 			return writeTable(ctx, out, a, c, r.Format, options)
 		})
 	}
@@ -46,7 +46,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 
 // request takes the parameters that are not flags.
 func request(q *ask.Question, p params) (ask.Request, error) {
-	offered := []table.Format{table.JSON, table.CSV, table.TSV, table.JSONL, table.XLSX}
+	offered := []table.Format{table.JSON, table.CSV, table.TSV, table.JSONL, table.XLSX, table.HTML}
 	if slices.Contains(q.Formats, table.SVG) {
 		offered = append(offered, table.SVG)
 	}
