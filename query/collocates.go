@@ -16,6 +16,8 @@ type CollocatesOptions struct {
 	AllForms bool
 	// Window is how many words on each side, dropped ones too, or 0 for DefaultWindow.
 	Window int
+	// Left and Right, if either is above 0, give the two sides apart, in place of Window.
+	Left, Right int
 	// MinCount is the fewest times that a term has to be in a window. With 0
 	// it is 1 for a query of under 20 occurrences, 2 under 40, and then 3.
 	MinCount int
@@ -25,17 +27,12 @@ type CollocatesOptions struct {
 	Limit int
 }
 
-// The default and the greatest CollocatesOptions.Window.
-const (
-	DefaultWindow = 5
-	MaxWindow     = 1000
-)
-
 func (o CollocatesOptions) check() error {
-	if o.Window < 0 || o.Window > MaxWindow {
-		return fmt.Errorf("the window is %d words; give 1 to %d", o.Window, MaxWindow)
-	}
-	return cmp.Or(checkOrder(o.Sort, "log_dice", "mi", "together"), notNegative("a count", min(o.MinCount, o.Limit)))
+	return cmp.Or(
+		checkWindow(o.Window, o.Left, o.Right),
+		checkOrder(o.Sort, "log_dice", "mi", "together"),
+		notNegative("a count", min(o.MinCount, o.Limit)),
+	)
 }
 
 // A Collocate is a term that occurs near a query.
@@ -55,13 +52,13 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 		if err != nil {
 			return nil, err
 		}
-		o.Window = cmp.Or(o.Window, DefaultWindow)
+		window := windowOf(o.Window, o.Left, o.Right)
 		o.MinCount = cmp.Or(o.MinCount, min(1+oc.Total/20, 3))
 		words := c.kept.Words()
 		result := &Ranking[Collocate]{Notes: oc.Notes}
 		result.Formula = fmt.Sprintf("log_dice = 14 + log2(2 × together/(%d + count)); "+
-			"mi = log2(together/(%d × count × %d/%d)), within %s of %s",
-			oc.Total, oc.Total, 2*o.Window, words, wording.Plural(o.Window, "word"), text)
+			"mi = log2(together/(%d × count × %d/%d)), %s",
+			oc.Total, oc.Total, window.Left+window.Right, words, window.Around(text))
 		if oc.Total == 0 {
 			return result, nil
 		}
@@ -71,11 +68,14 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 			result.Notes = append(result.Notes, fmt.Sprintf("left out %s found near it under %d times; "+
 				"`CollocatesOptions.MinCount` 1 lists all", wording.Plural(rare, "term"), o.MinCount))
 		case result.Total == 0:
-			result.Notes = append(result.Notes, "no term is near "+text+
-				"; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none")
+			result.Notes = append(result.Notes, noTermNear(text))
 		}
 		return result, err
 	})
+}
+
+func noTermNear(text string) string {
+	return "no term is near " + text + "; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none"
 }
 
 // rankCollocates fills in a ranking's rows and total. It returns how many terms were
@@ -86,7 +86,7 @@ func (c *Corpus) rankCollocates(ctx context.Context, oc *search.Occurrences, o C
 	if err != nil {
 		return 0, err
 	}
-	windows := collocation.Windows{Stats: usage.Stats, Occurrences: oc, Size: o.Window}
+	windows := collocation.Windows{Stats: usage.Stats, Occurrences: oc, Window: windowOf(o.Window, o.Left, o.Right)}
 	together, err := windows.Count(ctx)
 	if err != nil {
 		return 0, err
@@ -100,7 +100,7 @@ func (c *Corpus) rankCollocates(ctx context.Context, oc *search.Occurrences, o C
 		t := Collocate{
 			Together: together[term], Count: int64(totals[term]),
 			LogDice: collocation.LogDice(both, x, y),
-			MI:      collocation.MI(both, x, y, float64(2*o.Window), float64(words)),
+			MI:      collocation.MI(both, x, y, float64(windows.Left+windows.Right), float64(words)),
 		}
 		t.Score = o.key(t)
 		return t

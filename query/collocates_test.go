@@ -23,8 +23,11 @@ func (tw *twin) spellings(key string) (counts map[string]int, total int64) {
 	return counts, total
 }
 
-func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string]Collocate {
-	together, near, x, all := map[string]int64{}, map[string]map[string]int{}, 0.0, 0.0
+// windows returns each term's count and spellings in the windows, the occurrences, and all the words.
+func (tw *twin) windows(phrases []twinPhrase, o CollocatesOptions) (
+	together map[string]int64, near map[string]map[string]int, x, all float64,
+) {
+	together, near = map[string]int64{}, map[string]map[string]int{}
 	for _, u := range tw.units {
 		for doc := range slices.Chunk(u.parts, 2) {
 			words, title := slices.Concat(doc...), len(doc[0])
@@ -34,7 +37,7 @@ func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string
 			for part, start := range []int{0, title} {
 				for _, span := range tw.spots(doc[part], phrases, o.AllForms) {
 					from, to := start+span.Start, start+span.End
-					for _, gram := range append(tw.grams(words[max(from-o.Window, 0):from]), tw.grams(words[to:min(to+o.Window, len(words))])...) {
+					for _, gram := range append(tw.grams(words[max(from-o.Window-o.Left, 0):from]), tw.grams(words[to:min(to+o.Window+o.Right, len(words))])...) {
 						key, shown := spellGram(gram)
 						if together[key]++; near[key] == nil {
 							near[key] = map[string]int{}
@@ -46,12 +49,17 @@ func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string
 			}
 		}
 	}
+	return together, near, x, all
+}
+
+func (tw *twin) collocates(phrases []twinPhrase, o CollocatesOptions) map[string]Collocate {
+	together, near, x, all := tw.windows(phrases, o)
 	rows := map[string]Collocate{}
 	for key, count := range together {
 		if count >= int64(o.MinCount) && !tw.pruned(key) {
 			everywhere, total := tw.spellings(key)
 			both, y := float64(count), float64(total)
-			rows[tw.label(everywhere, near[key])] = Collocate{Together: count, Count: total, LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / (x * y * float64(2*o.Window) / all))}
+			rows[tw.label(everywhere, near[key])] = Collocate{Together: count, Count: total, LogDice: 14 + math.Log2(2*both/(x+y)), MI: math.Log2(both / (x * y * float64(2*o.Window+o.Left+o.Right) / all))}
 		}
 	}
 	return rows
@@ -64,6 +72,10 @@ func TestCollocatesEqualTheirTwin(t *testing.T) {
 		for range 6 {
 			phrases, text := drawPhrases(r)
 			o := CollocatesOptions{AllForms: r.IntN(3) == 0, Window: anyOf(r, 1, 2, 5), MinCount: anyOf(r, 1, 3), Sort: anyOf(r, "", "mi", "together")}
+			if r.IntN(2) == 0 {
+				o.Window, o.Left = 0, r.IntN(3)
+				o.Right = anyOf(r, 2-o.Left, 4)
+			}
 			got, want := must(c.Collocates(t.Context(), text, o)).Rows, tw.collocates(phrases, o)
 			for _, row := range got {
 				if w := want[row.Term]; row.Together != w.Together || row.Count != w.Count || !agree(row.LogDice, w.LogDice) || !agree(row.MI, w.MI) {
@@ -76,6 +88,54 @@ func TestCollocatesEqualTheirTwin(t *testing.T) {
 			o.Limit = 4
 			if cut := must(c.Collocates(t.Context(), text, o)); !ordered || len(got) != len(want) || cut.Total != len(got) || !slices.Equal(cut.Rows, got[:min(4, len(got))]) {
 				t.Fatalf("%s %+v: got %v, cut to %v; want %v", text, o, got, cut.Rows, want)
+			}
+		}
+	})
+}
+
+func (tw *twin) versus(a, b []twinPhrase, o CollocatesOptions) map[string]Contrast {
+	var together [2]map[string]int64
+	var near [2]map[string]map[string]int
+	var length [2]float64
+	for side, phrases := range [][]twinPhrase{a, b} {
+		together[side], near[side], _, _ = tw.windows(phrases, o)
+		for _, count := range together[side] {
+			length[side] += float64(count)
+		}
+	}
+	rows := map[string]Contrast{}
+	for key := range tw.df {
+		row := Contrast{Together: together[0][key], OtherTogether: together[1][key]}
+		if max(row.Together, row.OtherTogether) < int64(max(o.MinCount, 1)) || tw.pruned(key) || min(length[0], length[1]) == 0 {
+			continue
+		}
+		row.Term = tw.label(near[0][key], near[1][key])
+		row.G2, row.LogRatio = twinKeyness([2]float64{float64(row.Together), float64(row.OtherTogether)}, length)
+		rows[row.Term] = row
+	}
+	return rows
+}
+
+func TestVersusEqualsItsTwin(t *testing.T) {
+	rounds(t, 12, func(t *testing.T, r *rand.Rand) {
+		docs, s := drawReading(r)
+		c, tw := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s)), newTwin(docs, s)
+		for range 6 {
+			a, text := drawPhrases(r)
+			b, other := drawPhrases(r)
+			o := CollocatesOptions{AllForms: r.IntN(3) == 0, Left: r.IntN(3), Right: 1 + r.IntN(3), MinCount: anyOf(r, 0, 2)}
+			got, want := must(c.Versus(t.Context(), text, other, o)).Rows, tw.versus(a, b, o)
+			for _, row := range got {
+				w := want[row.Term]
+				if math.Abs(row.G2-w.G2) < 1e-9 && agree(row.LogRatio, w.LogRatio) {
+					w.G2, w.LogRatio = row.G2, row.LogRatio
+				}
+				if row != w {
+					t.Fatalf("%s against %s, %+v: got %+v, want %+v", text, other, o, row, w)
+				}
+			}
+			if len(got) != len(want) || !slices.IsSortedFunc(got, func(a, b Contrast) int { return cmp.Compare(b.G2, a.G2) }) {
+				t.Fatalf("%s against %s, %+v: got %v, want %v", text, other, o, got, want)
 			}
 		}
 	})

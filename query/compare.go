@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/salient-search/salient/query/internal/dispersion"
 	"github.com/salient-search/salient/query/internal/keyness"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -20,11 +22,19 @@ type CompareOptions struct {
 	// DropStopWords applies the stop list. Otherwise it is set aside, as
 	// function words say much about style and stance.
 	DropStopWords bool
+	// Dispersion works out each term's DP on both sides.
+	Dispersion bool
+	// Sort is "g2" (the default) or "log_ratio", which list the terms at either extreme from
+	// the highest to the lowest. Or it is "dp", which implies Dispersion, and lists the
+	// target's terms and then the other side's, each from the most evenly spread there.
+	Sort string
 	// Limit is how many terms, half from each side, or 0 for all.
 	Limit int
 }
 
-func (o CompareOptions) check() error { return notNegative("`CompareOptions.Limit`", o.Limit) }
+func (o CompareOptions) check() error {
+	return cmp.Or(checkOrder(o.Sort, "g2", "log_ratio", "dp"), notNegative("`CompareOptions.Limit`", o.Limit))
+}
 
 // A KeyTerm is a term, and how much more the target uses it than the others do.
 type KeyTerm struct {
@@ -33,6 +43,9 @@ type KeyTerm struct {
 	Docs, OtherDocs   int
 	// G2 and LogRatio are negative if the target uses it less.
 	G2, LogRatio float64
+	// DP and OtherDP are as in VocabTerm, over each side's documents or groups. They are 0
+	// unless they were asked for, and where the count is 0.
+	DP, OtherDP float64
 	// Mostly, if not empty, is the id of the one document or group that has most
 	// of its uses on the side that favours it.
 	Mostly string
@@ -46,7 +59,7 @@ type Side struct {
 	Length int64
 }
 
-// A Comparison lists key terms, from the highest G² to the lowest.
+// A Comparison lists key terms, in the order of CompareOptions.Sort.
 type Comparison struct {
 	Ranking[KeyTerm]
 	Target, Other Side
@@ -65,6 +78,7 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (*Comparison, er
 		}
 		var counted [2]*keyness.Side
 		var sides [2]Side
+		var dp [2][]float64
 		for i, side := range chosen {
 			counted[i], err = keyness.Count(ctx, usage, side.docs)
 			if err != nil {
@@ -74,27 +88,61 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (*Comparison, er
 				return nil, Usagef("there is nothing to compare: %s has no terms", side.name())
 			}
 			sides[i] = Side{Name: side.name(), Docs: counted[i].Units, Length: counted[i].Length}
+			dp[i] = make([]float64, usage.Stats.Size())
+			if o.Dispersion || o.Sort == "dp" {
+				total := func(term uint32) int64 { return counted[i].Tallies[term].Count }
+				dp[i], err = dispersion.DP(ctx, usage, side.docs, total)
+				if err != nil {
+					return nil, err
+				}
+			}
 		}
-		top, total, err := keyness.Top(ctx, usage, counted[0], counted[1], o.Limit)
+		keys := keyness.Compare(usage, counted[0], counted[1], 1)
+		top, err := topKeys(ctx, keys, dp, o)
 		result := &Comparison{Target: sides[0], Other: sides[1]}
-		result.Total, result.Notes = total, notes
+		result.Total, result.Notes = keys.Len(), notes
 		result.Formula = "g2 = Dunning's G² over all four cells, negative where the target uses a term less; " +
 			"log_ratio = log2 of the ratio of its shares, with 0.5 for a count of 0"
 		for _, t := range top {
-			result.Rows = append(result.Rows, c.keyTerm(t, counted[0], counted[1]))
+			row := c.keyTerm(t, keys, counted[0], counted[1])
+			row.DP, row.OtherDP = dp[0][t.Term], dp[1][t.Term]
+			result.Rows = append(result.Rows, row)
 		}
 		return result, err
 	})
 }
 
-func (c *Corpus) keyTerm(t vectors.Ranked, target, other *keyness.Side) KeyTerm {
+// topKeys chooses and orders the terms. Whatever the order, the sign of G² says whose a term is.
+func topKeys(ctx context.Context, keys *keyness.Keys, dp [2][]float64, o CompareOptions) ([]vectors.Ranked, error) {
+	if o.Sort == "dp" {
+		return keys.Top(ctx, o.Limit, func(term uint32) float64 {
+			if keys.G2(term) < 0 {
+				return -dp[1][term]
+			}
+			return -dp[0][term]
+		})
+	}
+	score := keys.G2
+	if o.Sort == "log_ratio" {
+		score = keys.LogRatio
+	}
+	top, err := keys.Top(ctx, o.Limit, func(term uint32) float64 {
+		if keys.G2(term) < 0 {
+			return -score(term)
+		}
+		return score(term)
+	})
+	return keyness.Descending(top, score), err
+}
+
+func (c *Corpus) keyTerm(t vectors.Ranked, keys *keyness.Keys, target, other *keyness.Side) KeyTerm {
 	a, b := target.Tallies[t.Term], other.Tallies[t.Term]
 	row := KeyTerm{
 		Term: t.Label, Count: a.Count, OtherCount: b.Count, Docs: int(a.Units), OtherDocs: int(b.Units),
-		G2: t.Score, LogRatio: keyness.LogRatio(a.Count, b.Count, target.Length, other.Length),
+		G2: keys.G2(t.Term), LogRatio: keys.LogRatio(t.Term),
 	}
 	favoured, tally := target, a
-	if t.Score < 0 {
+	if row.G2 < 0 {
 		favoured, tally = other, b
 	}
 	// Of two documents, one nearly always has over half, so few documents must be more uneven.

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,6 +27,21 @@ func TestWorkedKeyness(t *testing.T) {
 	}
 }
 
+func twinKeyness(count, length [2]float64) (g2, logRatio float64) {
+	share := (count[0] + count[1]) / (length[0] + length[1])
+	for side := range 2 {
+		for _, cell := range [][2]float64{{count[side], length[side] * share}, {length[side] - count[side], length[side] * (1 - share)}} {
+			if cell[0] > 0 {
+				g2 += 2 * cell[0] * math.Log(cell[0]/cell[1])
+			}
+		}
+	}
+	if count[0]/length[0] < count[1]/length[1] {
+		g2 = -g2
+	}
+	return g2, math.Log2(max(count[0], 0.5) / length[0] / (max(count[1], 0.5) / length[1]))
+}
+
 // compare sets the units whose g is above 5 against the rest.
 func (tw *twin) compare() map[string]KeyTerm {
 	rows := map[string]KeyTerm{}
@@ -48,16 +64,10 @@ func (tw *twin) compare() map[string]KeyTerm {
 		}
 		row := KeyTerm{Count: int64(count[0]), OtherCount: int64(count[1]), Docs: int(docs[0]), OtherDocs: int(docs[1])}
 		row.Term = tw.label(spellings...)
-		share := (count[0] + count[1]) / (length[0] + length[1])
-		for side := range 2 {
-			for _, cell := range [][2]float64{{count[side], length[side] * share}, {length[side] - count[side], length[side] * (1 - share)}} {
-				if cell[0] > 0 {
-					row.G2 += 2 * cell[0] * math.Log(cell[0]/cell[1])
-				}
-			}
-		}
+		row.G2, row.LogRatio = twinKeyness(count, length)
+		row.DP = tw.dp(key, func(u *twinUnit) bool { return u.group > "5" })
+		row.OtherDP = tw.dp(key, func(u *twinUnit) bool { return u.group <= "5" })
 		side := kernel.One(count[0]/length[0] < count[1]/length[1])
-		row.G2, row.LogRatio = row.G2*(1-2*float64(side)), math.Log2(max(count[0], 0.5)/length[0]/(max(count[1], 0.5)/length[1]))
 		if units[side] > 2 && most[side] > count[side]/2 || units[side] == 2 && most[side] > count[side]*3/4 {
 			row.Mostly = mostly[side]
 		}
@@ -69,7 +79,7 @@ func (tw *twin) compare() map[string]KeyTerm {
 func TestCompareEqualsItsTwin(t *testing.T) {
 	rounds(t, 30, func(t *testing.T, r *rand.Rand) {
 		docs, s := drawReading(r)
-		o := CompareOptions{Target: []string{"g>5"}, DropStopWords: r.IntN(4) == 0}
+		o := CompareOptions{Target: []string{"g>5"}, DropStopWords: r.IntN(4) == 0, Dispersion: true}
 		if r.IntN(3) == 0 { // these share stems with words that are kept, and with each other
 			s.Analysis.StopWords = []string{"kings", "the", "running", "runs", "teas", "tea"}
 		}
@@ -83,6 +93,9 @@ func TestCompareEqualsItsTwin(t *testing.T) {
 			if math.Abs(row.G2-w.G2) < 1e-9 && agree(row.LogRatio, w.LogRatio) {
 				w.G2, w.LogRatio = row.G2, row.LogRatio
 			}
+			if agree(row.DP, w.DP) && agree(row.OtherDP, w.OtherDP) {
+				w.DP, w.OtherDP = row.DP, row.OtherDP
+			}
 			if row != w {
 				t.Fatalf("got %+v, want %+v", row, w)
 			}
@@ -95,6 +108,36 @@ func TestCompareEqualsItsTwin(t *testing.T) {
 		if n := len(got); n > 5 && got[2].G2 >= 0 && got[n-2].G2 < 0 {
 			if !slices.Equal(cut.Rows[:3], got[:3]) || cut.Rows[3].G2 != got[n-2].G2 || cut.Rows[4].G2 != got[n-1].G2 {
 				t.Fatalf("%v is not both ends of %v", cut.Rows, got)
+			}
+		}
+	})
+}
+
+func TestCompareSortsBothSides(t *testing.T) {
+	rounds(t, 6, func(t *testing.T, r *rand.Rand) {
+		docs, s := drawReading(r)
+		c := must(New(t.Context(), segmented(t, docs, 2, analysis.Options{}), s))
+		all := must(c.Compare(t.Context(), CompareOptions{Target: []string{"g>5"}, Dispersion: true})).Rows
+		for sort, strength := range map[string]func(KeyTerm) [2]float64{ // on each side
+			"log_ratio": func(k KeyTerm) [2]float64 { return [2]float64{k.LogRatio, -k.LogRatio} },
+			"dp":        func(k KeyTerm) [2]float64 { return [2]float64{-k.DP, -k.OtherDP} },
+		} {
+			var want []KeyTerm
+			for side := range 2 {
+				own := slices.DeleteFunc(slices.Clone(all), func(k KeyTerm) bool { return (k.G2 < 0) != (side == 1) })
+				slices.SortFunc(own, func(a, b KeyTerm) int {
+					return cmp.Or(cmp.Compare(strength(b)[side], strength(a)[side]), strings.Compare(a.Term, b.Term))
+				})
+				want = append(want, own[:min(2, len(own))]...)
+			}
+			if sort == "log_ratio" {
+				slices.SortFunc(want, func(a, b KeyTerm) int {
+					return cmp.Or(cmp.Compare(b.LogRatio, a.LogRatio), strings.Compare(a.Term, b.Term))
+				})
+			}
+			o := CompareOptions{Target: []string{"g>5"}, Dispersion: sort != "dp", Sort: sort, Limit: 4}
+			if got := must(c.Compare(t.Context(), o)).Rows; !slices.Equal(got, want) {
+				t.Errorf("by %s: got %v, want %v", sort, got, want)
 			}
 		}
 	})

@@ -68,6 +68,17 @@ func newCorpus(ctx context.Context, ix *index.Index, s Settings, whole *vectors.
 	if err := s.check(); err != nil {
 		return nil, misuse.Wrap(err)
 	}
+	var notes []string
+	if s.Names == "drop" {
+		s.Analysis.Names, notes, err = findNames(ctx, ix, analyzer)
+		if err != nil {
+			return nil, err
+		}
+		analyzer, err = analysis.New(s.Analysis)
+		if err != nil {
+			return nil, err
+		}
+	}
 	ix, err = ix.Under(ctx, analyzer)
 	if err != nil {
 		return nil, err
@@ -76,6 +87,7 @@ func newCorpus(ctx context.Context, ix *index.Index, s Settings, whole *vectors.
 	if err := ix.Guard(func() error { return c.choose(ctx) }); err != nil {
 		return nil, err
 	}
+	c.notes = append(c.notes, notes...)
 	c.space = vectors.NewSpace(c.kept, analyzer, s.Weights, whole)
 	if c.filter == nil || c.kept.Grouped() {
 		c.searched, c.searcher = c.kept, search.New(c.space, nil)

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/salient-search/salient/corpus"
-	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query/internal/concordance"
-	"github.com/salient-search/salient/query/internal/search"
 )
 
 // KwicOptions say which occurrences to list, and how.
@@ -19,9 +16,9 @@ type KwicOptions struct {
 	// AllForms lets the query's words match in any inflection.
 	AllForms bool
 	// Near, if not empty, keeps only the occurrences that have this word or phrase, in
-	// any inflection, within Window words. A Window of 0 is DefaultWindow.
-	Near   string
-	Window int
+	// any inflection, in the window that Window, Left and Right give, as in CollocatesOptions.
+	Near                string
+	Window, Left, Right int
 	// Width is the most characters of context on each side, or 0 for DefaultWidth.
 	Width int
 	// Sort is "left" or "right", for the order of the words on that side from
@@ -47,10 +44,8 @@ func (o KwicOptions) check() error {
 	if o.Width < 0 || o.Width > MaxWidth {
 		return fmt.Errorf("the width is %d characters; give 1 to %d", o.Width, MaxWidth)
 	}
-	if o.Window < 0 || o.Window > MaxWindow {
-		return fmt.Errorf("the window is %d words; give 1 to %d", o.Window, MaxWindow)
-	}
 	return cmp.Or(
+		checkWindow(o.Window, o.Left, o.Right),
 		checkOrder(o.Sort, "left", "right"),
 		notNegative("a number of rows", min(o.Sample, o.Before, o.After, o.Skip, o.Limit)),
 	)
@@ -88,10 +83,7 @@ type Concordance struct {
 // are a phrase, and match as they are written.
 func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concordance, error) {
 	return answer(ctx, c, o, func() (*Concordance, error) {
-		oc, err := c.occurrences(ctx, text, o.AllForms, o.Docs...)
-		if err == nil && o.Near != "" && oc.Total > 0 {
-			oc, err = c.near(ctx, oc, text, o)
-		}
+		oc, err := c.kwicOccurrences(ctx, text, o, c.occurrences)
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +94,7 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 		if err != nil {
 			return nil, err
 		}
-		result := &Concordance{Total: oc.Total, Listed: lines.Len(), Docs: c.kept.UnitsWith(slices.Values(oc.Docs)).Count()}
+		result := &Concordance{Total: oc.Total, Listed: lines.Len(), Docs: c.unitsWith(oc)}
 		result.Notes = oc.Notes
 		if max(o.Before, o.After) > 0 && lines.LacksNeighbours() {
 			result.Notes = append(result.Notes, "these documents are whole files, with no rows or parts around them; "+
@@ -116,35 +108,6 @@ func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concord
 		}
 		return result, nil
 	})
-}
-
-// occurrences finds a query in the named documents, or in all that are kept if there are no names.
-func (c *Corpus) occurrences(ctx context.Context, text string, allForms bool, names ...string) (*search.Occurrences, error) {
-	if len(names) == 0 {
-		return c.words.Occurrences(ctx, text, allForms, c.kept.Documents())
-	}
-	units, err := c.kept.Pick(names)
-	if err != nil {
-		return nil, err
-	}
-	return c.words.Occurrences(ctx, text, allForms, c.kept.MembersOf(units.Ints()...))
-}
-
-// near keeps the occurrences of text that have o.Near in their window.
-func (c *Corpus) near(ctx context.Context, oc *search.Occurrences, text string, o KwicOptions) (*search.Occurrences, error) {
-	other, err := c.occurrences(ctx, o.Near, true, o.Docs...)
-	if err != nil {
-		return nil, err
-	}
-	window := cmp.Or(o.Window, DefaultWindow)
-	near, err := oc.Near(ctx, other, window)
-	switch {
-	case other.Total == 0:
-		near.Notes = other.Notes
-	case near.Total == 0:
-		near.Notes = []string{fmt.Sprintf("%s is never within %s of %s", o.Near, wording.Plural(window, "word"), text)}
-	}
-	return near, err
 }
 
 func (c *Corpus) occurrence(line concordance.Line) Occurrence {

@@ -24,6 +24,11 @@ type Settings struct {
 	Analysis analysis.Options
 	Weights  weight.Options
 
+	// Names is "drop" to drop the words that the whole index nearly always writes with a
+	// capital in mid-sentence, which Corpus.Settings then lists in Analysis.Names. Or it is
+	// "keep", which is the default except for the topics of books.
+	Names string
+
 	// Meta has tables whose columns are fields too, for as long as these settings last.
 	// A value in one overrules a stored field of the same name, and an earlier table.
 	Meta []*corpus.FieldTable `json:"-"`
@@ -91,6 +96,8 @@ func (s *Settings) check() error {
 		return errors.New("documents cannot be both grouped and merged; give `Settings.GroupBy` or `Settings.Merge`")
 	case slices.Contains(s.Meta, nil):
 		return errors.New("a table in `Settings.Meta` is nil")
+	case !slices.Contains([]string{"", "keep", "drop"}, s.Names):
+		return fmt.Errorf("`Settings.Names` is %q; use keep or drop", s.Names)
 	case s.TopGroups < 0:
 		return fmt.Errorf("the number of top groups is %d; give 1 or more", s.TopGroups)
 	case s.TopGroups > 0 && s.GroupBy == "":

@@ -35,9 +35,6 @@ type TopicOptions struct {
 	Seed uint64
 	// Piece is the most terms that are modelled as one text. A longer document is cut into even pieces.
 	Piece int
-	// Names is "keep" or "drop", for the terms that nearly always start with a capital.
-	// If empty, they are dropped from books, where each book's people would make a topic.
-	Names string
 	// Progress, if not nil, is called as the model is fitted.
 	Progress func(done, total int64)
 }
@@ -48,8 +45,6 @@ func (o TopicOptions) check() error {
 		return fmt.Errorf("`TopicOptions.K` is %d; ask for 2 to %d topics", o.K, MaxTopics)
 	case o.Piece != 0 && o.Piece < minPiece:
 		return fmt.Errorf("`TopicOptions.Piece` is %d; give %d terms or more", o.Piece, minPiece)
-	case !slices.Contains([]string{"", "keep", "drop"}, o.Names):
-		return fmt.Errorf("`TopicOptions.Names` is %q; use keep or drop", o.Names)
 	}
 	return nil
 }
@@ -116,7 +111,7 @@ func (c *Corpus) topicOptions(st *vectors.Stats, o TopicOptions) topics.Options 
 		K: o.K, Seed: o.Seed, PieceSize: cmp.Or(o.Piece, TopicPiece),
 		DropRare:   c.settings.Analysis.MinDF.IsZero(),
 		DropDigits: c.settings.Analysis.Numbers == "",
-		DropNames:  o.Names == "drop" || o.Names == "" && books,
+		DropNames:  c.settings.Names == "" && books, // or each book's people would make a topic
 	}
 }
 

@@ -122,7 +122,7 @@ func TestTopicsLeaveOutTermsUnlessToldOtherwise(t *testing.T) {
 		{analysis.Options{Numbers: analysis.KeepNumbers}, "", "1850 dover"},
 		{analysis.Options{MinDF: must(bound("1"))}, "drop", "abx"},
 	} {
-		m := must(themedCorpus(t, Settings{Analysis: c.words}).Topics(t.Context(), TopicOptions{K: 3, Names: c.names}))
+		m := must(themedCorpus(t, Settings{Analysis: c.words, Names: c.names}).Topics(t.Context(), TopicOptions{K: 3}))
 		var got []string
 		for _, term := range must(m.TopTerms(t.Context(), 0))[0] {
 			if slices.Contains([]string{"1850", "abx", "dover"}, term.Term) {

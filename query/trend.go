@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/salient-search/salient/corpus/wording"
@@ -20,12 +22,24 @@ type TrendOptions struct {
 	// counts years. If empty, it is the finest that gives at most MaxPoints
 	// slices. Categories take no step.
 	Step string
+	// Lines, if not empty, names a field whose values are counted apart in each slice.
+	Lines string
+	// Smooth, if above 0, is how many steps wide a moving mean is, up to MaxSmooth.
+	Smooth int
 	// AllForms lets the queries' words match in any inflection.
 	AllForms bool
 }
 
-// check has nothing to do: what is right for both By and Step depends on the corpus.
-func (TrendOptions) check() error { return nil }
+// MaxSmooth is the greatest TrendOptions.Smooth.
+const MaxSmooth = 1000
+
+// check leaves the fields and the step, since what is right for them depends on the corpus.
+func (o TrendOptions) check() error {
+	if o.Smooth < 0 || o.Smooth > MaxSmooth {
+		return fmt.Errorf("the moving mean is %d steps wide; give 2 to %d", o.Smooth, MaxSmooth)
+	}
+	return nil
+}
 
 // A Point is how often a query occurs in one slice of the corpus.
 type Point struct {
@@ -36,6 +50,10 @@ type Point struct {
 	PerMillion   float64
 	// Docs is how many documents or groups have an occurrence.
 	Docs int
+	// Line is the value of TrendOptions.Lines that the point counts, if that was given.
+	Line string
+	// Smoothed is the moving mean of PerMillion, if TrendOptions.Smooth was given.
+	Smoothed float64
 }
 
 // A Trend is the frequency of some queries along a field.
@@ -46,7 +64,10 @@ type Trend struct {
 	Categories bool
 	// Queries are distinct.
 	Queries []string
-	// Points has, for each slice that holds a document, one for each query.
+	// LineField is TrendOptions.Lines as the index spells it, and Lines has its values, in order.
+	LineField string
+	Lines     []string
+	// Points has, for each slice, and each line that has a document there, one for each query.
 	Points  []Point
 	Formula string
 	Notes   []string
@@ -66,10 +87,22 @@ func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (*
 		}
 		t := &Trend{Field: field, Step: bins.Step, Categories: bins.Categories, Queries: queries, Notes: bins.Notes}
 		t.Formula = "per_million = 1,000,000 × count/words, where words are all those of the slice, stop words included"
-		t.Points = make([]Point, 0, len(bins.Labels)*len(queries))
-		for bin, words := range c.wordsIn(bins) {
-			for _, query := range queries {
-				t.Points = append(t.Points, Point{Value: bins.Labels[bin], Query: query, Words: words})
+		if o.Smooth > 0 {
+			t.Formula += fmt.Sprintf("; smoothed = the centred moving mean of per_million over %d steps", o.Smooth)
+		}
+		lineOf, err := c.lines(t, o.Lines, bins)
+		if err != nil {
+			return nil, err
+		}
+		cells, cellOf := c.cells(bins, lineOf)
+		t.Points = make([]Point, 0, len(cells)*len(queries))
+		for _, cell := range cells {
+			p := Point{Value: bins.Labels[cell.bin], Words: cell.words}
+			if t.Lines != nil {
+				p.Line = t.Lines[cell.line]
+			}
+			for _, p.Query = range queries {
+				t.Points = append(t.Points, p)
 			}
 		}
 		for q, query := range queries {
@@ -78,9 +111,13 @@ func (c *Corpus) Trend(ctx context.Context, queries []string, o TrendOptions) (*
 				return nil, err
 			}
 			t.Notes = append(t.Notes, oc.Notes...)
-			c.plot(oc, bins, func(bin int) *Point { return &t.Points[bin*len(queries)+q] })
+			pointOf := func(cell int) *Point { return &t.Points[cell*len(queries)+q] }
+			c.plot(oc, cellOf, pointOf)
+			if o.Smooth > 0 {
+				smooth(ctx, cells, bins.Places(), o.Smooth, pointOf)
+			}
 		}
-		return t, nil
+		return t, ctx.Err()
 	})
 }
 
@@ -109,38 +146,115 @@ func (c *Corpus) bin(name, step string) (string, *scope.Bins, error) {
 	return field.Name, bins, nil
 }
 
-// wordsIn returns the number of words in each bin, dropped ones too.
-func (c *Corpus) wordsIn(bins *scope.Bins) []int64 {
-	words := make([]int64, len(bins.Labels))
+// lines sets the trend's lines, and returns the line of each document of the index. It takes
+// the documents that have none out of their bins. With no field, all are on line 0.
+func (c *Corpus) lines(t *Trend, name string, bins *scope.Bins) (lineOf []int32, err error) {
+	if name == "" {
+		return make([]int32, len(bins.Of)), nil
+	}
+	field, err := c.kept.Field(name)
+	if err != nil {
+		return nil, err
+	}
+	lines := c.kept.Categories(field)
+	t.LineField, t.Lines = field.Name, lines.Labels
+	t.Notes = append(t.Notes, lines.Notes...)
+	for doc, line := range lines.Of {
+		if line < 0 {
+			bins.Of[doc] = -1
+		}
+	}
+	return lines.Of, nil
+}
+
+// A cell is the documents of one line in one bin.
+type cell struct {
+	bin, line int32
+	words     int64 // dropped ones too
+}
+
+// cells returns the cells that hold a document, by bin and then by line, and the cell of each
+// document of the index, or -1.
+func (c *Corpus) cells(bins *scope.Bins, lineOf []int32) (cells []cell, cellOf []int32) {
+	type key struct{ bin, line int32 }
+	words := map[key]int64{}
 	for seg, s := range c.ix.Segments() {
-		for doc, bin := range bins.Of[c.ix.Base(seg):][:s.Docs()] {
+		base := c.ix.Base(seg)
+		for doc, bin := range bins.Of[base:][:s.Docs()] {
 			if bin >= 0 {
-				words[bin] += int64(s.DocWords(doc))
+				words[key{bin, lineOf[base+doc]}] += int64(s.DocWords(doc))
 			}
 		}
 	}
-	return words
+	for k, n := range words {
+		cells = append(cells, cell{k.bin, k.line, n})
+	}
+	slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(cmp.Compare(a.bin, b.bin), cmp.Compare(a.line, b.line)) })
+	numbers := make(map[key]int32, len(cells))
+	for i, cell := range cells {
+		numbers[key{cell.bin, cell.line}] = int32(i)
+	}
+	cellOf = slices.Clone(bins.Of)
+	for doc, bin := range bins.Of {
+		if bin >= 0 {
+			cellOf[doc] = numbers[key{bin, lineOf[doc]}]
+		}
+	}
+	return cells, cellOf
 }
 
-// plot adds each document's occurrences to the point for its bin.
-func (c *Corpus) plot(oc *search.Occurrences, bins *scope.Bins, pointOf func(bin int) *Point) {
-	type groupInBin struct{ group, bin int }
-	counted := map[groupInBin]bool{}
+// plot adds each document's occurrences to the point for its cell.
+func (c *Corpus) plot(oc *search.Occurrences, cellOf []int32, pointOf func(cell int) *Point) {
+	type groupInCell struct{ group, cell int }
+	counted := map[groupInCell]bool{}
 	for i, doc := range oc.Docs {
-		bin := int(bins.Of[doc])
-		if bin < 0 {
+		cell := int(cellOf[doc])
+		if cell < 0 {
 			continue
 		}
-		p := pointOf(bin)
+		p := pointOf(cell)
 		p.Count += int64(oc.Counts[i])
 		p.PerMillion = 1e6 * float64(p.Count) / float64(p.Words)
 		if c.kept.Grouped() {
-			key := groupInBin{c.kept.UnitOf(int(doc)), bin}
+			key := groupInCell{c.kept.UnitOf(int(doc)), cell}
 			if counted[key] {
 				continue
 			}
 			counted[key] = true
 		}
 		p.Docs++
+	}
+}
+
+// smooth gives each point the mean of its line's points in a window that is width steps wide,
+// with itself in the middle. If width is even, the window's edges fall on two steps, which
+// then count half each. places has each bin's distance along the field.
+func smooth(ctx context.Context, cells []cell, places []int64, width int, pointOf func(cell int) *Point) {
+	lines := map[int32][]int{}
+	for i, cell := range cells {
+		lines[cell.line] = append(lines[cell.line], i)
+	}
+	for _, line := range lines {
+		first := 0
+		for _, middle := range line {
+			if ctx.Err() != nil {
+				return
+			}
+			// Distances are doubled, so that half the width is a whole number.
+			offset := func(i int) int64 { return 2 * (places[cells[line[i]].bin] - places[cells[middle].bin]) }
+			for offset(first) < -int64(width) {
+				first++
+			}
+			var sum, weights float64
+			for i := first; i < len(line) && offset(i) <= int64(width); i++ {
+				weight := 1.0
+				if max(offset(i), -offset(i)) == int64(width) {
+					weight = 0.5
+				}
+				sum += weight * pointOf(line[i]).PerMillion
+				weights += weight
+			}
+			pointOf(middle).Smoothed = sum / weights
+		}
 	}
 }

@@ -2,8 +2,10 @@ package query
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,44 +15,111 @@ import (
 	"github.com/salient-search/salient/index"
 )
 
+// trend counts by the field year, or its decade, and apart for each g if o.Lines is given.
+func (tw *twin) trend(docs []corpus.Document, phrases []twinPhrase, text string, o TrendOptions) map[[2]string]Point {
+	points, met := map[[2]string]Point{}, map[[3]string]bool{}
+	for _, d := range docs {
+		year, unit, line := d.Field("year"), tw.unitOf(&d), d.Field(o.Lines)
+		if year == "" || unit == "" || o.Lines != "" && line == "" {
+			continue
+		}
+		if o.Step != "" || o.By == "decade" {
+			year = year[:3] + "0"
+		}
+		p := points[[2]string{year, line}]
+		p.Value, p.Line, p.Query = year, line, text
+		for _, words := range [][]twinWord{tw.words(d.Title), tw.words(d.Text)} {
+			count := int64(len(tw.spots(words, phrases, o.AllForms)))
+			p.Count += count
+			p.Words += int64(len(words))
+			if count > 0 && !met[[3]string{year, line, unit}] {
+				met[[3]string{year, line, unit}] = true
+				p.Docs++
+			}
+		}
+		p.PerMillion = 1e6 * float64(p.Count) / float64(max(p.Words, 1))
+		points[[2]string{year, line}] = p
+	}
+	return points
+}
+
+// twinMean returns the moving mean around a point, where a step is so many years.
+func twinMean(points map[[2]string]Point, at Point, width, years int) float64 {
+	var sum, weights float64
+	for _, p := range points {
+		steps := math.Abs(float64(must(strconv.Atoi(p.Value))-must(strconv.Atoi(at.Value)))) / float64(years)
+		if p.Line == at.Line {
+			weight := min(1, max(0, float64(width)/2-steps+0.5)) // how much of its step is in the window
+			sum += weight * p.PerMillion
+			weights += weight
+		}
+	}
+	return sum / weights
+}
+
 func TestTrendEqualsItsTwin(t *testing.T) {
 	rounds(t, 10, func(t *testing.T, r *rand.Rand) {
 		docs, s := drawReading(r)
 		for i := range docs {
-			docs[i].Fields = append(docs[i].Fields, corpus.Field{Name: "year", Value: anyOf(r, "", fmt.Sprint(1890+r.IntN(40)), fmt.Sprint(1890+r.IntN(9)))})
+			year := anyOf(r, "", fmt.Sprint(1890+r.IntN(60)), fmt.Sprint(1890+r.IntN(9)))
+			docs[i].Fields = append(docs[i].Fields, corpus.Field{Name: "year", Value: year})
 		}
 		c, tw := must(New(t.Context(), segmented(t, docs, 3, analysis.Options{}), s)), newTwin(docs, s)
-		for range 6 {
+		for range 8 {
 			phrases, text := drawPhrases(r)
-			o := TrendOptions{By: "Year", Step: anyOf(r, "", "decade"), AllForms: r.IntN(3) == 0}
-			want, met := map[string]Point{}, map[string]bool{}
-			for _, d := range docs {
-				year, unit := d.Field("year"), tw.unitOf(&d)
-				if year == "" || unit == "" {
-					continue
-				} else if o.Step != "" {
-					year = year[:3] + "0"
-				}
-				p := want[year]
-				for _, words := range [][]twinWord{tw.words(d.Title), tw.words(d.Text)} {
-					count := int64(len(tw.spots(words, phrases, o.AllForms)))
-					if p.Count, p.Words = p.Count+count, p.Words+int64(len(words)); count > 0 && !met[year+unit] {
-						met[year+unit], p.Docs = true, p.Docs+1
-					}
-				}
-				want[year] = Point{year, text, p.Count, p.Words, 1e6 * float64(p.Count) / float64(max(p.Words, 1)), p.Docs}
+			o := TrendOptions{
+				By: anyOf(r, "Year", "Year", "decade"), Step: anyOf(r, "", "decade"), AllForms: r.IntN(3) == 0,
+				Lines: anyOf(r, "", "g"), Smooth: anyOf(r, 0, 2, 3, 10),
 			}
-			got := must(c.Trend(t.Context(), []string{text}, o)).Points
+			years := 1
+			if o.Step != "" || o.By == "decade" {
+				years = 10
+			}
+			got, want := must(c.Trend(t.Context(), []string{text}, o)).Points, tw.trend(docs, phrases, text, o)
+			if len(got) == 0 || len(got) != len(want) {
+				t.Fatalf("%+v: got %v, want %v", o, got, want)
+			}
 			for i, p := range got {
-				if p != want[p.Value] || len(got) != len(want) || i > 0 && got[i-1].Value >= p.Value {
-					t.Fatalf("%+v: got %v, want %v", o, got, want)
+				w := want[[2]string{p.Value, p.Line}]
+				if o.Smooth > 0 {
+					w.Smoothed = twinMean(want, w, o.Smooth, years)
 				}
-			}
-			if len(got) == 0 {
-				t.Fatal("no points")
+				if agree(p.Smoothed, w.Smoothed) {
+					w.Smoothed = p.Smoothed
+				}
+				if p != w || i > 0 && got[i-1].Value+got[i-1].Line >= p.Value+p.Line {
+					t.Fatalf("%+v: got %+v, want %+v", o, p, w)
+				}
 			}
 		}
 	})
+}
+
+func TestAMovingMeanGoesByDistance(t *testing.T) {
+	// Only the first of each three documents has the word, so its rate is a million.
+	for values, want := range map[string]string{
+		"1900,1901,1950":                   "500000 500000 0",
+		"1900,1950,1951":                   "1e+06 0 0",
+		"1900,1904,1912":                   "500000 500000 0",
+		"1914-12,1915-01,1915-03":          "500000 500000 0",
+		"1914-02-27,1914-03-01,1914-03-02": "1e+06 0 0",
+		"ch1,ch5,ch9":                      "500000 333333 0",
+		"0.25,0.5,7.5":                     "500000 333333 0",
+	} {
+		var docs []corpus.Document
+		for i, value := range strings.Split(values, ",") {
+			text := []string{"tea", "rum", "rum"}[i]
+			docs = append(docs, corpus.Document{ID: value, Text: text, Fields: []corpus.Field{{Name: "f", Value: value}}})
+		}
+		c := must(New(t.Context(), stored(t, index.Change{Put: slices.Values(docs)}), Settings{}))
+		var got []string
+		for _, p := range must(c.Trend(t.Context(), []string{"tea"}, TrendOptions{By: "f", Smooth: 3})).Points {
+			got = append(got, fmt.Sprintf("%.6g", p.Smoothed))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", values, got, want)
+		}
+	}
 }
 
 // trendOver returns the trend of tea in a document of that one word for each value.

@@ -3,20 +3,25 @@ package query
 import (
 	"cmp"
 	"context"
+
+	"github.com/salient-search/salient/query/internal/dispersion"
 )
 
 // VocabOptions say how to list the corpus's terms.
 type VocabOptions struct {
-	// Sort is "count" (the default), "df", "idf" or "mean": highest first.
+	// Sort is "count" (the default), "df", "idf" or "mean", highest first, or "dp", most
+	// evenly spread first.
 	Sort string
-	// Reverse puts the lowest first.
+	// Reverse turns that order around.
 	Reverse bool
+	// Dispersion works out each term's DP, as sorting by it does.
+	Dispersion bool
 	// Limit is how many terms, or 0 for all.
 	Limit int
 }
 
 func (o VocabOptions) check() error {
-	return cmp.Or(checkOrder(o.Sort, "count", "df", "idf", "mean"), notNegative("`VocabOptions.Limit`", o.Limit))
+	return cmp.Or(checkOrder(o.Sort, "count", "df", "idf", "mean", "dp"), notNegative("`VocabOptions.Limit`", o.Limit))
 }
 
 // A VocabTerm is a term of the corpus.
@@ -26,6 +31,9 @@ type VocabTerm struct {
 	DF    int
 	IDF   float64
 	Mean  float64 // its weight, averaged over all N documents
+	// DP is Gries's deviation of proportions, if it was asked for. It is 0 if each document
+	// or group has the term in proportion to its words, and nears 1 as it keeps to one of them.
+	DP float64
 }
 
 // key returns what a term is sorted by, highest first.
@@ -38,6 +46,8 @@ func (o VocabOptions) key(t VocabTerm) float64 {
 		key = t.IDF
 	case "mean":
 		key = t.Mean
+	case "dp":
+		key = -t.DP
 	}
 	if o.Reverse {
 		return -key
@@ -58,9 +68,16 @@ func (c *Corpus) Vocab(ctx context.Context, o VocabOptions) (*Ranking[VocabTerm]
 		if err != nil {
 			return nil, err
 		}
+		dp := make([]float64, st.Size())
+		if o.Dispersion || o.Sort == "dp" {
+			dp, err = dispersion.DP(ctx, usage, c.kept.Documents(), func(term uint32) int64 { return totals[term].Count })
+			if err != nil {
+				return nil, err
+			}
+		}
 		row := func(term uint32) VocabTerm {
-			total := &totals[term]
-			return VocabTerm{Count: total.Count, DF: st.DF(term), IDF: w.IDF(term), Mean: total.Weight.Value() / float64(st.N)}
+			mean := totals[term].Weight.Value() / float64(st.N)
+			return VocabTerm{Count: totals[term].Count, DF: st.DF(term), IDF: w.IDF(term), Mean: mean, DP: dp[term]}
 		}
 		terms := st.Terms()
 		keys := make([]float64, st.Size())

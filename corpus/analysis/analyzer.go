@@ -96,6 +96,7 @@ func (o *Options) fillDefaults(lang *language) {
 func (o Options) clone() Options {
 	o.StopWords = slices.Clone(o.StopWords)
 	o.Exclude = slices.Clone(o.Exclude)
+	o.Names = slices.Clone(o.Names)
 	o.Phrases = slices.Clone(o.Phrases)
 	o.Lemmas = maps.Clone(o.Lemmas)
 	return o
@@ -124,6 +125,6 @@ func (a *Analyzer) SameTerms(b *Analyzer) bool {
 		sameStop = slices.Equal(x.StopWords, y.StopWords)
 	}
 	sameDrops := sameStop && x.Numbers == y.Numbers && slices.Equal(x.Exclude, y.Exclude) &&
-		max(x.MinLength, 1) == max(y.MinLength, 1)
+		slices.Equal(x.Names, y.Names) && max(x.MinLength, 1) == max(y.MinLength, 1)
 	return a.SameSplit(b) && a.SameStems(b) && sameDrops
 }

@@ -89,6 +89,9 @@ func (a *Analyzer) describeDrop() string {
 		words := strings.Join(o.Exclude, ", ")
 		dropped = append(dropped, fmt.Sprintf("%s (%s)", wording.Plural(n, "excluded word"), words))
 	}
+	if len(o.Names) > 0 {
+		dropped = append(dropped, wording.Plural(len(o.Names), "name"))
+	}
 	if o.Numbers == DropNumbers {
 		dropped = append(dropped, "numbers")
 	}

@@ -114,7 +114,7 @@ const (
 
 func (a *Analyzer) newDropList() *dropList {
 	stop := a.listedStopWords()
-	d := &dropList{a: a, words: make(map[string]reach, len(stop)+len(a.opts.Exclude))}
+	d := &dropList{a: a, words: make(map[string]reach, len(stop)+len(a.opts.Exclude)+len(a.opts.Names))}
 
 	// The presets match a stop list as strictly as the tools that they copy.
 	// Otherwise, a user's list with no accent in it was probably typed without
@@ -145,8 +145,19 @@ func (a *Analyzer) newDropList() *dropList {
 			d.add(form, itself|possessive|accented)
 		}
 	}
+	for _, name := range a.opts.Names {
+		d.add(name, itself|possessive)
+	}
 	return d
 }
+
+// AsName returns a form as Options.Names lists it, with no capitals and no 's.
+func (a *Analyzer) AsName(form string) string {
+	return strings.TrimSuffix(a.listKey(a.Normalize(form)), "'s")
+}
+
+// IsFunctionWord reports whether a word is in its language's own stop list, in use or not.
+func (a *Analyzer) IsFunctionWord(word string) bool { return a.functionWords()[word] }
 
 func (a *Analyzer) formsOf(text string) []string {
 	var forms []string
@@ -157,17 +168,17 @@ func (a *Analyzer) formsOf(text string) []string {
 }
 
 func (d *dropList) add(form string, r reach) {
-	d.words[d.key(d.a.Normalize(form))] |= r
+	d.words[d.a.listKey(d.a.Normalize(form))] |= r
 	d.reach |= r
 }
 
-// key returns a word as lists compare it. Case and the kind of apostrophe never
+// listKey returns a word as lists compare it. Case and the kind of apostrophe never
 // matter to a list, even where the options keep them in terms.
-func (d *dropList) key(word string) string {
-	if d.a.opts.Case == Keep {
-		word = d.a.lang.fold(word)
+func (a *Analyzer) listKey(word string) string {
+	if a.opts.Case == Keep {
+		word = a.lang.fold(word)
 	}
-	if d.a.opts.Literal {
+	if a.opts.Literal {
 		word = straighten(word)
 	}
 	return word
@@ -177,7 +188,7 @@ func (d *dropList) has(word string) bool {
 	if len(d.words) == 0 {
 		return false
 	}
-	word = d.key(word)
+	word = d.a.listKey(word)
 	if d.listed(word, itself) {
 		return true
 	}

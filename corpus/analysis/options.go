@@ -32,6 +32,8 @@ type Options struct {
 	StopWords []string `json:"stop_words,omitzero"`
 	// Exclude lists more words to drop, whatever their case and accents.
 	Exclude []string `json:"exclude,omitempty"`
+	// Names lists more again, whose accents do count. query.Settings.Names fills it in.
+	Names []string `json:"names,omitempty"`
 	// MinLength drops words of fewer characters.
 	MinLength int `json:"min_length,omitempty"`
 

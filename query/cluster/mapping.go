@@ -155,6 +155,8 @@ func (c *client) servable(s *query.Settings, m *mark) (*analysis.Analyzer, error
 	switch o := s.Analysis; {
 	case s.GroupBy != "" || s.Merge != "" || s.TopGroups != 0:
 		what = "`Settings.GroupBy`, `Settings.TopGroups` or `Settings.Merge`"
+	case s.Names == "drop":
+		what = "`Settings.Names` drop"
 	case len(s.Meta) > 0:
 		what = "`Settings.Meta` in a question"
 	case o.Ngram.Max > 1 || len(o.Phrases) > 0:

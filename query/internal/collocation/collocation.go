@@ -23,7 +23,7 @@ func MI(together, x, y, span, words float64) float64 {
 type Windows struct {
 	Stats       *vectors.Stats
 	Occurrences *search.Occurrences
-	Size        int // on each side
+	search.Window
 }
 
 // Count counts each term in the windows.
@@ -81,9 +81,9 @@ func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *v
 		parts := ix.Segments()[seg].Parts(local)
 		matches := l.In(doc)
 		// The whole document is read if its terms depend on their neighbours, or if the windows cover much of it.
-		whole := !simple || 8*w.Size*len(matches) > parts.End-parts.Start
+		whole := !simple || 4*(w.Left+w.Right)*len(matches) > parts.End-parts.Start
 		for _, match := range matches {
-			around := search.Widen(match, w.Size, w.Size, parts)
+			around := w.Widen(match, parts)
 			read := around
 			if whole {
 				read = search.Span{Start: parts.Start, End: parts.End}

@@ -65,15 +65,33 @@ func Count(ctx context.Context, u *vectors.Usage, docs bitset.Set) (*Side, error
 	return side, nil
 }
 
-// Top returns the key terms with their G², from the target's to the other side's,
-// and how many there are in all. If limit is above 0, each side gets half of it.
-func Top(ctx context.Context, u *vectors.Usage, target, other *Side, limit int) (top []vectors.Ranked, total int, err error) {
-	scores := make([]float64, u.Stats.Size())
+// SideOf returns the side that has the given count of each term, and is not divided into units.
+func SideOf(u *vectors.Usage, counts []int64, spellings vectors.Source) *Side {
+	side := &Side{Tallies: make([]Tally, len(counts)), spellings: spellings}
+	for term, count := range counts {
+		if u.IsTerm(uint32(term)) {
+			side.Tallies[term].Count = count
+			side.Length += count
+		}
+	}
+	return side
+}
+
+// Keys are the terms of two sides, each with the side that uses it more.
+type Keys struct {
+	usage         *vectors.Usage
+	target, other *Side
+	g2            []float64 // by term
+	more, less    []uint32  // the terms that the target uses more, and less
+}
+
+// Compare scores the terms that either side has at least minCount times, and at least once.
+func Compare(u *vectors.Usage, target, other *Side, minCount int64) *Keys {
+	k := &Keys{usage: u, target: target, other: other, g2: make([]float64, u.Stats.Size())}
 	known := map[[2]int64]float64{} // most terms are rare, and so have the same counts as others
-	var more, less []uint32
 	for term := range u.Stats.Size() {
 		counts := [2]int64{target.Tallies[term].Count, other.Tallies[term].Count}
-		if counts == [2]int64{} || !u.IsListed(term) {
+		if max(counts[0], counts[1]) < max(minCount, 1) || !u.IsListed(term) {
 			continue
 		}
 		score, ok := known[counts]
@@ -81,35 +99,55 @@ func Top(ctx context.Context, u *vectors.Usage, target, other *Side, limit int) 
 			score = G2(counts[0], counts[1], target.Length, other.Length)
 			known[counts] = score
 		}
-		scores[term] = score
+		k.g2[term] = score
 		if score >= 0 {
-			more = append(more, term)
+			k.more = append(k.more, term)
 		} else {
-			less = append(less, term)
+			k.less = append(k.less, term)
 		}
 	}
-	total = len(more) + len(less)
-	limits := [2]int{len(more), len(less)}
-	if limit > 0 && limit < total { // a side with too few leaves its share to the other
-		limits[0] = min(len(more), max((limit+1)/2, limit-len(less)))
+	return k
+}
+
+// Len returns the number of terms.
+func (k *Keys) Len() int { return len(k.more) + len(k.less) }
+
+// G2 returns a term's G², which is negative if the target uses it less.
+func (k *Keys) G2(term uint32) float64 { return k.g2[term] }
+
+// LogRatio returns a term's log ratio.
+func (k *Keys) LogRatio(term uint32) float64 {
+	return LogRatio(k.target.Tallies[term].Count, k.other.Tallies[term].Count, k.target.Length, k.other.Length)
+}
+
+// Top returns the target's terms and then the other side's, each from the greatest strength.
+// If limit is above 0, each side gets half of it.
+func (k *Keys) Top(ctx context.Context, limit int, strength func(term uint32) float64) (top []vectors.Ranked, err error) {
+	limits := [2]int{len(k.more), len(k.less)}
+	if limit > 0 && limit < k.Len() { // a side with too few leaves its share to the other
+		limits[0] = min(len(k.more), max((limit+1)/2, limit-len(k.less)))
 		limits[1] = limit - limits[0]
 	}
-	for i, terms := range [2][]uint32{more, less} {
+	for i, terms := range [2][]uint32{k.more, k.less} {
 		if limits[i] == 0 {
 			continue
 		}
-		size := func(term uint32) float64 { return math.Abs(scores[term]) }
-		ranked, err := u.Top(ctx, terms, limits[i], size, target.spellings, other.spellings)
+		ranked, err := k.usage.Top(ctx, terms, limits[i], strength, k.target.spellings, k.other.spellings)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		top = append(top, ranked...)
 	}
+	return top, nil
+}
+
+// Descending sorts terms from the highest score to the lowest, and ties by their labels.
+func Descending(top []vectors.Ranked, score func(term uint32) float64) []vectors.Ranked {
 	for i := range top {
-		top[i].Score = scores[top[i].Term]
+		top[i].Score = score(top[i].Term)
 	}
 	slices.SortFunc(top, func(a, b vectors.Ranked) int { return topk.ByScore(a.Score, b.Score, a.Label, b.Label) })
-	return top, total, nil
+	return top
 }
 
 // G2 returns the log-likelihood ratio (Dunning, 1993) of a occurrences among m terms

@@ -25,6 +25,8 @@ type Bins struct {
 	// Of has the bin of each document of the index, or -1.
 	Of    []int32
 	Notes []string
+
+	rule binning
 }
 
 // Bin puts the scope's documents into bins by a field. A group's members go by
@@ -37,6 +39,24 @@ func (s *Scope) Bin(f Field, step string) (*Bins, error) {
 	if err != nil {
 		return nil, err
 	}
+	bins.fill(f, values, valueOf, labels, order)
+	return bins, nil
+}
+
+// Categories is Bin with a bin for each value, even if they are numbers or dates.
+func (s *Scope) Categories(f Field) *Bins {
+	values, valueOf := s.valuesToBin(f)
+	bins := &Bins{Categories: true, Notes: s.noteMissing(f, values)}
+	labels := make([]string, len(values))
+	for i, v := range values {
+		labels[i] = v.Value
+	}
+	bins.fill(f, values, valueOf, labels, compareText)
+	return bins
+}
+
+// fill makes the bins, given the label of each value, and the value of each document.
+func (bins *Bins) fill(f Field, values []Value, valueOf []int32, labels []string, order func(a, b string) int) {
 	binOf := map[string]int32{}
 	var unfit []string
 	unfitDocs := 0
@@ -67,7 +87,6 @@ func (s *Scope) Bin(f Field, step string) (*Bins, error) {
 			bins.Of[doc] = binOfValue[value]
 		}
 	}
-	return bins, nil
 }
 
 // valuesToBin is Values for the scope's documents, except that the id of a
@@ -108,7 +127,7 @@ func (bins *Bins) label(field string, values []Value, step string) (labels []str
 		}
 		return labels, compareText, nil
 	}
-	bins.Step = b.step()
+	bins.Step, bins.rule = b.step(), b
 	bins.Notes = append(bins.Notes, notes...)
 	for _, v := range standard {
 		labels = append(labels, b.label(v.Value))

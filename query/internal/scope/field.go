@@ -30,11 +30,14 @@ func Stored(name string) Field { return Field{Name: name, stored: true} }
 // FieldNames returns the names of the stored fields, and then of those that were joined.
 func (s *Scope) FieldNames() ([]string, error) {
 	names, err := s.ix.Fields()
-	names = slices.Clip(names)
+	stored := slices.Clip(names)
+	names = stored
 	for _, a := range s.added {
-		names = append(names, a.name)
+		if !slices.Contains(stored, a.name) {
+			names = append(names, a.name)
+		}
 	}
-	return wording.Distinct(names), err
+	return names, err
 }
 
 // knownFields returns all the fields but the decade. One that was joined hides any other of its name.

@@ -3,15 +3,12 @@ package search
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
-	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/parallel"
-	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/bitset"
 	"github.com/salient-search/salient/query/internal/syntax"
 )
@@ -23,7 +20,9 @@ type Occurrences struct {
 	// Docs has the documents with any, in order, and Counts how many each has.
 	Docs, Counts []uint32
 	Total        int
-	Notes        []string
+	// Varies says that the query matches words that it does not spell out.
+	Varies bool
+	Notes  []string
 
 	searcher *Searcher
 	clauses  []clause // those that count
@@ -44,14 +43,9 @@ func (s *Searcher) Occurrences(ctx context.Context, text string, allForms bool, 
 		oc.Notes = p.query.Hints
 		if oc.Total == 0 {
 			oc.Notes = append(oc.Notes, p.whyNone(text, anywhere)...)
-			return nil
 		}
-		if !p.varies() {
-			return nil
-		}
-		found, err := oc.spellings(ctx)
-		oc.Notes = append(oc.Notes, text+" found "+wording.Some(found, 100))
-		return err
+		oc.Varies = p.varies()
+		return nil
 	})
 	return oc, err
 }
@@ -122,8 +116,8 @@ type Locator struct {
 	finder  finder
 	found   []Span
 
-	companion *Locator // finds what has to be within window words, if anything
-	window    int
+	companion *Locator // finds what has to be in the window, if anything
+	window    Window
 }
 
 func (oc *Occurrences) newLocator(ctx context.Context) *Locator {
@@ -173,64 +167,33 @@ func (p *Plan) varies() bool {
 	})
 }
 
-// spellings lists what the occurrences say, with counts, from the commonest.
-func (oc *Occurrences) spellings(ctx context.Context) ([]string, error) {
-	type word struct {
-		seg  *segment.Segment
-		form uint32
+// Alternatives returns the words and phrases that count as occurrences, in the query's order.
+func (oc *Occurrences) Alternatives() []string {
+	texts := make([]string, len(oc.clauses))
+	for i := range oc.clauses {
+		texts[i] = strings.Clone(oc.clauses[i].Text)
 	}
-	type tally struct {
-		words   map[word]int // most occurrences are one word, which need not be spelt out each time
-		phrases map[string]int
-		forms   []uint32
-	}
-	s := oc.searcher
-	tallies, err := Each(ctx, oc, len(oc.Docs), func(l *Locator, t *tally, i int) {
-		if t.words == nil {
-			t.words, t.phrases = map[word]int{}, map[string]int{}
-		}
-		seg, _ := s.scope.Locate(int(oc.Docs[i]))
-		for _, span := range l.In(int(oc.Docs[i])) {
-			t.forms = seg.Forms(t.forms, span.Start, span.End)
-			if len(t.forms) == 1 {
-				t.words[word{seg, t.forms[0]}]++
-			} else {
-				t.phrases[s.display(seg, t.forms, span)]++
+	return texts
+}
+
+// ByAlternative yields what In returns, each with the number of the first alternative that
+// matches all of it.
+func (l *Locator) ByAlternative(doc int) iter.Seq2[Span, int] {
+	spans := slices.Clone(l.In(doc))
+	alternatives := make([]int, len(spans))
+	seg, local := l.ix.Locate(doc)
+	for i := len(l.clauses) - 1; i >= 0 && len(l.clauses) > 1; i-- {
+		for _, span := range l.finder.ifListed(&l.clauses[i], seg, local) {
+			if at, kept := slices.BinarySearchFunc(spans, span, compareSpans); kept {
+				alternatives[at] = i
 			}
 		}
-	})
-	counts := map[string]int{}
-	for _, t := range tallies {
-		for w, count := range t.words {
-			counts[s.withSymbols(w.seg.Form(w.form))] += count
-		}
-		for phrase, count := range t.phrases {
-			counts[phrase] += count
+	}
+	return func(yield func(Span, int) bool) {
+		for i, span := range spans {
+			if !yield(span, alternatives[i]) {
+				return
+			}
 		}
 	}
-	found := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
-	})
-	for i, text := range found {
-		found[i] = fmt.Sprintf("%s (%d)", text, counts[text])
-	}
-	return found, err
-}
-
-// withSymbols returns a form as a list of terms shows it, but with its # or $.
-func (s *Searcher) withSymbols(form string) string {
-	_, symbols := s.analyzer.CutSymbols(form)
-	return symbols.Before + s.analyzer.Display(form) + symbols.After
-}
-
-// display returns the forms of a span as one phrase, with no punctuation.
-func (s *Searcher) display(seg *segment.Segment, forms []uint32, span Span) string {
-	var text strings.Builder
-	for i, separator := range seg.Separators(nil, span.Start, span.End) {
-		text.WriteString(s.withSymbols(seg.Form(forms[i])))
-		if separator != segment.NoSeparator && i+1 < len(forms) {
-			text.WriteByte(' ')
-		}
-	}
-	return text.String()
 }

@@ -72,7 +72,7 @@ func (m *Model) Notes(ctx context.Context) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		left = append(left, fmt.Sprintf("%s such as %s (`TopicOptions.Names` keep)",
+		left = append(left, fmt.Sprintf("%s such as %s (`Settings.Names` keep)",
 			wording.Plural(len(m.names), "name"), strings.Join(names, ", ")))
 	}
 	if left != nil {

@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -17,26 +16,39 @@ func collocates() Question {
 		Summary: "List the words that keep company with a word or phrase",
 		Help: `List the terms that occur near a query, by logDice: 14 for two words that are
 always together, and 1 less each time that share halves. The query is read as in
-kwic. Stop words fill their places in a window, and --stop none lists them too.`,
+kwic. Stop words fill their places in a window, and --stop none lists them too.
+
+With --versus, list the company that each of two queries keeps more than the
+other, by Dunning's G².`,
 		Example: `salient collocates war
-salient collocates 'free trade' --window 10 --sort mi --min-count 5`,
+salient collocates 'free trade' --window 10 --sort mi --min-count 5
+salient collocates she --versus he --window 0,3`,
 		Formats: []table.Format{table.SVG},
 		Light:   true,
 		Ignores: slices.Concat(weightFlags, groupFlags),
 		Bind: func(f *Flags) Asker {
 			allForms, limit := f.allForms(), f.limit(10, "terms")
-			window := f.number("window", "", query.DefaultWindow, "look `N` words to each side")
+			window := f.window("")
+			versus := f.String("versus", "", "contrast its company with that of this `QUERY`")
 			least := f.number("min-count", "", 0,
-				"leave out terms found near it under `N` times (default 3, or less for a rare query)")
+				"leave out terms found near it under `N` times (default 3, or less for a rare query; 1 with --versus)")
 			sort := f.choice("sort", "log_dice", "sort by this `COLUMN`, highest first: log_dice, mi or together",
 				"log_dice", "mi", "together")
+			f.ignoredIf("with --versus", func(Request) bool { return f.Changed("versus") }, "sort")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-				if err := cmp.Or(window.positive("window"), least.positive("min-count")); err != nil {
+				if err := least.positive("min-count"); err != nil {
 					return nil, err
 				}
-				return askCollocates(ctx, c, r, query.CollocatesOptions{
-					AllForms: *allForms, Window: window.n, MinCount: least.n, Sort: *sort, Limit: limit.n,
-				})
+				o := query.CollocatesOptions{
+					AllForms: *allForms, Left: window.left, Right: window.right, MinCount: least.n, Sort: *sort, Limit: limit.n,
+				}
+				if !f.Changed("versus") {
+					return askCollocates(ctx, c, r, o)
+				}
+				if inChart(r) {
+					o.Limit = limit.or(chartedKeyTerms)
+				}
+				return askVersus(ctx, c, r, *versus, o)
 			}
 		},
 	}

@@ -14,7 +14,7 @@ import (
 // The shared flags, by the step that they shape.
 var (
 	splittingFlags = []string{"like", "lang", "words", "case", "accents", "numbers"}
-	stopFlags      = []string{"stop", "exclude", "min-length"}
+	stopFlags      = []string{"stop", "exclude", "names", "min-length"}
 	stemFlags      = []string{"stem", "lemmas"}
 	ngramFlags     = []string{"ngram", "phrases"}
 	pruningFlags   = []string{"min-df", "max-df", "max-terms"}
@@ -81,6 +81,9 @@ func (f *Flags) applied(o analysis.Options, r Request) analysis.Options {
 	}
 	if skips("exclude") {
 		o.Exclude = nil
+	}
+	if skips("names") {
+		o.Names = nil
 	}
 	if skips("stem") {
 		o.Stem, o.Lemmas = analysis.NoStem, nil

@@ -21,7 +21,7 @@ import (
 func probed(t *testing.T) *index.Index {
 	words := strings.Fields(`the of and tea Tea teas tea's rum tax taxed taxes café cafe 12 twelve well-known well known
 		generous general ox free trade ship harbour king Spain letter winter bread mice mouse`)
-	words = append(words, "free trade", "tea 12 tea", "tea well-known", "tea café")
+	words = append(words, "Dover tea Dover", "free trade", "tea 12 tea", "tea well-known", "tea café")
 	r := rand.New(rand.NewPCG(1, 2))
 	var docs []corpus.Document
 	for i := range 24 {
@@ -114,6 +114,7 @@ var probes = map[string][]string{
 	"where": {"year<1905"}, "matching": {"w5"}, "group-by": {"party"}, "merge": {"party=a"}, "top-groups": {"1"},
 	"doc": {"d3"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
 	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b"},
+	"window": {"1", "0,2"}, "versus": {"rum"}, "lines": {"party"}, "smooth": {"3"},
 	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"}, "near": {"rum"},
 }
 
@@ -135,14 +136,15 @@ func probesOf(flag *pflag.Flag) []string {
 // modes has the ways to put a question that needs flags, or that flags turn into
 // another. Any other question is put with none.
 var modes = map[string][]string{
-	"search":  {"", "--rank cosine", "--rank match", "--count"},
-	"terms":   {"", "--overall"},
-	"kwic":    {"", "--all-forms", "--near rum"},
-	"trend":   {"--by year", "--by doc --all-forms"},
-	"compare": {"--target party=a"},
-	"style":   {"", "--by party --doc d1"},
-	"show":    {"", "--marked"},
-	"topics":  {"-k 9", "-k 9 --by year", "-k 9 --documents", "-k 9 --topic 1"},
+	"search":     {"", "--rank cosine", "--rank match", "--count"},
+	"terms":      {"", "--overall"},
+	"kwic":       {"", "--all-forms", "--near rum", "--tally --all-forms"},
+	"collocates": {"", "--versus rum"},
+	"trend":      {"--by year", "--by doc --all-forms"},
+	"compare":    {"--target party=a"},
+	"style":      {"", "--by party --doc d1"},
+	"show":       {"", "--marked"},
+	"topics":     {"-k 9", "-k 9 --by year", "-k 9 --documents", "-k 9 --topic 1"},
 }
 
 // arguments are tried in turn, since no one query is changed by every flag.
@@ -150,9 +152,11 @@ var arguments = []string{"tea", "tea OR twelve OR cafe OR well OR the", "tax rum
 
 // moot has flags that a question does apply, though not visibly to this corpus.
 var moot = map[string]string{
-	"reuse":          "lang accents",                              // its copies have the same accents
-	"matrix":         "long",                                      // the default in JSON Lines
-	"search --count": "words accents stop exclude lemmas phrases", // every document has the words that they change
+	"reuse":          "lang accents",                                    // its copies have the same accents
+	"matrix":         "long",                                            // the default in JSON Lines
+	"search --count": "words accents stop exclude names lemmas phrases", // every document has the words that they change
+	// No name has the stem of a word that is asked for.
+	"kwic --all-forms": "names", "kwic --tally --all-forms": "names", "trend --by doc --all-forms": "names",
 }
 
 func eachMode(t *testing.T, test func(t *testing.T, q Question, base []string, r Request)) {

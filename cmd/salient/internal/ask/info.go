@@ -205,6 +205,7 @@ func flagsFor(options any) (flags [][2]string) {
 			"min_df":     o.MinDF.String(),
 			"max_df":     o.MaxDF.String(),
 			"exclude":    strings.Join(o.Exclude, ","),
+			"names":      "drop",
 			"stop_words": wording.Plural(len(o.StopWords), "word"),
 			"lemmas":     wording.Plural(len(o.Lemmas), "form"),
 			"phrases":    wording.Plural(len(o.Phrases), "phrase"),

@@ -17,18 +17,26 @@ func kwic() Question {
 		Summary: "Show every occurrence of a word or phrase in context",
 		Help: `Show every occurrence of a query, with the words on each side and the line to
 cite. Plain words are a phrase here, and match as they are written: conservative
-does not find conservation. Put OR between words to find each of them.`,
+does not find conservation. Put OR between words to find each of them.
+
+With --tally, list the distinct matches of a pattern such as "she was *". With
+-o FILE.svg, draw where in each text the query occurs, in a colour for each
+alternative; -n is then the number of documents.`,
 		Example: `salient kwic 'civil war' --sort left
 salient kwic reform --all-forms --sample 100 --seed 7 -o sample.xlsx
-salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
+salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker
+salient kwic '"* of the people"' --tally
+salient kwic 'Darcy|Wickham' novel.txt -o where.svg`,
+		Formats: []table.Format{table.SVG},
 		Light:   true,
 		Ignores: slices.Concat(ngramFlags, pruningFlags, weightFlags),
 		Bind: func(f *Flags) Asker {
 			k := &concordance{
 				docs:     f.docs(),
 				allForms: f.asWritten(),
+				tally:    f.Bool("tally", false, "list each distinct match with its count, and no lines (20 by default)"),
 				near:     f.String("near", "", "keep only the lines that have this `WORD`, in any form, within the window"),
-				window:   f.number("window", "", query.DefaultWindow, "look `N` words to each side for --near"),
+				window:   f.window(", for --near"),
 				width:    f.number("width", "", query.DefaultWidth, "show up to `N` characters on each side"),
 				sort:     f.choice("sort", "", "sort by the words on this `SIDE`: left or right", "left", "right"),
 				sample:   f.number("sample", "", 0, "draw `N` occurrences at random"),
@@ -40,32 +48,72 @@ salient kwic homie --where 'speaker=Marge*' -A 1 --fields speaker`,
 				fields:   f.citingFields(),
 			}
 			f.ignoredIf("without --near", func(Request) bool { return *k.near == "" }, "window")
+			lineFlags := []string{"width", "sort", "sample", "seed", "after", "before", "skip", "fields"}
+			f.ignoredIf("with --tally", func(Request) bool { return *k.tally }, lineFlags...)
+			f.ignoredIf("on a chart", inChart, lineFlags...)
 			return k.ask
 		},
 	}
 }
 
 type concordance struct {
-	window, width, sample, seed, after, before, limit, skip *number
+	width, sample, seed, after, before, limit, skip *number
 
-	docs     *[]string
-	allForms *bool
-	near     *string
-	sort     *string
-	fields   *fields
-	sourced  bool // a row names the member of its group that it is from
+	docs            *[]string
+	allForms, tally *bool
+	window          *window
+	near            *string
+	sort            *string
+	fields          *fields
+	sourced         bool // a row names the member of its group that it is from
 }
 
 func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-	if err := cmp.Or(k.window.positive("window"), k.width.positive("width"), k.sample.positive("sample")); err != nil {
+	switch {
+	case *k.tally:
+		return k.askTally(ctx, c, r)
+	case inChart(r):
+		return k.askDispersion(ctx, c, r)
+	}
+	return k.askLines(ctx, c, r)
+}
+
+// options returns those that choose occurrences, whatever is then made of them.
+func (k *concordance) options() query.KwicOptions {
+	return query.KwicOptions{
+		Docs: *k.docs, AllForms: *k.allForms, Near: *k.near, Left: k.window.left, Right: k.window.right, Limit: k.limit.n,
+	}
+}
+
+// found says how many occurrences there are, and in how many documents.
+func (k *concordance) found(c *query.Corpus, r Request, occurrences, docs int) string {
+	text := fmt.Sprintf("%s of %s in %s", wording.Plural(occurrences, "occurrence"), r.Argument, wording.Plural(docs, unitName(c)))
+	if *k.near != "" {
+		text += ", with " + *k.near + " " + k.window.within()
+	}
+	return text
+}
+
+// method says what counted as an occurrence.
+func (k *concordance) method(r Request) string {
+	text := occurring(r.Argument, *k.allForms)
+	if *k.near != "" {
+		text += " Only those with " + *k.near + " " + k.window.within() + ", in any of its forms, were kept."
+	}
+	return text
+}
+
+func (k *concordance) askLines(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
+	if err := cmp.Or(k.width.positive("width"), k.sample.positive("sample")); err != nil {
 		return nil, err
 	} else if k.seed.given && !k.sample.given {
 		return nil, Usagef("--seed decides a sample, and none is drawn; add --sample N")
 	}
-	lines, err := c.Kwic(ctx, r.Argument, query.KwicOptions{
-		Docs: *k.docs, AllForms: *k.allForms, Width: k.width.n, Sort: *k.sort, Sample: k.sample.n, Seed: uint64(k.seed.n),
-		Before: k.before.n, After: k.after.n, Skip: k.skip.n, Limit: k.limit.n, Near: *k.near, Window: k.window.n,
-	})
+	o := k.options()
+	o.Width, o.Before, o.After = k.width.n, k.before.n, k.after.n
+	o.Sort, o.Skip = *k.sort, k.skip.n
+	o.Sample, o.Seed = k.sample.n, uint64(k.seed.n)
+	lines, err := c.Kwic(ctx, r.Argument, o)
 	if err != nil {
 		return nil, err
 	}
@@ -78,16 +126,8 @@ func (k *concordance) ask(ctx context.Context, c *query.Corpus, r Request) (*Ans
 			{Name: "match", Kind: table.MatchColumn},
 			{Name: "right", Kind: table.AfterColumn},
 		},
-		Rows: func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
-		Caption: fmt.Sprintf("%s of %s in %s", wording.Plural(lines.Total, "occurrence"), r.Argument,
-			wording.Plural(lines.Docs, unitName(c))),
-		Notes: lines.Notes,
-	}
-	a.Method = occurring(r.Argument, *k.allForms)
-	if *k.near != "" {
-		company := fmt.Sprintf("with %s within %s", *k.near, wording.Plural(k.window.n, "word"))
-		a.Caption += ", " + company
-		a.Method += " Only those " + company + ", in any of its forms, were kept."
+		Rows:    func(emit Emit) error { return k.emit(emit, lines, r.Format == table.JSON) },
+		Caption: k.found(c, r, lines.Total, lines.Docs), Method: k.method(r), Notes: lines.Notes,
 	}
 	drawn := lines.Total
 	if k.sample.given && k.sample.n < drawn {

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,8 +93,13 @@ func (f *Form) statement(c Corpus, r Request, a *Answer) string {
 	if a.Words != nil {
 		words = *a.Words
 	}
-	if analyzer, err := analysis.New(f.flags.applied(words, r)); err == nil { // the corpus has checked them
+	words = f.flags.applied(words, r)
+	if analyzer, err := analysis.New(words); err == nil { // the corpus has checked them
 		sentences = append(sentences, analyzer.Describe())
+	}
+	if words.Names != nil {
+		sentences = append(sentences, fmt.Sprintf("A name was a word, other than a function word, that had a capital in "+
+			"at least %d%% of its uses in mid-sentence, in the whole corpus.", query.NamePercent))
 	}
 	if a.Method != "" {
 		sentences = append(sentences, a.Method)

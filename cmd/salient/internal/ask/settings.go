@@ -50,7 +50,10 @@ func BindDefaults(f *Flags) *Settings {
 
 // BindSettings declares all the settings.
 func BindSettings(f *Flags) *Settings {
-	s := BindDefaults(f)
+	s := &Settings{flags: f}
+	f.Group(WordFlags, s.bindWords)
+	f.Group(WordFlags, s.bindNames)
+	f.Group(WeightFlags, s.bindWeights)
 	f.Group(DocumentFlags, s.bindDocuments)
 	return s
 }
@@ -141,6 +144,15 @@ func (s *Settings) bindWords() {
 		func(q *query.Settings, v string) error { return q.Analysis.MaxDF.Set(v) })
 	s.add("max-terms", "N", "keep only the commonest terms",
 		func(q *query.Settings, v string) error { return setCount(&q.Analysis.MaxTerms, v) })
+}
+
+// bindNames declares a setting that no index keeps, since each new text may change the names.
+func (s *Settings) bindNames() {
+	s.add("names", "keep|drop", "keep or drop the words that nearly always have a capital in mid-sentence "+
+		"(default keep, except in the topics of books)", func(q *query.Settings, v string) error {
+		q.Analysis.Names = nil
+		return setText(&q.Names, strings.ToLower(v))
+	})
 }
 
 // bindExclude declares a flag whose values together replace the index's list.

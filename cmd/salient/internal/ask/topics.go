@@ -38,7 +38,6 @@ salient topics --documents -o topics.csv`,
 // topicFlags are the values of the flags of topics.
 type topicFlags struct {
 	k, seed, piece, limit, topic *number
-	names                        *string
 	stability, documents         bool
 	by, step                     string
 	fields                       *fields
@@ -56,7 +55,6 @@ func bindTopics(f *Flags) Asker {
 	t.fields = f.citingFields()
 	t.seed = f.number("seed", "", 0, "start from the random choices with this `NUMBER` (default 0)")
 	t.piece = f.number("piece", "", query.TopicPiece, "cut long texts into even pieces of up to `N` terms")
-	t.names = f.choice("names", "", "keep or drop capitalised words (default drop in books, keep elsewhere)", "keep", "drop")
 
 	f.ignoredIf("without --by", func(Request) bool { return t.by == "" }, "step")
 	f.ignoredIf("with --documents or --by", func(r Request) bool { return t.documents && !inChart(r) || t.by != "" }, "limit")
@@ -97,7 +95,7 @@ func (t *topicFlags) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 	}
 	progress, done := r.progress("finding topics")
 	m, err := c.Topics(ctx, query.TopicOptions{
-		K: t.k.n, Seed: uint64(t.seed.n), Piece: t.piece.n, Names: *t.names, Progress: progress,
+		K: t.k.n, Seed: uint64(t.seed.n), Piece: t.piece.n, Progress: progress,
 	})
 	done()
 	if err != nil {

@@ -1,16 +1,12 @@
 package ask
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/salient-search/salient/cmd/salient/internal/chart"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
-	"github.com/salient-search/salient/corpus"
-	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/query"
 )
 
@@ -22,6 +18,7 @@ func trend() Question {
 any other field. The query is read as in kwic. With -o FILE.svg it is drawn.`,
 		Example: `salient trend slavery --by year
 salient trend slavery --query tariff --by year --step decade -o trend.svg
+salient trend freedom --by year --lines party --smooth 9 -o parties.svg
 salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
 		Formats: []table.Format{table.SVG},
 		Ignores: slices.Concat(ngramFlags, pruningFlags, weightFlags),
@@ -31,9 +28,14 @@ salient trend 'Darcy OR Bingley' --by doc novel.txt --split '^Chapter \d+'`,
 			f.StringVar(&o.Step, "step", "", fmt.Sprintf("the `WIDTH` of a slice: day, month, year, "+
 				"decade or a number (default the finest that gives up to %d)", query.MaxPoints))
 			more := f.StringArray("query", nil, "count this `QUERY` too, as another line; repeatable")
+			f.StringVar(&o.Lines, "lines", "", "count each value of this `FIELD` apart, as a line of its own")
+			smooth := f.number("smooth", "", 0, "add a moving mean that is `N` steps wide")
 			allForms := f.asWritten()
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
-				o.AllForms = *allForms
+				if smooth.given && smooth.n < 2 {
+					return nil, Usagef("--smooth is %d, and a mean takes at least two steps; give 2 or more", smooth.n)
+				}
+				o.AllForms, o.Smooth = *allForms, smooth.n
 				return askTrend(ctx, c, append([]string{r.Argument}, *more...), o, r)
 			}
 		},
@@ -64,24 +66,42 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 		},
 		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
 		Method: occurring(strings.Join(queries, " or of "), o.AllForms) +
-			" Occurrences were counted " + slicedBy(t.Field, t.Step) + ", and " + t.Formula + ".",
+			" Occurrences were counted " + trendSlices(t) + ", and " + t.Formula + ".",
+	}
+	if o.Lines != "" {
+		a.Columns = slices.Insert(a.Columns, 1, table.Column{Name: "line"})
+	}
+	if o.Smooth > 0 {
+		a.Columns = append(a.Columns, table.Column{Name: "smoothed", Kind: table.FloatColumn})
 	}
 	a.Rows = func(emit Emit) error {
+		var row []table.Cell
 		for _, p := range t.Points {
-			err := emit(valueCell(p.Value, r.forSheets()), table.Text(p.Query), table.Int(p.Count), table.Int(p.Words),
-				table.Float(p.PerMillion), table.Int(p.Docs))
-			if err != nil {
+			row = append(row[:0], valueCell(p.Value, r.forSheets()))
+			if o.Lines != "" {
+				row = append(row, valueCell(p.Line, r.forSheets()))
+			}
+			row = append(row, table.Text(p.Query), table.Int(p.Count), table.Int(p.Words), table.Float(p.PerMillion),
+				table.Int(p.Docs), table.Float(p.Smoothed))
+			if err := emit(row[:len(a.Columns)]...); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	a.Chart = func() ([]byte, error) { return drawTrend(t, r), nil }
+	a.Chart = func() ([]byte, error) { return drawTrend(t, o.Smooth > 0, r), nil }
 	return a, nil
 }
 
 func trendTitle(t *query.Trend) string {
-	return strings.Join(t.Queries, ", ") + " " + slicedBy(t.Field, t.Step)
+	return strings.Join(t.Queries, ", ") + " " + trendSlices(t)
+}
+
+func trendSlices(t *query.Trend) string {
+	if t.LineField == "" {
+		return slicedBy(t.Field, t.Step)
+	}
+	return slicedBy(t.Field, t.Step) + ", for each " + t.LineField
 }
 
 func slicedBy(field, step string) string {
@@ -89,34 +109,4 @@ func slicedBy(field, step string) string {
 		return "by " + field + " (step: " + step + ")"
 	}
 	return "by " + field
-}
-
-// fewCategories is the most that are drawn as bars. More are likely to be a sequence, such as chapters.
-const fewCategories = 12
-
-func drawTrend(t *query.Trend, r Request) []byte {
-	caption := r.caption(trendTitle(t), "per million words", t.Formula)
-	steps := slices.Collect(slices.Chunk(t.Points, len(t.Queries)))
-	if t.Categories && len(steps) <= fewCategories && len(t.Queries) == 1 {
-		bars := make([]chart.Term, len(t.Points))
-		for i, p := range t.Points {
-			bars[i] = chart.Term{Text: p.Value, Score: p.PerMillion}
-		}
-		return chart.Bars(caption, bars)
-	}
-	if t.Categories && len(steps) > query.MaxPoints {
-		shown := fmt.Sprintf("Showing the %d of %s with most words.", query.MaxPoints, wording.Plural(len(steps), "value"))
-		caption.Method += ". " + shown
-		caption.Omitted(shown)
-		slices.SortStableFunc(steps, func(a, b []query.Point) int { return cmp.Compare(b[0].Words, a[0].Words) })
-		steps = steps[:query.MaxPoints]
-		slices.SortFunc(steps, func(a, b []query.Point) int { return corpus.Compare(a[0].Value, b[0].Value) })
-	}
-	labels, lines := make([]string, len(steps)), make([]chart.Line, len(t.Queries))
-	for i, points := range steps {
-		for q, p := range points {
-			labels[i], lines[q].Name, lines[q].Values = p.Value, p.Query, append(lines[q].Values, p.PerMillion)
-		}
-	}
-	return chart.Trend(caption, t.Field, labels, lines)
 }

@@ -14,16 +14,21 @@ func vocab() Question {
 		Help: `List the corpus's terms, each with its count, the number of documents that hold
 it (df), its idf, and its mean weight. With -o the list is complete.`,
 		Example: `salient vocab --sort mean -n 30
-salient vocab --stop none --stem none -o words.csv`,
+salient vocab --stop none --stem none -o words.csv
+salient vocab --sort dp --reverse --min-df 20`,
 		Light:   true,
 		Ignores: bm25Flags,
 		Bind: func(f *Flags) Asker {
 			limit := f.limit(10, "terms")
-			sort := f.choice("sort", "count", "sort by this `COLUMN`, highest first: count, df, idf or mean", "count",
-				"df", "idf", "mean")
-			reverse := f.Bool("reverse", false, "put the lowest first")
+			sort := f.choice("sort", "count", "sort by this `COLUMN`: count, df, idf or mean, highest first, or dp, lowest first",
+				"count", "df", "idf", "mean", "dp")
+			reverse := f.Bool("reverse", false, "turn that order around")
+			var dispersion bool
+			f.dispersion(&dispersion)
 			return func(ctx context.Context, c *query.Corpus, _ Request) (*Answer, error) {
-				return askVocab(ctx, c, query.VocabOptions{Sort: *sort, Reverse: *reverse, Limit: limit.n})
+				return askVocab(ctx, c, query.VocabOptions{
+					Sort: *sort, Reverse: *reverse, Dispersion: dispersion || *sort == "dp", Limit: limit.n,
+				})
 			}
 		},
 	}
@@ -42,20 +47,25 @@ func askVocab(ctx context.Context, c *query.Corpus, o query.VocabOptions) (*Answ
 			{Name: "idf", Kind: table.FloatColumn},
 			{Name: "mean", Kind: table.FloatColumn},
 		},
-		Rows: func(emit Emit) error {
-			row := make([]table.Cell, 0, 5)
-			for _, t := range ranking.Rows {
-				err := emit(append(row, table.Text(t.Term), table.Int(t.Count), table.Int(t.DF), table.Float(t.IDF),
-					table.Float(t.Mean))...)
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		},
 		Caption: "mean = the average over all documents of " + ranking.Formula,
 		Method:  weighing(ranking.Formula, c.Settings()) + " Its mean is the average of its weights over all documents.",
 		Notes:   ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
+	}
+	if o.Dispersion {
+		a.Columns = append(a.Columns, table.Column{Name: "dp", Kind: table.FloatColumn})
+		a.Caption += "; " + dpFormula
+		a.Method += " " + dpMethod("the "+unitName(c)+"s")
+	}
+	a.Rows = func(emit Emit) error {
+		row := make([]table.Cell, 0, 6)
+		for _, t := range ranking.Rows {
+			row = append(row[:0], table.Text(t.Term), table.Int(t.Count), table.Int(t.DF), table.Float(t.IDF),
+				table.Float(t.Mean), table.Float(t.DP))
+			if err := emit(row[:len(a.Columns)]...); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	for i := range a.Columns {
 		a.Columns[i].Bar = a.Columns[i].Name == o.Sort

@@ -1,5 +1,5 @@
 // Package chart draws results as self-contained SVG: [Panels], [Bars],
-// [TwoSided], [Cloud], [HeatMap] and [Trend].
+// [TwoSided], [Cloud], [HeatMap], [Dispersion] and [Trend].
 //
 // Each returns a whole document, and the same one for the same data. None
 // fails: a chart with nothing to draw says so, as does one that had to leave

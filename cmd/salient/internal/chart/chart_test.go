@@ -234,13 +234,13 @@ func TestTrendSpacesSteps(t *testing.T) {
 	for steps, want := range map[string]float64{
 		"1900 1910 1940": 0.25, "2020-01-01 2020-01-02 2020-01-11": 0.1, "1969-12 1970-01 1970-02": 0.5, "1 b 9": 0.5,
 	} {
-		dots := marks(t, Trend(Caption{}, "x", strings.Fields(steps), []Line{{"tea", []float64{1, 2, 3}}}), "circle")
+		dots := marks(t, Trend(Caption{}, "x", strings.Fields(steps), []Line{{Name: "tea", Values: []float64{1, 2, 3}}}), "circle")
 		from := dots[0].number("cx")
 		if got := (dots[1].number("cx") - from) / (dots[2].number("cx") - from); math.Abs(got-want) > 0.001 {
 			t.Errorf("%s: the second is %g along, want %g", steps, got, want)
 		}
 	}
-	path := marks(t, Trend(Caption{}, "x", strings.Fields("1 2 3 4"), []Line{{"tea", []float64{1, 2, math.NaN(), 3}}}), "path")[0]
+	path := marks(t, Trend(Caption{}, "x", strings.Fields("1 2 3 4"), []Line{{Name: "tea", Values: []float64{1, 2, math.NaN(), 3}}}), "path")[0]
 	if d := path.attrs["d"]; strings.Count(d, "M") != 2 || strings.Count(d, "L") != 1 {
 		t.Errorf("a missing value leaves no gap in %s", d)
 	}

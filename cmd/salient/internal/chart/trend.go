@@ -14,6 +14,8 @@ import (
 type Line struct {
 	Name   string
 	Values []float64 // one for each step; a missing one leaves a gap
+	// Smoothed, if not nil, is what the line runs through. Values are then faint dots.
+	Smoothed []float64
 }
 
 // dashes tell lines apart once the colours have run out.
@@ -73,6 +75,14 @@ func (l Line) at(step int) float64 {
 		return math.NaN()
 	}
 	return l.Values[step]
+}
+
+// drawn returns the height of the line itself at a step.
+func (l Line) drawn(step int) float64 {
+	if step < len(l.Smoothed) && known(l.Smoothed[step]) {
+		return l.Smoothed[step]
+	}
+	return l.at(step)
 }
 
 func (l Line) tooltip(step string, y float64) string { return l.Name + ", " + step + ": " + figure(y) }
@@ -171,8 +181,8 @@ func (p plot) drawCategories(c *canvas, steps []string) {
 	c.y += room + 14
 }
 
-// drawLine draws the i-th line. Its points show as dots where they are few or
-// stand alone, and otherwise are there unseen, for their tooltips.
+// drawLine draws the i-th line. Its points show as dots where they are few, stand
+// alone or lie off a smoothed line, and otherwise are there unseen, for their tooltips.
 func (p plot) drawLine(c *canvas, i int, l Line, steps []string) {
 	order := make([]int, len(steps))
 	for j := range order {
@@ -188,7 +198,7 @@ func (p plot) drawLine(c *canvas, i int, l Line, steps []string) {
 			if has(k - 1) {
 				command = 'L'
 			}
-			path = fmt.Appendf(path, "%c%.1f %.1f", command, p.xAt(j), p.yAt(l.at(j)))
+			path = fmt.Appendf(path, "%c%.1f %.1f", command, p.xAt(j), p.yAt(l.drawn(j)))
 		}
 	}
 	c.mark(data("term", l.Name), l.Name, func() { c.printf(`<path d="%s" %s/>`, path, lineStroke(i)) })
@@ -196,13 +206,16 @@ func (p plot) drawLine(c *canvas, i int, l Line, steps []string) {
 		if !has(k) {
 			continue
 		}
-		opacity := 0
-		if len(steps) <= 40 || !has(k-1) && !has(k+1) {
+		radius, opacity := 3.0, 0.0
+		switch {
+		case l.Smoothed != nil:
+			radius, opacity = 2.5, 0.35
+		case len(steps) <= 40 || !has(k-1) && !has(k+1):
 			opacity = 1
 		}
 		c.mark(data("term", l.Name)+data("value", steps[j]), l.tooltip(steps[j], l.at(j)), func() {
-			c.printf(`<circle cx="%.1f" cy="%.1f" r="3" fill-opacity="%d" %s/>`, p.xAt(j), p.yAt(l.at(j)), opacity,
-				seriesFill(i%len(palette)))
+			c.printf(`<circle cx="%.1f" cy="%.1f" r="%g" fill-opacity="%g" %s/>`, p.xAt(j), p.yAt(l.at(j)), radius,
+				opacity, seriesFill(i%len(palette)))
 		})
 	}
 }

@@ -21,7 +21,7 @@ func panelsOf(lines []Line) (panels []Panel) {
 func TestTrendsShareOneScale(t *testing.T) {
 	long := append([]string{"tariff", "duty"}, strings.Repeat("w", 60))
 	svg := Trends(Caption{}, "party", []string{"d", "r"}, []Panel{
-		{Line{"Topic 1", []float64{40, 20}}, long}, {Line{"Topic 2", []float64{10, 5}}, nil},
+		{Line{Name: "Topic 1", Values: []float64{40, 20}}, long}, {Line{Name: "Topic 2", Values: []float64{10, 5}}, nil},
 	})
 	check(t, svg)
 	columns := marks(t, svg, "rect")
