@@ -110,6 +110,11 @@ func (b *bench) version(engine string) (string, error) {
 		return output("", b.sklearn("version")...)
 	case numpy:
 		return output("", b.numpy("version")...)
+	case tomotopy:
+		return output("", b.topicPeer("version")...)
+	case mallet:
+		_, err := exec.LookPath(filepath.Join(b.peers, "topics/bin/mallet")) // it does not tell its version
+		return "MALLET", err
 	case simText:
 		_, err := exec.LookPath(simText) // it does not tell its version
 		return simText, err

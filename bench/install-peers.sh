@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Lucene with a JDK, and scikit-learn, from conda-forge into the folder that PEERS names.
+# Installs Lucene with a JDK, scikit-learn, MALLET and tomotopy into the folder that PEERS names.
 set -eu
 : "${PEERS:?set PEERS to the folder to install into}"
 
@@ -11,6 +11,8 @@ create() {
 
 create opensearch opensearch=3.5.0 openjdk=25 # holds Lucene 10.3.2
 create python python scikit-learn scipy openpyxl
+create topics mallet=2.0.8 python=3.12 pip scikit-learn scipy
+"$PEERS/topics/bin/python" -m pip install --quiet tomotopy # conda-forge lacks it
 
 command -v sqlite3 >/dev/null && command -v Rscript >/dev/null && command -v pdftotext >/dev/null && command -v sim_text >/dev/null ||
 	echo "also needed, from Debian: apt-get install sqlite3 r-cran-tidytext poppler-utils similarity-tester" >&2

@@ -37,6 +37,18 @@ func (b *bench) jobs() (jobs []job) {
 	if b.uses(salient) {
 		add("reuse/large", "Style and reuse", b.largeReuse)
 	}
+	topicSets := []string{"articles"}
+	if b.labelled != "" {
+		topicSets = []string{"labelled", "sentences", "articles"}
+	}
+	for _, set := range topicSets {
+		for _, k := range []int{10, 100} {
+			add(fmt.Sprintf("topics/%s/%d", set, k), "Topics", func() []row { return b.topics(set, k) })
+		}
+	}
+	if b.uses(salient) {
+		add("topics/large", "Topics", b.largeTopics)
+	}
 	each("agree/style", "Greatest difference from the peer's values", b.agreeOnStyle, "cosine", "burrows")
 	if b.small != "" {
 		for _, a := range agreements {

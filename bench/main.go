@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,numpy,sim_text"
+const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,numpy,sim_text,tomotopy,mallet"
 
 // bench holds a run's settings, and what it has made so far.
 type bench struct {
@@ -25,7 +25,8 @@ type bench struct {
 	peers, program, profile     string
 	lang                        string
 	seed                        uint64
-	large                       int
+	labelled                    string
+	large, topicSeeds           int
 	slow                        bool
 	engines                     []string
 
@@ -55,6 +56,8 @@ func run() error {
 	flag.StringVar(&b.work, "work", filepath.Join(os.TempDir(), "salient-bench"), "`folder` that keeps the workloads and indexes")
 	flag.StringVar(&b.small, "small", "", "`folder` of a few hundred .txt files, for the jobs that take a corpus as it is")
 	flag.StringVar(&b.judged, "judged", "", "`folder` of judged collections in BEIR's layout, for the quality job")
+	flag.StringVar(&b.labelled, "labelled", "", "CSV `file` of labels and texts, for the topics jobs")
+	flag.IntVar(&b.topicSeeds, "topic-seeds", 2, "number of seeds for each topic model")
 	flag.StringVar(&b.peers, "peers", os.Getenv("PEERS"), "`folder` that install-peers.sh filled (default $PEERS)")
 	flag.StringVar(&b.program, "salient", "", "salient `program` to time, in place of a fresh build")
 	flag.StringVar(&b.profile, "cpuprofile", "", "`file` for a profile of salient in the last job of queries")
@@ -83,8 +86,8 @@ func run() error {
 		return nil
 	case b.corpus == "":
 		return errors.New("no corpus: give -corpus a folder of long texts")
-	case b.peers == "" && len(b.using(lucene, sklearn, numpy)) > 0:
-		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave lucene, sklearn and numpy out of -engines")
+	case b.peers == "" && len(b.using(lucene, sklearn, numpy, tomotopy, mallet)) > 0:
+		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave its peers out of -engines")
 	}
 	for _, path := range []*string{&b.corpus, &b.work} {
 		if *path, err = filepath.Abs(*path); err != nil {

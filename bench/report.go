@@ -46,6 +46,7 @@ const (
 	under                   // ours is below the bound
 	atLeast                 // ours ÷ theirs is at least the bound
 	near                    // ours is no further below theirs than the bound
+	noLess                  // ours is at least theirs, whatever their signs
 )
 
 type row struct {
@@ -86,6 +87,8 @@ func (r row) judge() (ratio, target, verdict string) {
 		target, met = fmt.Sprintf("≥ %g×", bound), quotient >= bound
 	case near:
 		target, met = fmt.Sprintf("within %g", bound), ours >= theirs-bound
+	case noLess:
+		target, met = "no less", ours >= theirs
 	case under:
 		target, met = fmt.Sprintf("< %g%s", bound*r.unit.scale, r.unit.name), ours < bound
 	}
@@ -93,7 +96,7 @@ func (r row) judge() (ratio, target, verdict string) {
 		ratio = digits(quotient) + "×"
 	}
 	switch {
-	case bound == 0:
+	case bound == 0 && r.goal.kind != noLess:
 		return ratio, "", ""
 	case math.IsNaN(ours), r.goal.kind != under && math.IsNaN(theirs):
 		return ratio, target, ""
