@@ -5,8 +5,10 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A growthCase is an odd input on which time or memory could run away. It is run at
@@ -25,6 +27,14 @@ var growthCases = []growthCase{
 	{"fields", "`info` on 10,000 rows, each with its own field", 10_000, writeSparseRows, []string{"info"}},
 	{"words", "Indexing a file of 466,000 distinct words", 466_000, writeDistinctWords, nil},
 	{"letter", "Indexing a gzip of one letter, 39 MB unpacked", 39_000_000, writeOneLetter, nil},
+	{"near", "The most words that may be near each other, in 2,000 rows", 2000, writeRows(anyText),
+		[]string{"search", `"` + strings.Repeat("the ", 32) + `"~100000`}},
+	{"patterns", "A phrase of the most broad wildcards, in 2,000 rows", 2000, writeRows(anyText),
+		[]string{"search", `"` + strings.Repeat("*e* ", 32) + `"`}},
+	{"copies", "`similar -n 1` on 20,000 identical rows", 20_000, writeRows(shortLetter),
+		[]string{"similar", "-n", "1", "--format", "tsv"}},
+	{"near-copies", "`duplicates` on 5,000 near copies", 5000, writeRows(editedLetter),
+		[]string{"duplicates", "--format", "tsv"}},
 }
 
 // growth compares a case's times at the two sizes, and its memory with what
@@ -116,4 +126,41 @@ func writeOneLetter(dir string, n int) (paths []string, largest int, err error) 
 	}
 	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "letter.txt.gz"), packed.Bytes(), 0o644))
 	return []string{"letter.txt.gz"}, n, err
+}
+
+// writeRows returns a writer of a table, each of whose rows has the words that row draws.
+func writeRows(row func(*rand.Rand) []string) func(dir string, n int) ([]string, int, error) {
+	return func(dir string, n int) ([]string, int, error) {
+		r := rand.New(rand.NewPCG(1, 1))
+		table := []byte("text\n")
+		for range n {
+			table = fmt.Appendln(table, strings.Join(row(r), " "))
+		}
+		return []string{"rows.csv"}, 0, os.WriteFile(filepath.Join(dir, "rows.csv"), table, 0o644)
+	}
+}
+
+func anyText(r *rand.Rand) (words []string) {
+	for range 100 {
+		words = append(words, "the", fmt.Sprint("e", r.IntN(50_000)))
+	}
+	return words
+}
+
+func formLetter(*rand.Rand) (words []string) {
+	for i := range 150 {
+		words = append(words, fmt.Sprint("w", i))
+	}
+	return words
+}
+
+func shortLetter(r *rand.Rand) []string { return formLetter(r)[:20] }
+
+// editedLetter is the form letter with three of its words changed.
+func editedLetter(r *rand.Rand) []string {
+	words := formLetter(r)
+	for range 3 {
+		words[r.IntN(len(words))] = fmt.Sprint("x", r.IntN(5000))
+	}
+	return words
 }
