@@ -280,12 +280,14 @@ func (w *Writer) Commit(manifest []byte) error {
 		return err
 	}
 	var size int64
-	measure := func(tx *bolt.Tx) error {
-		size = tx.Size()
-		return nil
+	measure := func() error {
+		return w.db.View(func(tx *bolt.Tx) error {
+			size = tx.Size()
+			return nil
+		})
 	}
 	return w.steps(
-		func() error { return w.db.View(measure) },
+		measure,
 		w.closeDB,
 		func() error { return w.finish(size) },
 		func() error { return replace(w.temp, w.path) },
