@@ -93,7 +93,8 @@ function drawFrame(view, corpus, how) {
     shown = view;
     fill(results);
     const unfocused = document.activeElement === document.body;
-    if (!get("q") && unfocused && how !== "history") controls.querySelector(".query")?.focus();
+    const roomy = innerWidth > 640; // on a phone, the keyboard would cover the view
+    if (!get("q") && unfocused && roomy && how !== "history") controls.querySelector(".query")?.focus();
   }
   showState(controls, how);
   showState(panel, how);
@@ -115,9 +116,6 @@ function drawTabs(view) {
   const listed = current.views.filter((other) => !other.unlisted);
   refill(byId("sections"), sections.map(sectionTab));
   refill(byId("views"), listed.length > 1 && !view.unlisted && listed.map(viewTab));
-  for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
-    tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 3;
-  }
 }
 
 function show({ how, content }) {
