@@ -83,6 +83,9 @@ func (s *server) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	defer site.Close()
+	if err := s.reading.unusedEncoding(); err != nil { // only now have the settings read their lists
+		return err
+	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	if isTerminal(os.Stderr) {

@@ -84,6 +84,9 @@ func followingTerms(b *tab) {
 		{"view=compare&doc=d&group-by=party", "svg a", "freedom", "66 occurrences of freedom in 1 group"},
 		{"view=collocates&q=tariff&window=2", "a.term", "cause", "12 occurrences of tariff in 6 documents, with cause"},
 		{"view=trend&q=tariff&step=decade", "svg a", "1910", "6 occurrences of tariff in 1 document"},
+		{"view=trend&q=freedom&step=decade&lines=party", `svg a:has([data-term=d])`, "1900", "2 occurrences of freedom in 1 d"},
+		{"view=collocates&q=tariff&versus=terrorists&window=0,1", "svg a", "fled", "12 occurrences of terrorists"},
+		{"view=dispersion&q=tariff|ships", `svg a:has([data-doc=s1905])`, "", "2 occurrences of "},
 		{"view=trend&q=tariff&by=who", "svg a", "Adams, John", "4 occurrences of tariff in 2 documents"},
 	} {
 		b.visit(c.view)
@@ -170,6 +173,10 @@ func takingAdvice(b *tab) {
 	b.visit("view=kwic&q=tariffs")
 	b.follow(".notes a", "All its forms")
 	b.shows(".tally", "24 occurrences")
+
+	b.visit("view=terms&group-by=who")
+	b.follow(".notes a", "Compare")
+	b.shows(".state h2", "Choose what to compare")
 
 	b.visit("q=party:d")
 	b.follow(".notes a", "party=d")

@@ -48,6 +48,11 @@ func exploring(b *tab) {
 	behaviour := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, behaviour)
 	check(b.t, err)
+	b.click(".hand-over a")
+	b.eventually("the file to hand over", "salient kwic cherry", func() string {
+		data, _ := os.ReadFile(filepath.Join(folder, "kwic-cherry.html"))
+		return string(data)
+	})
 	b.click(".downloads a")
 	b.eventually("the download", "doc,line,offset,left,match,right,year\nd2,1,7,banana,cherry,,1902\n", func() string {
 		data, _ := os.ReadFile(filepath.Join(folder, "kwic-cherry.csv")) // it is not there at first
@@ -69,6 +74,10 @@ var views = []struct{ query, selector, want string }{
 	{"view=kwic&q=peace", ".tally", "2 occurrences"},
 	{"view=collocates&q=tariff", "td", "guards×|"},
 	{"view=trend&q=tariff", "td", "1900|2|"},
+	{"view=trend&q=freedom&lines=party&smooth=3", "td", "1900|r|10|"},
+	{"view=collocates&q=tariff&versus=terrorists", "svg a text", "guards"},
+	{"view=tally&q=%22guards+the+*%22", "td", "guards the farm|12|6"},
+	{"view=dispersion&q=tariff|ships", "svg a text", "1900"},
 	{"view=terms&group-by=party", ".cards h2", "r|d"},
 	{"view=cloud", "svg a text", "tariff"},
 	{"view=compare", ".state a", "year from 1930"},
@@ -87,6 +96,9 @@ func everyView(b *tab) {
 	for _, v := range views {
 		b.visit(v.query)
 		b.shows("#results "+v.selector, v.want)
+		b.run(`window.saves = null; Promise.all([...document.querySelectorAll("a[download]")].map(
+			async ({ href }) => ((await fetch(href)).ok ? "" : href))).then((failed) => { window.saves = failed.join("") + "." })`)
+		b.gives(`"failed: " + window.saves`, "failed: .")
 	}
 }
 

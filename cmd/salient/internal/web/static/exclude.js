@@ -20,7 +20,7 @@ export const exclude = (corpus, entry) => setExcluded(corpus, [...excluded(corpu
 // Returns the words, anywhere in the corpus, that count as a term.
 export async function formsOf(ask, term) {
   const everywhere = without(...filterNames, ...groupingNames);
-  const answer = await ask.table("kwic", { q: termQuery(term), "all-forms": true, width: 1, ...everywhere });
+  const answer = await ask.table("kwic", { q: termQuery(term), "all-forms": true, tally: true, n: "0", ...everywhere });
   return [...new Set(answer.rows.map((row) => row.match.toLowerCase()))];
 }
 

@@ -6,25 +6,35 @@ import { fill, h } from "./dom.js";
 import { message } from "./messages.js";
 import { unfolding } from "./parts.js";
 
-// answer gives the formula and the command. Each of saves has a label that says just which rows it holds,
-// and the parameters of its table, its chart, or both.
+// answer gives the formula, the command, and the params of what the view shows. Each of saves has a label that
+// says just which rows it holds, and the parameters of its table, its chart, or both.
 export function foot(question, answer, ...saves) {
-  const problem = h("p.problem", { role: "alert" });
-  const link = (text, params, format) => {
-    const href = questionURL(question, { ...params, format });
-    return params && h("a.button", { href, download: true, onclick: (event) => download(event, problem) }, text);
-  };
   const row = ({ label, table, chart }) =>
     h(
       "div.downloads",
       {},
       h("span", {}, label),
-      link("CSV", table, "csv"),
-      link("Excel", table, "xlsx"),
-      link("Chart", chart, "svg"),
+      table && [fileLink("CSV", question, table, "csv"), fileLink("Excel", question, table, "xlsx")],
+      chart && fileLink("Chart", question, chart, "svg"),
     );
-  return h("div.sources", {}, saves.filter(Boolean).map(row), problem, method(question, answer));
+  const rows = saves.filter(Boolean).map(row);
+  return h("div.sources", {}, answer.params && handOver(question, answer.params), rows, method(question, answer));
 }
+
+// The button that saves a view as one file.
+export function handOver(question, params) {
+  const link = fileLink("Hand over", question, params, "html");
+  link.classList.add("primary");
+  return h(
+    "p.hand-over",
+    {},
+    link,
+    "One file for a colleague, with the question, the results and the method. It needs no server.",
+  );
+}
+
+const fileLink = (text, question, params, format) =>
+  h("a.button", { href: questionURL(question, { ...params, format }), download: true, onclick: download }, text);
 
 // The formula and the command, and a statement of method for the question that answer came from.
 function method(question, { caption, command, params }) {
@@ -40,12 +50,12 @@ function method(question, { caption, command, params }) {
 }
 
 // Left to itself, a browser would hide the server's reason for refusing.
-async function download(event, problem) {
+async function download(event) {
   event.preventDefault();
   const link = event.currentTarget;
   if (link.classList.contains("working")) return;
   link.classList.add("working");
-  fill(problem);
+  link.parentElement.querySelector(".problem")?.remove();
   try {
     const response = await request(link.href);
     const href = URL.createObjectURL(await response.blob());
@@ -53,7 +63,7 @@ async function download(event, problem) {
     h("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
-    fill(problem, message(error.message));
+    link.parentElement.append(h("span.problem", { role: "alert" }, message(error.message)));
   }
   link.classList.remove("working");
 }

@@ -5,13 +5,21 @@
 
 import { parseCondition } from "./documents.js";
 import { h, sentence } from "./dom.js";
-import { changedURL, everything, get, getAll } from "./state.js";
+import { changedURL, everything, get, getAll, viewURL } from "./state.js";
 
 // A flag, and the word after it, which may be its value.
 const flagPattern = /(?<![^\s(])--([a-z][a-z0-9-]*)(?: ('[^']+'|[^\s,;)]+))?/g;
 
 // A remark in brackets that starts with a flag.
 const asidePattern = / \(--[^)]*\)/g;
+
+// Another command, with any flags of its own, and the view that does its work.
+const commandPattern = /(run )?salient (compare|similar|reuse)\b( --[a-z-]+ [^\s;]*[^\s;.])*/g;
+const viewsOfCommands = {
+  compare: ["compare", "Compare"],
+  similar: ["heatmap", "Subjects"],
+  reuse: ["reuse", "Shared passages"],
+};
 
 // Advice to change a word of the question. Each has the words to make a link of, and what the word should become.
 const rewritings = [
@@ -31,7 +39,8 @@ export const notes = (list) =>
 export function message(text) {
   const [first, ...advice] = text.replace(asidePattern, (aside) => (canBeFollowed(aside) ? aside : "")).split("; ");
   const kept = sentence([first, ...advice.filter(canBeFollowed)].join("; "));
-  let parts = replaceIn([kept], flagPattern, flag);
+  let parts = replaceIn([kept], commandPattern, viewLink);
+  parts = replaceIn(parts, flagPattern, flag);
   const wrong = wordComplainedOf(text);
   for (const [pattern, rewrite] of rewritings) {
     parts = replaceIn(parts, pattern, (match) => suggestion(match[0], wrong, rewrite(match, wrong)));
@@ -64,9 +73,14 @@ const controlOf = (name) =>
   document.querySelector(`:is(#controls, #settings) :is([name="${name}"], [data-flag="${name}"])`);
 
 function canBeFollowed(clause) {
-  const flags = [...clause.matchAll(flagPattern)].map((match) => match[1]);
+  const flags = [...clause.replace(commandPattern, "").matchAll(flagPattern)].map((match) => match[1]);
   const aboutTheShell = /(^| )-[a-zA-Z] [\dA-Z]|\bthe flag\b|\bin quotes if\b/.test(clause);
   return !aboutTheShell && flags.every(controlOf);
+}
+
+function viewLink([, run, command]) {
+  const [view, title] = viewsOfCommands[command];
+  return [run ? "use " : "", h("a", { href: viewURL(view) }, `“${title}”`)];
 }
 
 function labelOf(control) {

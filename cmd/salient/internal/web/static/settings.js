@@ -60,6 +60,12 @@ export function settingsPanel(corpus) {
         ["drop", "Drop"],
         ["words", "Spell out"],
       ]),
+      wide(
+        choose("names", "Names of people and places", [
+          ["keep", "Keep"],
+          ["drop", "Drop"],
+        ]),
+      ),
       field("min-df", "In at least", "1 document"),
       field("max-df", "In at most", "100%"),
       wide(

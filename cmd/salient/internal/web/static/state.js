@@ -8,7 +8,7 @@ export const filterNames = ["where", "matching"];
 // These parameters go with the user from view to view, and with every question.
 export const settingNames = [
   ...["like", "lang", "words", "case", "accents", "numbers", "stop", "exclude", "min-length", "stem", "ngram"],
-  ...["min-df", "max-df", "max-terms", "tf", "idf", "norm", "log-base", "k1", "b", "title-weight"],
+  ...["names", "min-df", "max-df", "max-terms", "tf", "idf", "norm", "log-base", "k1", "b", "title-weight"],
   ...filterNames,
   ...groupingNames,
 ];

@@ -13,6 +13,7 @@ import { about } from "./views/about.js";
 import { cloud } from "./views/cloud.js";
 import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
+import { dispersion } from "./views/dispersion.js";
 import { documentView } from "./views/document.js";
 import { documents } from "./views/documents.js";
 import { duplicates } from "./views/duplicates.js";
@@ -22,6 +23,7 @@ import { overview } from "./views/overview.js";
 import { reuse } from "./views/reuse.js";
 import { search } from "./views/search.js";
 import { style } from "./views/style.js";
+import { matches } from "./views/tally.js";
 import { terms } from "./views/terms.js";
 import { topics } from "./views/topics.js";
 import { trend } from "./views/trend.js";
@@ -31,7 +33,12 @@ import { vocab } from "./views/vocab.js";
 export const sections = [
   { title: "Corpus", question: "What is here?", views: [overview, documents, vocab, about, documentView] },
   { title: "Search", question: "Which texts speak of it?", views: [search] },
-  { title: "Words", question: "How is a word used?", views: [kwic, collocates, trend], keeps: ["q", "all-forms"] },
+  {
+    title: "Words",
+    question: "How is a word used?",
+    views: [kwic, matches, collocates, trend, dispersion],
+    keeps: ["q", "all-forms"],
+  },
   { title: "Themes", question: "What are they about?", views: [topics, terms, cloud] },
   { title: "Compare", question: "How do they differ?", views: [compare] },
   { title: "Likeness", question: "Which are alike?", views: [heatMap, style, reuse, duplicates] },

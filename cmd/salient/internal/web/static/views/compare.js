@@ -1,7 +1,7 @@
 // The terms that set some documents apart from others.
 
 import { figure, figures } from "../chart.js";
-import { select } from "../controls.js";
+import { folded, segments, select, toolbar } from "../controls.js";
 import { all, both, condition, meeting, others, parseCondition, shortName } from "../documents.js";
 import { count, h } from "../dom.js";
 import { conditionPicker, grouping, isOrdered, usefulFields } from "../fields.js";
@@ -22,6 +22,17 @@ export const compare = {
   controls: (corpus) => [
     heading("Compare", "The words that one part of the corpus uses more, and less, than another."),
     sidesForm(corpus),
+    toolbar(
+      folded(
+        "Method",
+        ["sort"],
+        segments("sort", "Order", [
+          ["", "G²"],
+          ["log_ratio", "Log ratio"],
+          ["dp", "Evenness"],
+        ]),
+      ),
+    ),
   ],
 
   async results(ask, corpus) {
@@ -30,7 +41,7 @@ export const compare = {
     const chosen = targets.some(has)
       ? pick(...targets, "against")
       : { doc: [documents[0].id], against: [isDoc(documents[1].id)] };
-    const params = { ...chosen, n: getNumber("n", 30) };
+    const params = { ...chosen, ...pick("sort"), n: getNumber("n", 30) };
     const [answer, svg] = await Promise.all([ask.table("compare", params), ask.chart("compare", params)]);
     const [target, other] = sidesOf(chosen, corpus);
     const linesOf = (row) => termURL(row.term, row.g2 < 0 ? other : target);
@@ -47,7 +58,7 @@ export const compare = {
         "compare",
         answer,
         { label: `Save the ${answer.rows.length} terms shown`, table: params, chart: params },
-        answer.total && { label: `Save all ${count(answer.total)} terms`, table: { ...chosen, n: "0" } },
+        answer.total && { label: `Save all ${count(answer.total)} terms`, table: { ...params, n: "0" } },
       ),
     ];
   },

@@ -2,7 +2,7 @@
 
 import { condition, meeting, named, shortName, toAddress } from "../documents.js";
 import { h, plural } from "../dom.js";
-import { foot } from "../foot.js";
+import { foot, handOver } from "../foot.js";
 import { docLink, listURL, passageURL, termLinks, termURL } from "../links.js";
 import { notes } from "../messages.js";
 import { empty, section } from "../parts.js";
@@ -67,6 +67,7 @@ export const documentView = {
     return [
       h("header.heading", {}, h("h1", { dir: "auto" }, title), facts(text, title, member)),
       h("div.document", {}, margin, text.size ? reader(text, title, here) : empty("This document is empty")),
+      h("div.sources", {}, handOver("show", which)),
     ];
   },
 };

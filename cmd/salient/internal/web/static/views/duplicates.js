@@ -55,7 +55,7 @@ async function group(ask, [first, ...copies]) {
     "li",
     {},
     h("h2", {}, plural(copies.length + 1, "document")),
-    h("p.facts", {}, docLink(first.doc)),
+    h("p.facts", {}, h("span", {}, docLink(first.doc))),
     h("p.snippet", { dir: "auto" }, texts.opening),
     h(
       "ul.copies",

@@ -66,7 +66,7 @@ export const heatMap = {
       h("details.figures", {}, h("summary", {}, "Each one's nearest neighbour"), table(answer, look)),
       foot(
         "similar",
-        { ...answer, command },
+        { ...answer, command, params: { ...map, n: 1 } },
         { label: "Save this map", chart: map },
         { label: `Save the nearest neighbours of the ${plural(documents.length, unit)} shown`, table: nearest },
         pages && { label: `Save those of all ${plural(total, unit)}`, table: { n: 1 } },

@@ -9,7 +9,7 @@ import { foot } from "../foot.js";
 import { passageURL, termURL } from "../links.js";
 import { notes } from "../messages.js";
 import { narrowed, pager, skipped, tally } from "../parts.js";
-import { changedURL, get, getNumber, has, pick, without } from "../state.js";
+import { changedURL, get, has, pick, without } from "../state.js";
 import { absent, wordView } from "./word.js";
 
 const pageLines = 100;
@@ -51,11 +51,20 @@ export const kwic = wordView({
   },
 });
 
+// A window is one number, or those on the left and on the right.
+function describeWindow(window) {
+  const [left, right = left] = window.split(",").map(Number);
+  if (left === right) return plural(left, "word");
+  return [left && `${plural(left, "word")} before`, right && `${plural(right, "word")} after`]
+    .filter(Boolean)
+    .join(" or ");
+}
+
 function nearness() {
   return h(
     "p.narrowed",
     {},
-    `Only the lines with “${get("near")}” within ${plural(getNumber("window", 5), "word")}. `,
+    `Only the lines with “${get("near")}” within ${describeWindow(get("window") || "5")}. `,
     h("a", { href: changedURL(without("near", "window", "skip")) }, `Widen to every “${get("q")}”`),
     " · ",
     h("a", { href: termURL(get("near")) }, `See every “${get("near")}”`),

@@ -4,6 +4,7 @@ import { plainText } from "../controls.js";
 import { condition, meeting, toQuestion } from "../documents.js";
 import { corpusName, count, h, percent, plural } from "../dom.js";
 import { isDate, isOrdered, unitName, usefulFields } from "../fields.js";
+import { handOver } from "../foot.js";
 import { docLink, listURL, termLink } from "../links.js";
 import { notes } from "../messages.js";
 import { empty, heading, later, rowsBy, section } from "../parts.js";
@@ -75,6 +76,7 @@ export const overview = {
         ),
         h("div", {}, fields.slice(0, mostFields).map(fieldCard)),
       ),
+      h("div.sources", {}, handOver("info", {})),
     ];
   },
 };

@@ -61,10 +61,14 @@ export const search = {
         items.map((rows) => hit({ ...answer, rows }, fields, format)),
       ),
       pages,
-      foot("search", answer, {
-        label: total > 1 ? `Save all ${count(total)} hits` : "Save the hit",
-        table: { ...params, n: "0" },
-      }),
+      foot(
+        "search",
+        { ...answer, params: { ...params, n: answer.params.n } },
+        {
+          label: total > 1 ? `Save all ${count(total)} hits` : "Save the hit",
+          table: { ...params, n: "0" },
+        },
+      ),
     ];
   },
 };

@@ -20,6 +20,7 @@ export const vocab = {
         ["df", "Documents"],
         ["idf", "idf"],
         ["mean", "Mean weight"],
+        ["dp", "Unevenness"],
       ]),
       checkbox("reverse", "Lowest first"),
     ),
