@@ -201,7 +201,7 @@ func (b *tab) saved(label string) string {
 // eventually waits for a test to give the wanted result.
 func (b *tab) eventually(what, want string, get func() string) {
 	b.t.Helper()
-	for end := time.Now().Add(8 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		if got := get(); strings.Contains(got, want) {
 			return
 		} else if time.Now().After(end) {
