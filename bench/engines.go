@@ -139,8 +139,11 @@ func (b *bench) indexCommand(engine, path, workload string) []string {
 		return sqlite(path, "create virtual table docs using fts5(id unindexed, text, tokenize='porter unicode61')", "begin", load, "commit")
 	}
 	args := b.salient("index", source, "-i", path, "--lang", b.lang)
-	if ext := filepath.Ext(source); ext != ".zip" && tableWriters[strings.TrimPrefix(ext, ".")] != nil {
+	if ext := filepath.Ext(source); !slices.Contains(containers, ext) && tableWriters[strings.TrimPrefix(ext, ".")] != nil {
 		args = append(args, "--id", "id", "--text", "text")
+	}
+	if strings.HasSuffix(workload, "-png") { // with no cache, so that every pass reads the scans
+		args = slices.Concat([]string{"env", "XDG_CACHE_HOME=" + os.DevNull}, args, []string{"--ocr", b.lang})
 	}
 	return args
 }

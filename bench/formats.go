@@ -35,6 +35,17 @@ var fileWriters = map[string]func(io.Writer, string) error{
 	},
 	"docx": writeDocx,
 	"pdf":  writePDF,
+	"odt":  writeODT,
+	"pptx": writePptx,
+	"epub": writeEPUB,
+	"rtf":  writeRTF,
+	"srt":  writeSubtitles,
+	"alto": writeALTO,
+	"page": writePAGE,
+	"hocr": writeHOCR,
+	"eml":  writeMail,
+	"doc":  func(w io.Writer, text string) error { return convert(w, "docx", "doc", text, writeDocx) },
+	"png":  writeScan,
 }
 
 // tableWriters write many documents as one file.
@@ -45,6 +56,13 @@ var tableWriters = map[string]func(io.Writer, []document) error{
 	"xlsx":    writeXlsx,
 	"ods":     writeODS,
 	"parquet": writeParquet,
+	"xls":     func(w io.Writer, docs []document) error { return convert(w, "xlsx", "xls", docs, writeXlsx) },
+	"mbox":    writeMbox,
+	"tar":     writeTar,
+	"tgz":     packedTar("gzip"),
+	"tbz2":    packedTar("bzip2"),
+	"txz":     packedTar("xz"),
+	"tzst":    packedTar("zstd"),
 	"zip": func(w io.Writer, docs []document) error {
 		var files []document
 		for _, d := range docs {
@@ -52,6 +70,34 @@ var tableWriters = map[string]func(io.Writer, []document) error{
 		}
 		return writeZip(w, files)
 	},
+}
+
+// containers are the tableWriters whose files hold texts, not rows.
+var containers = []string{".zip", ".mbox", ".tar", ".tgz", ".tbz2", ".txz", ".tzst"}
+
+// formatSizes times each format at two sizes: ten times this many articles, and this many.
+// The formats that another program reads get fewer.
+var formatSizes = []struct {
+	articles int
+	formats  string // "-" starts a folder of such files, and "." one file
+}{
+	{500, "-txt -md -html -xml -gz -docx -odt -pptx -epub -rtf -srt -eml .mbox .zip .tar .tgz .tbz2 .txz .tzst"},
+	{500, ".csv .jsonl .json .xlsx .ods .parquet"},
+	{50, "-alto -page -hocr -pdf .xls"},
+	{2, "-doc"},
+	{1, "-png"},
+}
+
+// format times a format beside plain files and beside a tenth of itself, and gives its peak memory.
+func (b *bench) format(suffix string, articles int) []row {
+	small, large := fmt.Sprint("first", articles, suffix), fmt.Sprint("first", 10*articles, suffix)
+	rows := b.reading(large, fmt.Sprint("first", 10*articles), goal{kind: within})
+	ix := b.index(salient, large, 3*quickTime)
+	growth := newRow("The same, beside a tenth of it", seconds, goal{within, 12})
+	growth.figures[salient], growth.figures["a tenth"] = ix.time, b.index(salient, small, 3*quickTime).time
+	memory := newRow("Its memory", megabytes, goal{under, 512e6})
+	memory.figures[salient] = ix.memory
+	return append(rows, growth, memory)
 }
 
 func escape(text string) string {

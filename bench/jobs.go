@@ -64,6 +64,11 @@ func (b *bench) jobs() (jobs []job) {
 	for _, r := range readers {
 		add("readers/"+r.workload, "Indexing each format", func() []row { return b.reading(r.workload, r.plain, r.goal) })
 	}
+	for _, size := range formatSizes {
+		for _, suffix := range strings.Fields(size.formats) {
+			add("formats/"+suffix[1:], "Each format at two sizes", func() []row { return b.format(suffix, size.articles) })
+		}
+	}
 	workloads := []string{"articles", "passages", "large"}
 	if b.small != "" {
 		workloads = append(workloads, "small")

@@ -257,9 +257,11 @@ func (b *bench) generate(name, path string) error {
 		docs = t.letters()
 	case "articles":
 		docs = t.articles()
-	default: // sample, or sample-EXT
+	default: // sample or first500, perhaps with -EXT
+		count := sampleArticles
+		_, _ = fmt.Sscanf(base, "first%d", &count) // which leaves a sample's count as it is
 		docs = t.articles()
-		docs = docs[:min(len(docs), sampleArticles)]
+		docs = docs[:min(len(docs), count)]
 	}
 	if ext != "" {
 		return create(path, func(w io.Writer) error { return tableWriters[ext](w, docs) })
@@ -270,6 +272,8 @@ func (b *bench) generate(name, path string) error {
 	write := fileWriters[ext]
 	if ext == "gz" {
 		ext = "txt.gz"
+	} else if ext == "page" {
+		ext = "xml"
 	}
 	return writeFiles(path, docs, ext, write)
 }

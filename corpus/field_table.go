@@ -112,7 +112,7 @@ func (t *FieldTable) load(ctx context.Context, rows *table.Table, key int) error
 	}
 	t.Key, t.Columns = table.Clean(rows.Columns[key]), slices.Delete(names.list, key, key+1)
 	for _, note := range rows.Notes {
-		note, _, _ = strings.Cut(note, "; `Options.Sheet`")        // that flag is for the source
+		note, _, _ = strings.Cut(note, "; `Options.Sheet`")                       // that flag is for the source
 		if !strings.HasSuffix(note, fmt.Sprintf(` of %q, "About"`, rows.Sheet)) { // the record that a saved workbook ends with
 			t.Notes = append(t.Notes, t.Name+": "+note)
 		}

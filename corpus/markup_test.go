@@ -72,6 +72,7 @@ func TestTEI(t *testing.T) {
 		"was <del>sad</del><add>glad</add> <restore><del>too</del></restore>":                    "was glad too",
 		"calm <gap>\n<desc>in Greek</desc></gap> today<figure><figDesc>a map</figDesc></figure>": "calm today",
 		"The old<note><p>See two.</p></note> harbour<note>And three.</note>.":                    "The old harbour.\n\nSee two.\n\nAnd three.",
+		`a-<app><rdg><lb break="no"/>é</rdg><lem>b</lem></app>`:                                  "ab",
 		"har-\n<lb break=\"no\"/>bour":                                                           "harbour",
 		"har<pc>¬</pc>\n<pb break=\"no\"/>\n<fw>12</fw>\n<lb/>bour<lb/>wall":                     "harbour\nwall",
 		`war<sup><xref rid="b">1</xref></sup> and war<ref target="#n">2</ref> end`:               "war and war end",
@@ -189,6 +190,9 @@ func TestRTF(t *testing.T) {
 		"dr\nank\\par\n{\\header no}{\\*\\unknown no}{\\v no}{\\deleted no}a\\cell b\\row c\\\nd": "drank\n\na\tb\n\nc\n\nd",
 		`{\field{\*\fldinst HYPERLINK "no"}{\fldrslt link}} \{x\} it\rquote s{\pict\bin3 }}}}`:    "link {x} it’s",
 	})
+	for _, raw := range []string{"thé", "th\xE9"} {
+		readOne(t, "a.rtf", `{\rtf1 `+raw+"}", Options{}).want(t, "thé")
+	}
 	mentions(t, readOne(t, "a.rtf", `{\rtf1 cut`, Options{}).errors, "complete")
 	mentions(t, readOne(t, "a.rtf", `{\rtf1`+strings.Repeat("{", 2000), Options{}).errors, "1000 deep")
 }

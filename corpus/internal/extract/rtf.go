@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/salient-search/salient/corpus/internal/decode"
 )
@@ -22,7 +23,7 @@ func RTF(ctx context.Context, file []byte) (Text, error) {
 	if !bytes.HasPrefix(file, []byte(`{\rtf`)) {
 		return Text{}, errors.New("not in Rich Text Format; correct its extension, or give `Options.Type` txt")
 	}
-	r := &rtfFile{rest: file[1:], fonts: map[int]int{}, codePage: 1252}
+	r := &rtfFile{rest: file[1:], fonts: map[int]int{}, codePage: 1252, isUTF8: utf8.Valid(file)}
 	r.group = rtfGroup{to: &r.body, substitutes: 1, font: -1}
 	for steps := 0; !r.ended; steps++ {
 		if steps%(1<<16) == 0 && ctx.Err() != nil {
@@ -45,6 +46,7 @@ type rtfFile struct {
 	codePage    int         // of the document
 	fonts       map[int]int // the code page of each font that has its own
 	defaultFont int
+	isUTF8      bool // so its bytes are no code page's: scripts write RTF so, against its rules
 
 	body, notes writer
 	pending     []byte // text in the font's code page, whose characters may take two bytes
@@ -73,6 +75,10 @@ func (r *rtfFile) step() error {
 		return errors.New("ends too early; check that the file is complete")
 	}
 	c := r.rest[0]
+	if c >= utf8.RuneSelf && r.isUTF8 {
+		r.write(string(r.take(func(c byte) bool { return c >= utf8.RuneSelf })))
+		return nil
+	}
 	r.rest = r.rest[1:]
 	switch c {
 	case '\r', '\n', 0:
@@ -113,14 +119,13 @@ func (r *rtfFile) addByte(c byte) {
 
 // addRun takes the plain text that follows in one step.
 func (r *rtfFile) addRun() {
-	end := bytes.IndexAny(r.rest, "\\{}\r\n\x00")
-	if end < 0 || r.toSkip > 0 {
+	if r.toSkip > 0 {
 		return
 	}
+	run := r.take(func(c byte) bool { return ' ' <= c && c < utf8.RuneSelf && c != '\\' && c != '{' && c != '}' })
 	if r.shown() {
-		r.pending = append(r.pending, r.rest[:end]...)
+		r.pending = append(r.pending, run...)
 	}
-	r.rest = r.rest[end:]
 }
 
 func (r *rtfFile) shown() bool { return r.group.to != nil && !r.group.hidden && !r.group.deleted }

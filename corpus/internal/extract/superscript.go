@@ -63,7 +63,7 @@ func (w *writer) link(from position) {
 // shortTextSince returns what was written since from, if it is short enough for
 // a mark, and whether it follows other text with no space between.
 func (w *writer) shortTextSince(from position) (text string, attached bool) {
-	if from.length >= len(w.buf) || len(w.buf)-from.length > longestMark {
+	if from.length >= len(w.buf) || len(w.buf)-from.length > longestMark || !utf8.RuneStart(w.buf[from.length]) {
 		return "", false
 	}
 	text = string(w.buf[from.length:])

@@ -153,7 +153,11 @@ func (w *writer) position() position { return position{len(w.buf), w.pages, w.ga
 
 // rewind takes back all that was written since p.
 func (w *writer) rewind(p position) {
-	w.buf = w.buf[:min(p.length, len(w.buf))]
+	length := min(p.length, len(w.buf))
+	for length < len(w.buf) && !utf8.RuneStart(w.buf[length]) { // rejoin may have moved the text since
+		length--
+	}
+	w.buf = w.buf[:length]
 	w.gap, w.pages = p.gap, p.pages
 }
 
