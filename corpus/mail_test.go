@@ -24,7 +24,8 @@ func TestMail(t *testing.T) {
 	const html = "Content-Type: text/html\n\n<p>The <b>whole</b> long story"
 	texts(t, "A.EML", asItIs, map[string]string{
 		"SUBJECT: =?koi8-r?b?3sHK?=\n =?utf-8?q?_caf=C3=A9?=\nbroken line\nFrom: \"Lee, Ann\" <a@example.org>\n\ntea\nrum\n": "чай café|tea\nrum from=Lee, Ann <a@example.org>",
-		"From: Ann\nDate: 3 May 99 23:10 -0800\n\ntea":                                                          "tea from=Ann date=1999-05-03T23:10:00 year=1999",
+		"Subject: S\nno blank line":                    "S|no blank line",
+		"From: Ann\nDate: 3 May 99 23:10 -0800\n\ntea": "tea from=Ann date=1999-05-03T23:10:00 year=1999",
 		"Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n\nth=\n=E9": "thé",
 		"Content-Type: text/plain\nContent-Transfer-Encoding: base64\n\ndGU=\nYQ==\n":                           "tea",
 		"Content-Type: text/plain; format=flowed; delsp=yes\n\nhar \nbour  \nwall":                              "harbour wall",

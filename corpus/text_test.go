@@ -14,7 +14,7 @@ func TestEncodings(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{strings.Repeat("a", 5000) + "é", "a few\x00 NUL bytes\x00\x00", "ab" + strings.Repeat("\x00", 99), strings.Repeat("x", 70000) + " tea"} {
+	for _, text := range []string{strings.Repeat("a", 5000) + "é", "a few\x00 NUL bytes\x00\x00", strings.Repeat("an old word processor\x03 ", 50) + "\x00", "ab" + strings.Repeat("\x00", 99), strings.Repeat("x", 70000) + " tea"} {
 		readOne(t, "a.txt", text, Options{}).want(t, text)
 	}
 }

@@ -94,8 +94,13 @@ var errBinary = errors.New("not text but binary data; leave it out with `Options
 // isBinary reports whether bytes hold more control codes than a text does, in
 // any encoding but UTF-16 and UTF-32. Compressed data has one in 10, and most
 // other data more. A run of NULs counts once, as old texts are padded with them.
+// Prose from an old word processor has its codes too, but is mostly words.
 func isBinary(b []byte) bool {
-	controls, total := 0, 0
+	// Binary data has NULs or is not UTF-8. Looking for that is much faster than counting.
+	if bytes.IndexByte(b, 0) < 0 && utf8.Valid(b[:wholeRunes(b)]) {
+		return false
+	}
+	controls, prose, total := 0, 0, 0
 	for i, c := range b {
 		if c == 0 && i > 0 && b[i-1] == 0 {
 			continue
@@ -103,9 +108,12 @@ func isBinary(b []byte) bool {
 		total++
 		if c < ' ' && isControl(rune(c)) {
 			controls++
+		} else if c == ' ' || 'a' <= c|0x20 && c|0x20 <= 'z' {
+			prose++
 		}
 	}
-	return controls >= 4 && controls*25 > total || controls*2 > total && len(b) >= 16
+	manyControls := controls >= 4 && controls*25 > total || controls*2 > total && len(b) >= 16
+	return manyControls && prose*4 < total*3
 }
 
 // isControl leaves out the codes that lay text out, strike it over, colour it,
@@ -118,8 +126,8 @@ func isControl(r rune) bool {
 // inManyBlocks tries blocks all through a file, whose start may be text. It
 // reports whether a quarter of them are binary.
 func inManyBlocks(b []byte, isBinary func([]byte) bool) bool {
-	binary, blocks := 0, 0
-	for start := 0; start < len(b); start += max(headSize, len(b)/16) {
+	binary, blocks := 0, 0 // a short last block, which may be a trailer, is not counted
+	for start := 0; start == 0 || start+headSize/2 < len(b); start += max(headSize, len(b)/16) {
 		blocks++
 		block := b[start:min(start+headSize, len(b))]
 		if isBinary(block) && len(bytes.Trim(block, "\x00")) > 0 {

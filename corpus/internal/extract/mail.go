@@ -63,8 +63,7 @@ func Mail(ctx context.Context, raw []byte, o MailOptions) (Message, error) {
 // IsMail reports whether a file of unknown type starts with the header of a
 // message as a mail program saves it, and not just with "From:" as a memo may.
 func IsMail(head []byte) bool {
-	name, _, found := bytes.Cut(head[:lineLength(head)], []byte(":"))
-	if !found || bytes.ContainsAny(name, " \t") {
+	if !startsWithField(head) {
 		return false
 	}
 	header, _ := parseHeader(head)
@@ -91,24 +90,52 @@ func splitMessage(raw []byte) (textproto.MIMEHeader, []byte, error) {
 }
 
 // parseHeader reads lines of "Name: value" up to a blank line. Unlike net/mail,
-// which refuses the message, it passes over a line that is broken.
+// which refuses the message, it passes over a broken line among them, and takes
+// one after them for the start of the body.
 func parseHeader(raw []byte) (header textproto.MIMEHeader, body []byte) {
 	header = textproto.MIMEHeader{}
 	for len(raw) > 0 {
 		length := lineLength(raw)
-		if len(bytes.TrimRight(raw[:length], "\r\n")) == 0 {
+		if startsWithBlankLine(raw) {
 			return header, raw[length:]
 		}
 		for length < len(raw) && (raw[length] == ' ' || raw[length] == '\t') { // the value goes on
 			length += lineLength(raw[length:])
 		}
-		name, value, found := strings.Cut(string(raw[:length]), ":")
-		if found {
+		name, value, _ := strings.Cut(string(raw[:length]), ":")
+		switch {
+		case startsWithField(raw):
 			header.Add(strings.TrimSpace(name), strings.TrimSpace(unfold.Replace(value)))
+		case !fieldFollows(raw[length:]):
+			return header, raw
 		}
 		raw = raw[length:]
 	}
 	return header, nil
+}
+
+func startsWithBlankLine(b []byte) bool {
+	return len(b) > 0 && len(bytes.TrimRight(b[:lineLength(b)], "\r\n")) == 0
+}
+
+// startsWithField reports whether the first line has a name and a colon.
+func startsWithField(b []byte) bool {
+	name, _, found := bytes.Cut(b[:lineLength(b)], []byte(":"))
+	return found && !bytes.ContainsAny(bytes.TrimRight(name, " "), " \t")
+}
+
+// fieldFollows reports whether the header goes on within the next few lines.
+func fieldFollows(b []byte) bool {
+	for range 5 {
+		if startsWithBlankLine(b) {
+			break
+		}
+		if startsWithField(b) {
+			return true
+		}
+		b = b[lineLength(b):]
+	}
+	return false
 }
 
 var unfold = strings.NewReplacer("\r", "", "\n", "")

@@ -22,9 +22,10 @@ type PDFLayout struct {
 	// those backwards, so the plain text is needed after all.
 	RightToLeft bool
 
-	text     writer
-	partial  []byte // a line that has not ended yet
-	previous box    // of the word before, on the same line, or zero
+	text      writer
+	partial   []byte // a line that has not ended yet
+	previous  box    // of the word before, on the same line, or zero
+	wasNumber bool   // that word might be the mark with which a note starts
 }
 
 // A box is where a word is on its page, in points from the top left.
@@ -88,19 +89,22 @@ func readBox(attributes string) box {
 // word writes a run of characters in one font. Where the font changes inside a
 // word, the word comes as several runs, whose boxes touch.
 func (p *PDFLayout) word(text string, at box) {
+	// As parts of the letters' height: the narrowest space, and the lowest superscript.
+	const spacing, rise = 0.08, 0.15
 	p.RightToLeft = p.RightToLeft || strings.ContainsFunc(text, isRightToLeft)
 	before := p.previous
 	p.previous = at
 	height := max(at.height(), before.height())
-	touches := before != box{} && math.Abs(at.left-before.right) < 0.08*height
-	if !touches {
+	touches := before != box{} && math.Abs(at.left-before.right) < spacing*height
+	afterMark := p.wasNumber && before.bottom < at.bottom-rise*height && unicode.IsLetter(firstRune(text))
+	p.wasNumber = isNoteNumber(text)
+	if !touches || afterMark {
 		p.text.part(wordGap)
 	}
 	p.text.resume(text)
 	start := p.text.position()
 	p.text.flow(text)
-	raised := at.height() < 0.9*height && at.bottom < before.bottom-0.15*height
-	if touches && raised {
+	if touches && at.bottom < before.bottom-rise*height {
 		p.text.raise(start, false)
 	}
 }
