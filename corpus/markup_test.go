@@ -297,7 +297,7 @@ func pdfOf(pages ...string) string {
 
 func TestPDFKeepsHyphensAndWords(t *testing.T) {
 	need(t, "pdftotext")
-	file := pdfOf("(In 1914-) ' (1918 the light-) '", `(house & ) ' /B 12 Tf (H) Tj /F 12 Tf (arbour) Tj /F 7 Tf 5 Ts (12) Tj /F 12 Tf 0 Ts ( stood.) Tj 5 Ts (3) ' 0 Ts (Note) Tj`, "")
+	file := pdfOf("(In 1914-) ' (1918 the light-) '", `(house & ) ' /B 12 Tf (H) Tj /F 12 Tf (arbour) Tj /F 7 Tf 5 Ts (12) Tj /F 12 Tf 0 Ts ( stood.) Tj /F 8 Tf 3 Ts (3) ' /F 12 Tf 0 Ts (Note) Tj`, "")
 	r := readOne(t, "a.pdf", file, Options{})
 	r.want(t, "In 1914-\n1918 the light-\n\fhouse & Harbour stood.\n3 Note\f")
 	mentions(t, r.notes, "no text on 1 of its 3 pages")
