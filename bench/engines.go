@@ -18,12 +18,13 @@ import (
 )
 
 const (
-	salient = "salient"
-	lucene  = "lucene"
-	fts5    = "fts5"
-	bleve   = "bleve"
-	sklearn = "sklearn"
-	tidy    = "tidytext"
+	salient  = "salient"
+	lucene   = "lucene"
+	fts5     = "fts5"
+	bleve    = "bleve"
+	sklearn  = "sklearn"
+	quanteda = "quanteda"
+	tidy     = "tidytext"
 )
 
 // slowSample is how many queries of each kind FTS5 and bleve run.
@@ -118,6 +119,8 @@ func (b *bench) version(engine string) (string, error) {
 	case simText:
 		_, err := exec.LookPath(simText) // it does not tell its version
 		return simText, err
+	case quanteda:
+		return output("", b.quantedaR(), "-e", `cat("quanteda", format(packageVersion("quanteda")))`)
 	case tidy:
 		return output("", "Rscript", "-e", `cat("tidytext", format(packageVersion("tidytext")))`)
 	}

@@ -11,6 +11,7 @@ create() {
 
 create opensearch opensearch=3.5.0 openjdk=25 # holds Lucene 10.3.2
 create python python scikit-learn scipy openpyxl
+create quanteda r-quanteda
 create topics mallet=2.0.8 python=3.12 pip scikit-learn scipy
 "$PEERS/topics/bin/python" -m pip install --quiet tomotopy # conda-forge lacks it
 

@@ -54,6 +54,9 @@ func (b *bench) jobs() (jobs []job) {
 		for _, a := range agreements {
 			add("agree/"+a.id, "Greatest difference from the peer's values", func() []row { return b.agree(a) })
 		}
+		for _, u := range wordUses {
+			add("agree/use/"+u.job, "Greatest difference from the peer's values", func() []row { return b.agreeOnWordUse(u) })
+		}
 	}
 	if b.judged != "" {
 		add("quality", "Ranking quality", b.quality)
@@ -95,7 +98,7 @@ func (b *bench) jobs() (jobs []job) {
 	return jobs
 }
 
-// In the tables below, timeSalient fills in the names in capitals.
+// In the tables below, timeSalient fills in the names in capitals, and ␣ is a space within an argument.
 
 var articleJobs = []struct {
 	id, name, peerJob string
@@ -173,22 +176,36 @@ var commands = []salientCommand{
 	{"terms-sklearn", allPairs, "terms --like sklearn --format tsv"},
 	{"terms-xlsx", allPairs, "terms -o OUT.xlsx"},
 	{"vocab", whole, "vocab"},
+	{"vocab-dp", whole, "vocab --sort dp"},
+	{"vocab-names", whole, "vocab --names drop"},
+	{"search-meta", single, "search QUERY --meta FIELDS --where side=a"},
+	{"terms-decades", whole, "terms --meta FIELDS --group-by decade --format tsv"},
 	{"similar-doc", single, "similar --doc DOC"},
 	{"similar-groups", allPairs, "similar --group-by folder --format tsv"},
 	{"duplicates", allPairs, "duplicates --format tsv"},
 	{"kwic", single, "kwic WORD"},
+	{"kwic-tally", single, `kwic "WORD␣*" --tally`},
+	{"kwic-clusters", whole, `kwic "*␣of␣the␣*" --tally`},
+	{"kwic-dispersion", single, "kwic WORD|she -o OUT.svg"},
+	{"collocates-sides", single, "collocates WORD --window 0,3"},
+	{"collocates-versus", single, "collocates she --versus he"},
 	{"collocates", single, "collocates WORD"},
 	{"compare", whole, "compare --target-matching WORD"},
+	{"compare-ratio", whole, "compare --target-matching WORD --sort log_ratio"},
+	{"compare-dp", whole, "compare --target-matching WORD --dispersion"},
+	{"trend-lines", single, "trend WORD --by year --lines side --smooth 9 --meta FIELDS -o OUT.svg"},
 	{"trend", single, "trend WORD --by folder"},
 	{"summary-doc", single, "summary --doc DOC"},
 	{"summary", allPairs, "summary --format tsv"},
 	{"matrix", allPairs, "matrix -o OUT.mtx"},
+	{"matrix-fields", allPairs, "matrix -o OUT.mtx --fields folder"},
 }
 
 // runsOn leaves out commands that need the articles' fields where there are none, and the slowest
 // where there are many documents.
 func (c salientCommand) runsOn(workload string) bool {
-	needsFields := strings.Contains(c.arguments, "folder") || strings.Contains(c.arguments, "FILTER")
+	needsFields := strings.Contains(c.arguments, "folder") || strings.Contains(c.arguments, "FILTER") ||
+		strings.Contains(c.arguments, "FIELDS")
 	switch workload {
 	case "passages":
 		return !needsFields && c.scope != allPairs
@@ -204,6 +221,11 @@ func (c salientCommand) runsOn(workload string) bool {
 func (b *bench) timeSalient(workload, arguments string, budget time.Duration) figure {
 	return b.once(workload+" "+arguments, func() []figure {
 		names, err := b.placeholders(workload)
+		names = append(names, "␣", " ")
+		if strings.Contains(arguments, "FIELDS") {
+			fields := filepath.Join(b.work, workload+"-fields.csv")
+			names, err = append(names, "FIELDS", fields), errors.Join(err, writeFields(fields, b.workload(workload)))
+		}
 		args := strings.Fields(arguments)
 		for i := range args {
 			args[i] = strings.NewReplacer(names...).Replace(args[i])
@@ -238,7 +260,7 @@ func (b *bench) placeholders(workload string) ([]string, error) {
 }
 
 func (b *bench) commandRow(workload string, c salientCommand) []row {
-	r := newRow("`"+c.arguments+"`", milliseconds, goal{})
+	r := newRow("`"+strings.NewReplacer("␣", " ", "|", `\|`).Replace(c.arguments)+"`", milliseconds, goal{})
 	r.figures[salient] = b.timeSalient(workload, c.arguments, quickTime)
 	if workload == "articles" && c.scope == single {
 		r.goal = goal{under, 0.1}

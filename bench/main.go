@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,numpy,sim_text,tomotopy,mallet"
+const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,quanteda,numpy,sim_text,tomotopy,mallet"
 
 // bench holds a run's settings, and what it has made so far.
 type bench struct {

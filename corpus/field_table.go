@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 
 // A FieldTable gives documents more fields. It must not change once it is in use.
 type FieldTable struct {
-	// Name is what messages call the table.
+	// Name is what messages call the table, less any folders, which a server should not show.
 	Name string
 	// Key names the column that the rows' ids were read from, if they were.
 	Key string
@@ -114,7 +115,7 @@ func (t *FieldTable) load(ctx context.Context, rows *table.Table, key int) error
 	for _, note := range rows.Notes {
 		note, _, _ = strings.Cut(note, "; `Options.Sheet`")                       // that flag is for the source
 		if !strings.HasSuffix(note, fmt.Sprintf(` of %q, "About"`, rows.Sheet)) { // the record that a saved workbook ends with
-			t.Notes = append(t.Notes, t.Name+": "+note)
+			t.Notes = append(t.Notes, filepath.Base(t.Name)+": "+note)
 		}
 	}
 	return nil

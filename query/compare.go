@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/salient-search/salient/query/internal/dispersion"
 	"github.com/salient-search/salient/query/internal/keyness"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -78,9 +77,8 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (*Comparison, er
 		}
 		var counted [2]*keyness.Side
 		var sides [2]Side
-		var dp [2][]float64
 		for i, side := range chosen {
-			counted[i], err = keyness.Count(ctx, usage, side.docs)
+			counted[i], err = keyness.Count(ctx, usage, side.docs, o.Dispersion || o.Sort == "dp")
 			if err != nil {
 				return nil, err
 			}
@@ -88,38 +86,28 @@ func (c *Corpus) Compare(ctx context.Context, o CompareOptions) (*Comparison, er
 				return nil, Usagef("there is nothing to compare: %s has no terms", side.name())
 			}
 			sides[i] = Side{Name: side.name(), Docs: counted[i].Units, Length: counted[i].Length}
-			dp[i] = make([]float64, usage.Stats.Size())
-			if o.Dispersion || o.Sort == "dp" {
-				total := func(term uint32) int64 { return counted[i].Tallies[term].Count }
-				dp[i], err = dispersion.DP(ctx, usage, side.docs, total)
-				if err != nil {
-					return nil, err
-				}
-			}
 		}
 		keys := keyness.Compare(usage, counted[0], counted[1], 1)
-		top, err := topKeys(ctx, keys, dp, o)
+		top, err := topKeys(ctx, keys, counted, o)
 		result := &Comparison{Target: sides[0], Other: sides[1]}
 		result.Total, result.Notes = keys.Len(), notes
 		result.Formula = "g2 = Dunning's G² over all four cells, negative where the target uses a term less; " +
 			"log_ratio = log2 of the ratio of its shares, with 0.5 for a count of 0"
 		for _, t := range top {
-			row := c.keyTerm(t, keys, counted[0], counted[1])
-			row.DP, row.OtherDP = dp[0][t.Term], dp[1][t.Term]
-			result.Rows = append(result.Rows, row)
+			result.Rows = append(result.Rows, c.keyTerm(t, keys, counted[0], counted[1]))
 		}
 		return result, err
 	})
 }
 
 // topKeys chooses and orders the terms. Whatever the order, the sign of G² says whose a term is.
-func topKeys(ctx context.Context, keys *keyness.Keys, dp [2][]float64, o CompareOptions) ([]vectors.Ranked, error) {
+func topKeys(ctx context.Context, keys *keyness.Keys, sides [2]*keyness.Side, o CompareOptions) ([]vectors.Ranked, error) {
 	if o.Sort == "dp" {
 		return keys.Top(ctx, o.Limit, func(term uint32) float64 {
 			if keys.G2(term) < 0 {
-				return -dp[1][term]
+				return -sides[1].DP[term]
 			}
-			return -dp[0][term]
+			return -sides[0].DP[term]
 		})
 	}
 	score := keys.G2
@@ -140,6 +128,9 @@ func (c *Corpus) keyTerm(t vectors.Ranked, keys *keyness.Keys, target, other *ke
 	row := KeyTerm{
 		Term: t.Label, Count: a.Count, OtherCount: b.Count, Docs: int(a.Units), OtherDocs: int(b.Units),
 		G2: keys.G2(t.Term), LogRatio: keys.LogRatio(t.Term),
+	}
+	if target.DP != nil {
+		row.DP, row.OtherDP = target.DP[t.Term], other.DP[t.Term]
 	}
 	favoured, tally := target, a
 	if row.G2 < 0 {

@@ -9,7 +9,7 @@
 //   - Which are alike? Similar, SimilarTo, Cosines and Duplicates.
 //   - Who wrote it, and what was borrowed? Style, StyleTree and Reuse.
 //   - What is it about? Topics.
-//   - How is a word used? Kwic, Collocates and Trend.
+//   - How is a word used? Kwic, Tally, Dispersion, Collocates, Versus and Trend.
 //   - What does it say? Documents, Marked and Summary.
 //
 // An answer for each document comes as [Rows], worked out as they are read, and

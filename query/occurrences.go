@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -36,6 +37,9 @@ func (c *Corpus) occurrences(ctx context.Context, text string, allForms bool, na
 		return oc, err
 	}
 	fillers, err := oc.Tally(ctx, c.all)
+	if errors.Is(err, ErrUsage) { // there are too many to tally, which need not stop the question
+		return oc, nil
+	}
 	var listed []string
 	for _, f := range topk.Select(fillers, mostListed, search.CompareFillers) {
 		listed = append(listed, fmt.Sprintf("%s (%d)", f.Text, f.Count))

@@ -70,7 +70,7 @@ func (c *Corpus) Vocab(ctx context.Context, o VocabOptions) (*Ranking[VocabTerm]
 		}
 		dp := make([]float64, st.Size())
 		if o.Dispersion || o.Sort == "dp" {
-			dp, err = dispersion.DP(ctx, usage, c.kept.Documents(), func(term uint32) int64 { return totals[term].Count })
+			dp, err = dispersion.DP(ctx, usage)
 			if err != nil {
 				return nil, err
 			}

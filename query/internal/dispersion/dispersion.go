@@ -5,59 +5,84 @@ package dispersion
 import (
 	"context"
 
+	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/query/internal/bitset"
 	"github.com/salient-search/salient/query/internal/scope"
 	"github.com/salient-search/salient/query/internal/search"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
 
-// DP returns Gries's (2008) deviation of proportions for each term, over the units that
-// have members among docs. total gives a term's count in those members.
+// A Spread works out Gries's (2008) deviation of proportions, DP, for each term.
 //
 // DP is half the sum, over all units, of the difference between a unit's share of the
 // term's count and its share of all words. Both kinds of share add up to 1, so the
 // surpluses equal the shortfalls, and DP is just the sum of the surpluses. Only a unit
 // that holds a term can have one, which spares a step for each term in each unit.
-func DP(ctx context.Context, u *vectors.Usage, docs bitset.Set, total func(term uint32) int64) ([]float64, error) {
+type Spread struct {
+	totals []uint64  // each term's count in all the units
+	words  int64     // of all the units
+	rates  []float64 // by term: its total for each word
+}
+
+// NewSpread starts on some documents of the index, given each term's count in them.
+func NewSpread(sc *scope.Scope, docs bitset.Set, totals []uint64) *Spread {
+	s := &Spread{totals: totals, words: sc.Only(docs).Words(), rates: make([]float64, len(totals))}
+	for term, total := range totals {
+		s.rates[term] = float64(total) / float64(s.words)
+	}
+	return s
+}
+
+// Surpluses add up, by term, the counts and the words of the units that have more than their
+// share of it. Being whole numbers, they come out the same however the work is divided.
+type Surpluses []struct{ count, words int64 }
+
+// Add notes a term's count in a unit of so many words. Each goroutine needs its own sums.
+func (s *Spread) Add(sums Surpluses, term, count uint32, words int64) {
+	// The processor cannot foresee which units have a surplus, so there is no branch on that.
+	has := int64(kernel.One(float64(count) > s.rates[term]*float64(words)))
+	sums[term].count += has * int64(count)
+	sums[term].words += has * words
+}
+
+// DP returns each term's DP, given all the sums.
+func (s *Spread) DP(parts []Surpluses) []float64 {
+	dp := make([]float64, len(s.totals))
+	for term, total := range s.totals {
+		var count, words int64
+		for _, sums := range parts {
+			count += sums[term].count
+			words += sums[term].words
+		}
+		if count > 0 {
+			dp[term] = max(0, float64(count)/float64(total)-float64(words)/float64(s.words))
+		}
+	}
+	return dp
+}
+
+// DP returns each term's DP over all units.
+func DP(ctx context.Context, u *vectors.Usage) ([]float64, error) {
+	totals, err := u.Totals(ctx)
+	if err != nil {
+		return nil, err
+	}
 	st := u.Stats
-	units := st.Scope.UnitsWith(docs.All()).Ints()
-	words := make([]int64, len(units))
-	var allWords int64
-	for i, unit := range units {
-		words[i] = Words(st.Scope, unit, docs)
-		allWords += words[i]
-	}
-	// These are sums over the units that have more than their share of a term. Being
-	// whole numbers, they come out the same however the work is divided.
-	type surplus struct{ count, words int64 }
-	rates := make([]float64, st.Size())
-	for term := range st.Size() {
-		rates[term] = float64(total(term)) / float64(allWords)
-	}
-	parts, err := vectors.Each(ctx, st, len(units), func(k *vectors.Counter, part *[]surplus, i int) {
-		if *part == nil {
-			*part = make([]surplus, st.Size())
+	spread := NewSpread(st.Scope, st.Scope.Documents(), totals)
+	states, err := vectors.Each(ctx, st, st.Scope.Len(), func(k *vectors.Counter, sums *Surpluses, unit int) {
+		if *sums == nil {
+			*sums = make(Surpluses, st.Size())
 		}
-		surpluses := *part
-		u.Count(k, units[i], docs, func(term, count uint32) {
-			if float64(count) > rates[term]*float64(words[i]) {
-				surpluses[term].count += int64(count)
-				surpluses[term].words += words[i]
-			}
-		})
+		v, words := k.Count(unit), Words(st.Scope, unit, nil)
+		for i, term := range v.Terms {
+			spread.Add(*sums, term, v.Counts[i], words)
+		}
 	})
-	dp := make([]float64, st.Size())
-	for term := range st.Size() {
-		var sum surplus
-		for _, part := range parts {
-			sum.count += (*part)[term].count
-			sum.words += (*part)[term].words
-		}
-		if sum.count > 0 {
-			dp[term] = max(0, float64(sum.count)/float64(total(term))-float64(sum.words)/float64(allWords))
-		}
+	parts := make([]Surpluses, len(states))
+	for i, sums := range states {
+		parts[i] = *sums
 	}
-	return dp, err
+	return spread.DP(parts), err
 }
 
 // Words counts all the words of those members of a unit that are among docs, or of every

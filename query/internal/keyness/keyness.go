@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/query/internal/bitset"
+	"github.com/salient-search/salient/query/internal/dispersion"
 	"github.com/salient-search/salient/query/internal/topk"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -33,31 +34,53 @@ type Side struct {
 	Units   int
 	Length  int64
 	Tallies []Tally // by term
+	DP []float64 // by term, if it was asked for
 
 	spellings vectors.Source
 }
 
-// Count counts each term in some documents of the index.
-func Count(ctx context.Context, u *vectors.Usage, docs bitset.Set) (*Side, error) {
+// Count counts each term in some documents of the index. withDP has it work out their
+// dispersion in the same pass.
+func Count(ctx context.Context, u *vectors.Usage, docs bitset.Set, withDP bool) (*Side, error) {
+	type part struct {
+		tallies   []Tally
+		surpluses dispersion.Surpluses
+	}
 	st := u.Stats
-	units := st.Scope.UnitsWith(docs.All()).Ints()
-	parts, err := vectors.Each(ctx, st, len(units), func(k *vectors.Counter, part *[]Tally, i int) {
-		if *part == nil {
-			*part = make([]Tally, st.Size())
+	var spread *dispersion.Spread
+	if withDP {
+		totals, err := u.TotalsAmong(ctx, docs)
+		if err != nil {
+			return nil, err
 		}
-		tallies := *part
+		spread = dispersion.NewSpread(st.Scope, docs, totals)
+	}
+	units := st.Scope.UnitsWith(docs.All()).Ints()
+	parts, err := vectors.Each(ctx, st, len(units), func(k *vectors.Counter, p *part, i int) {
+		if p.tallies == nil {
+			p.tallies, p.surpluses = make([]Tally, st.Size()), make(dispersion.Surpluses, st.Size())
+		}
+		words := dispersion.Words(st.Scope, units[i], docs)
 		u.Count(k, units[i], docs, func(term, count uint32) {
-			tallies[term].add(Tally{Count: int64(count), Units: 1, Most: count, Unit: uint32(units[i])})
+			p.tallies[term].add(Tally{Count: int64(count), Units: 1, Most: count, Unit: uint32(units[i])})
+			if withDP {
+				spread.Add(p.surpluses, term, count, words)
+			}
 		})
 	})
 	if err != nil || len(parts) == 0 {
 		return &Side{}, err
 	}
-	side := &Side{Units: len(units), Tallies: *parts[0], spellings: u.Among(docs)}
-	for _, part := range parts[1:] {
-		for term, tally := range *part {
+	side := &Side{Units: len(units), Tallies: parts[0].tallies, spellings: u.Among(docs)}
+	surpluses := []dispersion.Surpluses{parts[0].surpluses}
+	for _, p := range parts[1:] {
+		surpluses = append(surpluses, p.surpluses)
+		for term, tally := range p.tallies {
 			side.Tallies[term].add(tally)
 		}
+	}
+	if withDP {
+		side.DP = spread.DP(surpluses)
 	}
 	for _, tally := range side.Tallies {
 		side.Length += tally.Count

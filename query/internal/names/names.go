@@ -16,6 +16,7 @@ import (
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
+	"github.com/salient-search/salient/query/internal/bitset"
 )
 
 // LeastPercent is the share of a name's uses in mid-sentence that have a capital.
@@ -116,8 +117,12 @@ func gapOf(separator string) gap {
 	return runsOn
 }
 
-// isAbbreviation reports whether a sentence goes on over the point after a form, as it does after Mr.
-func isAbbreviation(form string) bool {
+// isTitleOrInitial reports whether a form has a capital, and a sentence goes on over the point
+// after it, as it does after Mr.
+func isTitleOrInitial(form string) bool {
+	if !hasCapital(form) {
+		return false
+	}
 	text := form + ". Name"
 	for _, end := range corpus.Sentences(text) {
 		return end == len(text)
@@ -133,14 +138,13 @@ func countMidSentence(ctx context.Context, s *segment.Segment) []uint32 {
 	for i := range gaps {
 		gaps[i] = gapOf(s.Separator(uint32(i)))
 	}
-	abbreviations := map[uint32]bool{}
+	judged, abbreviations := bitset.New(s.FormCount()), bitset.New(s.FormCount())
 	goesOn := func(form uint32) bool {
-		verdict, known := abbreviations[form]
-		if !known {
-			verdict = isAbbreviation(s.Form(form))
-			abbreviations[form] = verdict
+		if !judged.Has(form) && isTitleOrInitial(s.Form(form)) {
+			abbreviations.Add(form)
 		}
-		return verdict
+		judged.Add(form)
+		return abbreviations.Has(form)
 	}
 	s.ReadAhead()
 	counts := make([]uint32, s.FormCount())

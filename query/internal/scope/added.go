@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,7 @@ func newAdded(name string, docs int, prepare func() (valueOf func(doc int) strin
 func (s *Scope) Join(t *corpus.FieldTable) (joined *Scope, notes []string, err error) {
 	j, err := t.Join(s.ix.Len(), All(s.ix).ids(), s.fileOf)
 	if err != nil {
-		return nil, nil, misuse.Errorf("%s: %w", t.Name, err)
+		return nil, nil, misuse.Errorf("%s: %w", filepath.Base(t.Name), err)
 	}
 	notes, err = s.review(t, j)
 	if err != nil {
@@ -128,15 +129,15 @@ func (s *Scope) review(t *corpus.FieldTable, j *corpus.Join) (notes []string, er
 	}
 	if missing == s.ix.Len() && len(j.Unused) > 0 {
 		return nil, misuse.Errorf("no row of %s names a document: the first has %q, and ids look like %q; "+
-			"put the ids in a column named doc", t.Name, j.Unused[0], all.ID(0))
+			"put the ids in a column named doc", filepath.Base(t.Name), j.Unused[0], all.ID(0))
 	}
 	if len(j.Unused) > 0 {
 		notes = append(notes, fmt.Sprintf("left out %s of %s that no document fits: %s",
-			wording.Plural(len(j.Unused), "row"), t.Name, wording.Some(j.Unused, 3)))
+			wording.Plural(len(j.Unused), "row"), filepath.Base(t.Name), wording.Some(j.Unused, 3)))
 	}
 	if missing > 0 {
 		notes = append(notes, fmt.Sprintf("%s has no row for %s, such as %s",
-			t.Name, wording.Plural(missing, "document"), all.ID(slices.Index(j.RowOf, -1))))
+			filepath.Base(t.Name), wording.Plural(missing, "document"), all.ID(slices.Index(j.RowOf, -1))))
 	}
 	return notes, nil
 }

@@ -89,6 +89,29 @@ func (u *Usage) Totals(ctx context.Context) ([]uint64, error) {
 	return totals, nil
 }
 
+// TotalsAmong returns each term's count in some documents of the index.
+func (u *Usage) TotalsAmong(ctx context.Context, docs bitset.Set) ([]uint64, error) {
+	st := u.Stats
+	totals := make([]uint64, st.Size())
+	if u.forms != nil {
+		forms, err := st.countForms(ctx, docs)
+		u.eachForm(forms, func(_ *segment.Segment, _, term, count uint32) { totals[term] += uint64(count) })
+		return totals, err
+	}
+	parts, err := Each(ctx, st, st.Scope.Len(), func(k *Counter, part *[]uint64, unit int) {
+		if *part == nil {
+			*part = make([]uint64, st.Size())
+		}
+		u.Count(k, unit, docs, func(term, count uint32) { (*part)[term] += uint64(count) })
+	})
+	for _, part := range parts {
+		for term, count := range *part {
+			totals[term] += count
+		}
+	}
+	return totals, err
+}
+
 // A Source returns the spellings of some terms in what one count counts.
 type Source func(ctx context.Context, terms []uint32) (Spellings, error)
 
