@@ -33,8 +33,8 @@ type Side struct {
 	// Units counts those with a member on this side, and Length the terms of those members.
 	Units   int
 	Length  int64
-	Tallies []Tally // by term
-	DP []float64 // by term, if it was asked for
+	Tallies []Tally   // by term
+	DP      []float64 // by term, if it was asked for
 
 	spellings vectors.Source
 }
