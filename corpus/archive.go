@@ -146,7 +146,7 @@ var errTooDeep = fmt.Errorf("lies more than %d archives or messages deep; unpack
 // it takes them back and reports the part. It returns an error only if the
 // container cannot be read further.
 func (r *reader) readPart(id string, read func() error) error {
-	if err := r.expand(partCost, r.fileSize()); err != nil {
+	if err := cmp.Or(r.ctx.Err(), r.expand(partCost, r.fileSize())); err != nil {
 		return err
 	}
 	before := r.sent + len(r.batch.Docs)

@@ -105,7 +105,7 @@ func (e expander) Read(p []byte) (int, error) {
 	// The limit grows with the bytes read so far, not with the file's size, so
 	// that a large file is refused as quickly as a small one.
 	consumed := max(e.reader.in.read, e.reader.in.readAt)
-	return n, cmp.Or(e.reader.expand(uint64(n), consumed), damaged(err))
+	return n, cmp.Or(e.reader.ctx.Err(), e.reader.expand(uint64(n), consumed), damaged(err))
 }
 
 // damaged adds the next step to the errors of decompression.

@@ -20,13 +20,12 @@ func need(t testing.TB, programs ...string) {
 	}
 }
 
-// ownCache keeps a test's OCR out of the user's cache, and returns where it goes.
-func ownCache(t *testing.T) string {
+// ownCache keeps a test's OCR out of the user's cache.
+func ownCache(t *testing.T) {
 	home := t.TempDir()
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, home)
 	}
-	return home
 }
 
 func dumped(t testing.TB, name string) string {

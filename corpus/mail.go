@@ -86,7 +86,8 @@ func attachmentName(a extract.Attachment, number int) string {
 	if strings.Trim(name, "./") == "" {
 		name = fmt.Sprint("part-", number)
 	}
-	if t := typeOf(name); t.format != nil || t.compression != nil {
+	t := typeOf(name)
+	if t.format != nil || t.compression != nil {
 		return name
 	}
 	family, subtype, _ := strings.Cut(a.Type, "/")

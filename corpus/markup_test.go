@@ -210,7 +210,7 @@ func TestMarkdown(t *testing.T) {
 	for file, want := range map[string]string{
 		"---\ntitle: T\ndate: 2020-01-02\ntags: [a, b]\nfile: 007\nby: {name: no}\n---\ntea":     "T|tea date=2020-01-02 tags=a, b file_2=007 by.name=no year=2020",
 		"+++\ntitle = 'T'\nn = 3\n+++\ntea":                                                      "T|tea n=3",
-		"---\njust a rule\n---\ntea":                                                             "--- just a rule --- tea",
+		"---\njust a rule\n---\ntea":                                                             "-- just a rule -- tea",
 		"[a](http://x.example/b_(c) \"t\") ![é](p.png) [d][r]\n\n[r]: <u>":                       "[a] ![é] [d]",
 		"old[^1] harbour\n\n[^1]: note":                                                          "old harbour : note",
 		"`[a](b)` a[i][j] f[0](x y) <your name>\n```go\n[a](b)\n```\n[c](d)":                     "`[a](b)` a[i][j] f[0](x y) <your name> [a](b) ``` [c]",
@@ -231,6 +231,8 @@ func TestMarkdown(t *testing.T) {
 			r.want(t, want)
 		}
 	}
+	readOne(t, "a.md", "## A\n\nB\n==\n# C\n- d\n10. e\n|f|g|\n1914 h", Options{}).
+		want(t, "##\tA\n\nB\n=\t\n\tC\t\n-\td\n10.\te\n\tf\tg\t\n1914 h")
 	readOne(t, "a.md", "---\nname: N\n---\n", Options{Title: "name", Split: "line"}).want(t, "N| name=N part=1")
 }
 

@@ -18,7 +18,7 @@ type Options struct {
 	Text        []string `json:"text,omitempty"`         // the columns that hold the text
 	ID          string   `json:"id,omitempty"`           // the column that holds the id
 	Title       string   `json:"title,omitempty"`        // a column, a field of the file, or "first-line"
-	Split       string   `json:"split,omitempty"`        // "line", "paragraph", "sentence", a number of words, or a regexp for headings
+	Split       string   `json:"split,omitempty"`        // line, paragraph, sentence, a count of words, or a regexp
 	NamePattern string   `json:"name_pattern,omitempty"` // such as "{year}_{who...}"
 	Meta        string   `json:"meta,omitempty"`         // the path of a table with a row for each file
 	Include     []string `json:"include,omitempty"`      // globs: read only these files

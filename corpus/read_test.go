@@ -175,7 +175,7 @@ func TestBadArchives(t *testing.T) {
 }
 
 func TestGzipExpansion(t *testing.T) {
-	r := reader{expanded: freeExpansion - 10}
+	r := reader{ctx: t.Context(), expanded: freeExpansion - 10}
 	in, err := r.decompress(input{Reader: strings.NewReader(gzipped("more than ten bytes"))}, compressionOf("gz"))
 	must(t, err)
 	_, err = in.all()
@@ -247,4 +247,20 @@ func FuzzRead(f *testing.F) {
 			ids[d.ID] = true
 		}
 	})
+}
+
+// The members of a compressed tar are read from a spool, and not from the file.
+func TestCancellingWithinTar(t *testing.T) {
+	var headers []*tar.Header
+	for i := range 100 {
+		headers = append(headers, &tar.Header{Name: fmt.Sprint(i, ".txt"), Uname: "tea"})
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	src, err := Source{Path: "a.tar"}.prepare()
+	must(t, err)
+	r := reader{ctx: ctx, source: src}
+	err = r.readTar(input{Reader: strings.NewReader(tarred(t, headers...))})
+	equal(t, "error", err, context.Canceled)
+	equal(t, "documents", len(r.batch.Docs), 0)
 }

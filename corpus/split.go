@@ -137,6 +137,9 @@ type cutter struct {
 func (c *cutter) cut(whole *Document, final bool) int {
 	from, to := 0, 0
 	for start, end := range c.split.parts(whole.Text) {
+		if c.ctx.Err() != nil { // and then no batch is delivered
+			break
+		}
 		if to > 0 {
 			c.addPart(whole, whole.Text[from:to])
 		}

@@ -99,5 +99,5 @@ func (t *tarFile) setAside(header *tar.Header, entry io.Reader) (*io.SectionRead
 	}
 	start := t.spool.size
 	_, err := io.Copy(t.spool, entry)
-	return io.NewSectionReader(t.spool, start, header.Size), err
+	return io.NewSectionReader(&meter{ctx: t.reader.ctx, at: t.spool}, start, header.Size), err
 }

@@ -119,7 +119,8 @@ func isBinary(b []byte) bool {
 // isControl leaves out the codes that lay text out, strike it over, colour it,
 // shift its alphabet, end it, or part its fields.
 func isControl(r rune) bool {
-	const inTexts = 1<<'\b' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<0x0E | 1<<0x0F | 1<<0x1A | 1<<0x1B | 1<<0x1E | 1<<0x1F
+	const inTexts = 1<<'\b' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' |
+		1<<0x0E | 1<<0x0F | 1<<0x1A | 1<<0x1B | 1<<0x1E | 1<<0x1F
 	return r < ' ' && uint32(inTexts)>>r&1 == 0
 }
 

@@ -37,7 +37,8 @@ func Lookup(name string) (encoding.Encoding, error) {
 	}
 	if enc == nil || enc == encoding.Replacement {
 		return nil, fmt.Errorf("unknown encoding %q; use one of windows-1250 to windows-1258, iso-8859-1 to iso-8859-16, "+
-			"macintosh, cp437, cp850, cp866, koi8-r, koi8-u, shift_jis, euc-jp, iso-2022-jp, euc-kr, gbk, gb18030, big5, utf-16le, utf-16be", name)
+			"macintosh, cp437, cp850, cp866, koi8-r, koi8-u, shift_jis, euc-jp, "+
+			"iso-2022-jp, euc-kr, gbk, gb18030, big5, utf-16le, utf-16be", name)
 	}
 	if enc == unicode.UTF8 {
 		return nil, nil

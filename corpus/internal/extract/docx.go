@@ -229,7 +229,8 @@ func (d *wordFile) readChunk(id string) error {
 }
 
 func (d *wordFile) chunkText(content []byte, extension string) (Text, error) {
-	switch kind := decode.Sniff(content); {
+	kind := decode.Sniff(content)
+	switch {
 	case kind == "rtf":
 		return RTF(d.ctx, content)
 	case kind == "zip":

@@ -98,7 +98,8 @@ func (m *mailReader) parameters(value string) (kind string, parameters map[strin
 		name, piece, escaped := strings.ToLower(match[1]), match[2], match[3] != ""
 		text := cmp.Or(strings.ReplaceAll(match[4], `\"`, `"`), strings.TrimSpace(match[5]))
 		number, _ := strconv.Atoi(strings.TrimPrefix(piece, "*"))
-		if parts := strings.SplitN(text, "'", 3); escaped && number == 0 && len(parts) == 3 { // charset'language'text
+		parts := strings.SplitN(text, "'", 3) // charset'language'text
+		if escaped && number == 0 && len(parts) == 3 {
 			charsets[name], text = parts[0], parts[2]
 		}
 		if escaped {

@@ -76,7 +76,8 @@ func startsEarlierMessage(lines []string) bool {
 	from, _, _ := strings.Cut(first, ":")
 	sent, _, _ := strings.Cut(lines[1], ":")
 	switch strings.TrimSpace(from) + " " + strings.TrimSpace(sent) {
-	case "From Sent", "Von Gesendet", "De Envoyé", "De Enviado", "De Enviado el", "Da Inviato", "Van Verzonden", "От Отправлено":
+	case "From Sent", "Von Gesendet", "De Envoyé", "De Enviado", "De Enviado el",
+		"Da Inviato", "Van Verzonden", "От Отправлено":
 		return true
 	}
 	return false

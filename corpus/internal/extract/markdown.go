@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"strings"
@@ -39,7 +40,9 @@ func Markdown(ctx context.Context, file string) (Text, error) {
 		case linkLabel(trimmed) != "":
 			m.hide(line)
 		default:
+			start := m.out.Len()
 			length = m.inline(rest, length)
+			markEdges(m.out.Bytes()[start:], rest[length:])
 		}
 		rest = rest[length:]
 	}
@@ -48,7 +51,7 @@ func Markdown(ctx context.Context, file string) (Text, error) {
 }
 
 type markdownFile struct {
-	out    strings.Builder
+	out    bytes.Buffer
 	labels map[string]bool // that the file defines for links
 	// owed counts the spaces that stand for hidden text inside a word. They are
 	// written after the word, so that H<sub>2</sub>O stays whole.
@@ -59,8 +62,11 @@ type markdownFile struct {
 // firstLine returns the first line of text, with its end.
 func firstLine(text string) string {
 	end := strings.IndexAny(text, "\r\n")
-	if end < 0 {
+	switch {
+	case end < 0:
 		return text
+	case strings.HasPrefix(text[end:], "\r\n"):
+		return text[:end+2]
 	}
 	return text[:end+1]
 }
@@ -73,6 +79,31 @@ func opensFence(line string) string {
 		}
 	}
 	return ""
+}
+
+// markEdges puts a tab, in the place of a space or a sign, where a line starts or
+// ends a heading, an item of a list or a cell. An n-gram stops at a tab.
+func markEdges(line []byte, following string) {
+	text := bytes.TrimRight(bytes.TrimLeft(line, " \t>"), "\r\n")
+	marker, _, spaced := bytes.Cut(text, []byte(" "))
+	isHeading := spaced && len(marker) > 0 && len(bytes.Trim(marker, "#")) == 0
+	sign := string(bytes.TrimLeft(marker, "0123456789"))
+	isItem := spaced && (len(marker) == 1 && strings.Contains("-*+", string(marker)) ||
+		len(marker) > 1 && (sign == "." || sign == ")"))
+	isUnderline := len(text) > 1 && len(bytes.Trim(text, "=-")) == 0
+	tight := strings.TrimSpace(firstLine(following)) != "" // no blank line follows
+	switch {
+	case isHeading && tight: // its last # pays for a tab at its end
+		text[len(marker)] = '\t'
+		copy(text[len(marker)-1:], text[len(marker):])
+		text[len(text)-1] = '\t'
+	case isHeading || isItem:
+		text[len(marker)] = '\t'
+	case isUnderline && tight:
+		text[len(text)-1] = '\t'
+	case bytes.HasPrefix(text, []byte("|")) || bytes.Contains(text, []byte(" | ")):
+		copy(text, bytes.ReplaceAll(text, []byte("|"), []byte("\t")))
+	}
 }
 
 func (m *markdownFile) show(text string) {

@@ -254,7 +254,7 @@ func isEscapedHTML(text string, feed bool) bool {
 		return false
 	}
 	lower := strings.ToLower(text)
-	for _, tag := range [...]string{"<p>", "</p>", "<br", "</a>", "</div>", "</span>", "<img ", "</b>", "</i>", "</li>", "</em>", "</strong>"} {
+	for tag := range strings.FieldsSeq("<p> </p> <br <img </a> </div> </span> </b> </i> </li> </em> </strong>") {
 		if strings.Contains(lower, tag) {
 			return true
 		}

@@ -136,9 +136,17 @@ func (w *writer) rejoin() {
 }
 
 // resume is called where a page's layout, not its author, may have cut a
-// paragraph. It mends the cut if the text plainly goes on with next.
+// paragraph. It mends the cut if the text plainly goes on with next: after a
+// hyphen, or in small letters after a full line that ends in a word.
 func (w *writer) resume(next string) {
-	if w.gap == paragraphGap && (w.endsInHyphen() || unicode.IsLower(firstRune(next))) {
+	if w.gap != paragraphGap {
+		return
+	}
+	const fullLine = 35 // bytes; a heading or a cell is mostly shorter
+	tail := w.buf[max(0, len(w.buf)-fullLine):]
+	last, _ := utf8.DecodeLastRune(tail)
+	brokeOff := len(tail) == fullLine && bytes.IndexByte(tail, '\n') < 0 && (unicode.IsLetter(last) || last == ',')
+	if w.endsInHyphen() || brokeOff && unicode.IsLower(firstRune(next)) {
 		w.gap = lineGap
 	}
 }

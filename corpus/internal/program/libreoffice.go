@@ -61,7 +61,8 @@ func (o *Office) Convert(ctx context.Context, c Conversion, file io.Reader) ([]b
 	if err := save(source, file); err != nil {
 		return nil, err
 	}
-	tooSlow := fmt.Errorf("LibreOffice did not convert it in %.0f minutes; open it and save it as .%s", conversionTime.Minutes(), c.to)
+	tooSlow := fmt.Errorf("LibreOffice did not convert it in %.0f minutes; open it and save it as .%s",
+		conversionTime.Minutes(), c.to)
 	ctx, cancel := context.WithTimeoutCause(ctx, conversionTime, tooSlow)
 	defer cancel()
 	profile := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
