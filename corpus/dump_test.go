@@ -1,11 +1,14 @@
 package corpus
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -190,4 +193,22 @@ func TestSubtitlesKnowTheirTimes(t *testing.T) {
 		equal(t, "a part's cues", len(part.Cues), cueSize)
 	}
 	equal(t, "other texts", Place{}.WithTime("").Timed, false)
+}
+
+// A picture that is linked to a server would tell its owner who reads the document.
+func TestOldOfficeFileReachesNoServer(t *testing.T) {
+	need(t, "soffice")
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	files{"a.html": `<p>tea <img src="` + server.URL + `/a.png" width=50 height=50>`}.write(t)
+	profile := "-env:UserInstallation=file://" + filepath.ToSlash(absolute("profile"))
+	must(t, exec.Command("soffice", profile, "--headless", "--convert-to", "doc:MS Word 97", "a.html").Run())
+	saved, err := os.ReadFile("a.doc")
+	must(t, err)
+	mentions(t, []string{strings.ReplaceAll(string(saved), "\x00", "")}, server.URL)
+
+	requests.Store(0)
+	mentions(t, read(t, Source{Path: "a.doc"}).contents(), "tea")
+	equal(t, "requests", requests.Load(), 0)
 }

@@ -103,19 +103,27 @@ func save(path string, content io.Reader) error {
 	return errors.Join(err, f.Close())
 }
 
-// settings keep a document from running macros, or from fetching what it links to.
-const settings = `<?xml version="1.0" encoding="UTF-8"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
-<prop oor:name="DisableMacrosExecution" oor:op="fuse"><value>true</value></prop></item>
-<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
-<prop oor:name="BlockUntrustedRefererLinks" oor:op="fuse"><value>true</value></prop></item>
-<item oor:path="/org.openoffice.Office.Writer/Content/Update">
-<prop oor:name="Link" oor:op="fuse"><value>2</value></prop></item>
-<item oor:path="/org.openoffice.Office.Calc/Content/Update">
-<prop oor:name="Link" oor:op="fuse"><value>1</value></prop></item>
-</oor:items>
-`
+// settings returns a profile's settings, which keep a document from running
+// macros and from reaching the network.
+func settings() string {
+	var items strings.Builder
+	set := func(path, name, value string) {
+		fmt.Fprintf(&items, `<item oor:path="/org.openoffice.%s"><prop oor:name="%s" oor:op="fuse">`, path, name)
+		fmt.Fprintf(&items, "<value>%s</value></prop></item>\n", value)
+	}
+	set("Office.Common/Security/Scripting", "DisableMacrosExecution", "true")
+	set("Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true")
+	set("Office.Writer/Content/Update", "Link", "2") // never
+	set("Office.Calc/Content/Update", "Link", "1")   // never
+	// Even so it asks a linked picture's server about it, which tells a document's
+	// maker who is reading. So the handlers of http, https, WebDAV, FTP, CMIS and
+	// GNOME's addresses are replaced by that of local files, which refuses them.
+	const handlers = "ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData/Provider"
+	for number := range strings.FieldsSeq("3 4 4a 6 12 12a 12b 43 999") {
+		set(handlers+number, "ServiceName", "com.sun.star.ucb.FileContentProvider")
+	}
+	return `<oor:items xmlns:oor="http://openoffice.org/2001/registry">` + items.String() + "</oor:items>"
+}
 
 func (o *Office) take() (string, error) {
 	o.mu.Lock()
@@ -131,7 +139,8 @@ func (o *Office) take() (string, error) {
 		return "", err
 	}
 	user := filepath.Join(folder, "user")
-	err = errors.Join(os.Mkdir(user, 0o700), save(filepath.Join(user, "registrymodifications.xcu"), strings.NewReader(settings)))
+	file := filepath.Join(user, "registrymodifications.xcu")
+	err = errors.Join(os.Mkdir(user, 0o700), save(file, strings.NewReader(settings())))
 	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(folder))
 	}
