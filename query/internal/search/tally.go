@@ -66,17 +66,14 @@ func (oc *Occurrences) Tally(ctx context.Context, sc *scope.Scope) ([]*Filler, e
 	talliers, err := Each(ctx, oc, len(holders), func(l *Locator, t *tallier, i int) {
 		for _, doc := range holders[i].Docs {
 			t.open(oc.searcher, int(doc))
-			for _, span := range l.In(int(doc)) {
+			for n, span := range l.In(int(doc)) {
 				if len(t.fillers) > MaxMatches {
 					tooMany.Store(true)
 				}
-				if tooMany.Load() {
+				if tooMany.Load() || n%4096 == 0 && ctx.Err() != nil { // one document may be the whole corpus
 					return
 				}
 				t.add(span, holders[i].Unit)
-			}
-			if ctx.Err() != nil { // a group may be the whole corpus
-				return
 			}
 		}
 	})

@@ -29,25 +29,26 @@ func drawTrend(t *query.Trend, smoothed bool, r Request) []byte {
 	}
 	points := t.Points
 	// keep leaves out all but the steps or lines that have most words, and says so.
-	keep := func(most int, field string, keyOf func(query.Point) string) {
-		var all int
-		points, all = wordiest(points, most, keyOf)
-		if all > most {
-			shown := fmt.Sprintf("Showing the %d of %s of %s with most words.", most, wording.Plural(all, "value"), field)
+	keep := func(most int, field string, keyOf func(query.Point) string) (keys []string) {
+		points, keys = wordiest(points, most, keyOf)
+		if len(keys) > most {
+			shown := fmt.Sprintf("Showing the %d of %s of %s with most words.", most, wording.Plural(len(keys), "value"), field)
 			caption.Method += ". " + shown
 			caption.Omitted(shown)
 		}
+		return keys
 	}
-	keep(max(1, min(usualLines, chart.MaxLines/len(t.Queries))), t.LineField, func(p query.Point) string { return p.Line })
+	mostLines := max(1, min(usualLines, chart.MaxLines/len(t.Queries)))
+	values := keep(mostLines, t.LineField, func(p query.Point) string { return p.Line })
 	if t.Categories {
 		keep(query.MaxPoints, t.Field, func(p query.Point) string { return p.Value })
 	}
-	steps, lines := linesOf(t, points, smoothed)
+	steps, lines := linesOf(t, points, values, smoothed)
 	return chart.Trend(caption, t.Field, steps, lines)
 }
 
-// wordiest returns the points of the keys that have most words, and how many keys there are.
-func wordiest(points []query.Point, most int, keyOf func(query.Point) string) (kept []query.Point, keys int) {
+// wordiest returns the points of the keys that have most words, and all the keys, from that with most.
+func wordiest(points []query.Point, most int, keyOf func(query.Point) string) (kept []query.Point, keys []string) {
 	words := map[string]int64{}
 	for _, p := range points {
 		words[keyOf(p)] += p.Words
@@ -63,11 +64,12 @@ func wordiest(points []query.Point, most int, keyOf func(query.Point) string) (k
 			kept = append(kept, p)
 		}
 	}
-	return kept, len(ranked)
+	return kept, ranked
 }
 
-// linesOf makes some of a trend's points into a line for each query and each value of --lines.
-func linesOf(t *query.Trend, points []query.Point, smoothed bool) (steps []string, lines []chart.Line) {
+// linesOf makes some of a trend's points into a line for each query and each of the values of
+// --lines, in their order: the first colours are the easiest to tell apart.
+func linesOf(t *query.Trend, points []query.Point, values []string, smoothed bool) (steps []string, lines []chart.Line) {
 	type key struct{ query, line string }
 	drawn, stepOf := map[key]*chart.Line{}, map[string]int{}
 	for _, p := range points {
@@ -90,10 +92,6 @@ func linesOf(t *query.Trend, points []query.Point, smoothed bool) (steps []strin
 		if smoothed {
 			line.Smoothed[stepOf[p.Value]] = p.Smoothed
 		}
-	}
-	values := t.Lines
-	if values == nil {
-		values = []string{""}
 	}
 	for _, text := range t.Queries {
 		for _, value := range values {

@@ -54,7 +54,7 @@ func Dispersion(caption Caption, terms []string, strips []Strip) []byte {
 	height := lanes * frame.lane
 	for i, s := range strips {
 		c.mark(data("doc", s.Doc), fmt.Sprintf("%s: %s in %d words", s.Doc, counts[i], s.Words), func() {
-			c.rect(frame.left, c.y, frame.width, height, `fill="transparent" `+gridStroke)
+			c.rect(frame.left, c.y, frame.width, height, `fill="transparent" stroke-opacity="0.45" `+axisStroke)
 		})
 		c.text(frame.left-8, c.y+height/2, labelFont.fit(names[i], nameRoom), labelFont, end)
 		c.text(c.width-margin, c.y+height/2, counts[i], smallFont, end)
