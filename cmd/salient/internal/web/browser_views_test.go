@@ -54,7 +54,7 @@ func exploring(b *tab) {
 		return string(data)
 	})
 	b.click(".downloads a")
-	b.eventually("the download", "doc,line,offset,left,match,right,year\nd2,1,7,banana,cherry,,1902\n", func() string {
+	b.eventually("the download", "\ufeffdoc,line,offset,left,match,right,year\nd2,1,7,banana,cherry,,1902\n", func() string {
 		data, _ := os.ReadFile(filepath.Join(folder, "kwic-cherry.csv")) // it is not there at first
 		return string(data)
 	})

@@ -58,8 +58,10 @@ async function download(event) {
   link.parentElement.querySelector(".problem")?.remove();
   try {
     const response = await request(link.href);
-    const href = URL.createObjectURL(await response.blob());
     const name = response.headers.get("Content-Disposition").split('"')[1];
+    const mark = name.endsWith(".csv") ? "\ufeff" : ""; // without it, Excel misreads accents
+    const file = new Blob([mark, await response.blob()], { type: response.headers.get("Content-Type") });
+    const href = URL.createObjectURL(file);
     h("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {

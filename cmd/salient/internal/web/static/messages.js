@@ -37,7 +37,10 @@ export const notes = (list) =>
   );
 
 export function message(text) {
-  const [first, ...advice] = text.replace(asidePattern, (aside) => (canBeFollowed(aside) ? aside : "")).split("; ");
+  const plain = text
+    .replace(asidePattern, (aside) => (canBeFollowed(aside) ? aside : ""))
+    .replace(/(?<=has no effect )on \w+$/, "here"); // in place of the command's name
+  const [first, ...advice] = plain.split("; ");
   const kept = sentence([first, ...advice.filter(canBeFollowed)].join("; "));
   let parts = replaceIn([kept], commandPattern, viewLink);
   parts = replaceIn(parts, flagPattern, flag);
