@@ -81,6 +81,7 @@ func followingTerms(b *tab) {
 		{"view=compare&target=party%3Dr&against=party%3Dd", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&target=party%3Dd", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&target-matching=ships", "svg a", "freedom", "66 occurrences of freedom in 6"},
+		{"view=compare&doc=s19?5", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&doc=d&group-by=party", "svg a", "freedom", "66 occurrences of freedom in 1 group"},
 		{"view=collocates&q=tariff&window=2", "a.term", "cause", "12 occurrences of tariff in 6 documents, with cause"},
 		{"view=trend&q=tariff&step=decade", "svg a", "1910", "6 occurrences of tariff in 1 document"},

@@ -11,9 +11,10 @@ export const meeting = (...where) => ({ where });
 
 const needsQuotes = /[,"*?=<>]|^\s|\s$/;
 
-// Writes a condition that means this very value, whatever is in it.
-export function condition(field, test, value) {
-  return field + test + (needsQuotes.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+// Writes a condition that means this very value, or any of several, whatever is in them.
+export function condition(field, test, ...values) {
+  const written = (value) => (needsQuotes.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+  return field + test + values.map(written).join(",");
 }
 
 export function parseCondition(text) {

@@ -123,7 +123,9 @@ function show({ how, content }) {
   fill(byId("status"), results.querySelector(".tally, .state h2, h1")?.textContent);
   const here = results.querySelector(".here");
   if (how === "history" && history.state) {
-    returnTo(history.state, results);
+    const place = history.state;
+    returnTo(place, results);
+    if (results.querySelector(".later")) setTimeout(() => returnTo(place, results)); // remembered answers are in by then
   } else if (how !== "edit" && here) {
     here.scrollIntoView({ block: here.offsetHeight > innerHeight / 2 ? "start" : "center" });
   } else if (how === "link") {

@@ -43,7 +43,7 @@ export const compare = {
       : { doc: [documents[0].id], against: [isDoc(documents[1].id)] };
     const params = { ...chosen, ...pick("sort"), n: getNumber("n", 30) };
     const [answer, svg] = await Promise.all([ask.table("compare", params), ask.chart("compare", params)]);
-    const [target, other] = sidesOf(chosen, corpus);
+    const [target, other] = sidesOf(chosen, chosen.doc && (await idsOf(ask, chosen.doc)), corpus);
     const linesOf = (row) => termURL(row.term, row.g2 < 0 ? other : target);
     const uses = (column, side) => (row) =>
       row[column] && h("a", { href: termURL(row.term, side) }, count(row[column]));
@@ -64,14 +64,20 @@ export const compare = {
   },
 };
 
-const isDoc = (id) => condition("doc", "=", id);
+const isDoc = (...ids) => condition("doc", "=", ...ids);
+
+// A reader may type a short name or a glob, but a condition needs whole ids.
+async function idsOf(ask, names) {
+  const { rows } = await ask.table("terms", { doc: names, n: 1, idf: "none" });
+  return rows.map((row) => row.doc);
+}
 
 // Returns the documents of each side. Those that both would have count in the target alone.
-function sidesOf(chosen, corpus) {
+function sidesOf(chosen, ids, corpus) {
   // Here, unlike in a filter, "doc" can name a group.
   const asFilter = (text) => (grouping(corpus) ? text.replace(/^doc(?==)/, grouping(corpus)) : text);
   const target = { doc: chosen.doc, where: chosen.target?.map(asFilter), matching: chosen["target-matching"]?.[0] };
-  const asConditions = both(meeting(...(target.doc ?? []).map(isDoc).map(asFilter)), { ...target, doc: undefined });
+  const asConditions = both(ids ? meeting(asFilter(isDoc(...ids))) : all, { ...target, doc: undefined });
   const against = (chosen.against ?? []).map(asFilter);
   const rest = against.length === 1 && areApart(against[0], asConditions.where) ? all : others(asConditions);
   return [target, both(meeting(...against), rest ?? all)];
@@ -86,7 +92,9 @@ function areApart(against, conditions) {
 }
 
 function sidesForm(corpus) {
-  const one = { name: "doc", label: grouping(corpus) ? "the group" : "the document", values: [] };
+  const naming = corpus.fields.find(({ name }) => name === (grouping(corpus) || "file"));
+  const names = naming && (grouping(corpus) || naming.counts[0] === 1) ? naming.values : []; // of groups, or whole files
+  const one = { name: "doc", label: grouping(corpus) ? "the group" : "the document", values: names };
   const matching = { name: "target-matching", label: "those that match", values: [] };
   const target = conditionPicker(corpus, "target-values", "Compare", [one, matching]);
   const against = conditionPicker(corpus, "against-values", "With", [{ name: "", label: "the rest" }, one]);
