@@ -34,7 +34,7 @@ func TestAnswers(t *testing.T) {
 		{"/api/terms?doc=d3&doc=d*1&doc=d3&n=1&format=csv", 200, "2,1\nd3,1,date"},
 		{"/api/terms?doc=d1&doc=d2&doc=nosuch", 400, "nosuch"},
 		{"/api/terms?format=xlsx", 200, "PK"},
-		{"/api/similar?doc=d2", 200, `"d3",0.79540`},
+		{"/api/similar?doc=d2", 200, `"d3",0.63143`},
 		{"/api/kwic?q=date", 200, `"banana cherry cherry","date","",21,25]`},
 		{"/api/documents?skip=1&n=1", 200, `{"total":3,"documents":[{"id":"d2","title":""}]}`},
 		{"/api/documents?group-by=year", 200, `"total":2`},

@@ -13,12 +13,12 @@ func openingPassages(b *tab) {
 		b.follow(".hits h2 a", "")
 		b.shows("h1", "s1920")
 		b.gives(`document.querySelector(".here").textContent`, "League of Nations")
-		b.sees(".here")
+		b.seesThePassage()
 		b.shows(".passage mark:not(.here)", "League of Nations|peace|Peace")
 		b.until(`document.querySelectorAll(".passage mark:not(.here)").length === 3`)
 		b.follow(".stepper a", "↑")
 		b.shows(".stepper", "Match 3 of 3")
-		b.sees(".here")
+		b.seesThePassage()
 		b.press(kb.Enter) // the focus has stayed
 		b.shows(".stepper", "Match 2 of 3")
 		b.back()
@@ -28,7 +28,7 @@ func openingPassages(b *tab) {
 	b.visit("view=document&doc=s1920")
 	b.follow(".margin blockquote a", "Zebras")
 	b.shows(".here", "“Zebras graze where quaggas grazed,” said the keeper.")
-	b.sees(".here")
+	b.seesThePassage()
 
 	for _, c := range [][3]string{
 		{"view=topics&topics=2&topic=1&group-by=party", ".hits h2 a", ".hits .snippet"},
@@ -66,7 +66,7 @@ func keepingThePlace(b *tab) {
 	b.visit("view=kwic&q=zebra")
 	b.follow(".concordance li:nth-child(30) a", "")
 	b.shows(".stepper", "Match 30 of 40")
-	b.sees(".here")
+	b.seesThePassage()
 	b.back()
 	b.press("\t")
 	b.until(`document.activeElement.matches(".concordance li:nth-child(31) a")`)

@@ -177,10 +177,10 @@ func (b *tab) resize(width, height int64) {
 	b.do(chromedp.EmulateViewport(width, height))
 }
 
-// sees waits until an element is on the screen.
-func (b *tab) sees(selector string) {
+// seesThePassage waits until the passage that was asked for is on the screen.
+func (b *tab) seesThePassage() {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`(({top}) => top > 0 && top < innerHeight)(document.querySelector(%q).getBoundingClientRect())`, selector))
+	b.until(`(({ top }) => top > 0 && top < innerHeight)(document.querySelector(".here").getBoundingClientRect())`)
 }
 
 // saved returns the file that the first download after a label gives.
