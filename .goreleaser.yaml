@@ -25,6 +25,14 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .Env.SOURCE_DATE_EPOCH }}"
+    hooks:
+      post: # the Python wheel, which python/hatch_build.py fills
+        - cmd: python3 -m pip wheel --quiet --no-deps --wheel-dir dist .
+          env:
+            - SALIENT_WHEEL_PROGRAM={{ .Path }}
+            - SALIENT_WHEEL_TARGET={{ .Os }}/{{ .Arch }}
+            - SALIENT_WHEEL_VERSION={{ .Version }}
+            - SALIENT_WHEEL_NOTICES=bin/extras/NOTICES.txt
   - { <<: *build, id: linux_arm64, targets: [linux_arm64], skip: '{{ not (contains .Env.TARGETS "linux/arm64") }}' }
   - { <<: *build, id: darwin_amd64, targets: [darwin_amd64_v1], skip: '{{ not (contains .Env.TARGETS "darwin/amd64") }}' }
   - { <<: *build, id: darwin_arm64, targets: [darwin_arm64], skip: '{{ not (contains .Env.TARGETS "darwin/arm64") }}' }
@@ -70,3 +78,4 @@ nfpms:
 
 checksum:
   name_template: SHA256SUMS
+  extra_files: [{ glob: dist/*.whl }]

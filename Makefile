@@ -1,9 +1,10 @@
 GOLANGCI_LINT ?= golangci-lint
 BIOME ?= npx --yes @biomejs/biome@2.6.12
 GORELEASER ?= $(or $(shell command -v goreleaser),go run github.com/goreleaser/goreleaser/v2@v2.11.2)
+VENV ?= bin/python
 DEMO = bin/salient -i bin/demo.db
 
-.PHONY: build demo dist test test-cluster lint bench
+.PHONY: build demo dist test test-cluster test-python lint lint-python install-python bench
 
 # Builds bin/salient and bin/caesar. VERSION=1.2.3 names the version.
 build:
@@ -42,6 +43,19 @@ lint:
 	go vet -tags manual ./cmd/salient
 	cd bench && go vet ./...
 	cd cmd/salient/internal/web && $(BIOME) check --error-on-warnings
+
+# Builds the Python package into a virtual environment of its own, with the tools that check it.
+install-python:
+	test -x '$(VENV)/bin/pip' || python3 -m venv '$(VENV)'
+	'$(VENV)/bin/pip' install --quiet --disable-pip-version-check --editable '.[dev]'
+
+lint-python: install-python
+	'$(VENV)/bin/ruff' check
+	'$(VENV)/bin/ruff' format --check
+	'$(VENV)/bin/mypy'
+
+test-python: install-python
+	'$(VENV)/bin/pytest' -q
 
 # bench/README.md lists the BENCHFLAGS, and says how to install the peers.
 bench:

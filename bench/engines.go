@@ -116,6 +116,8 @@ func (b *bench) version(engine string) (string, error) {
 	case mallet:
 		_, err := exec.LookPath(filepath.Join(b.peers, "topics/bin/mallet")) // it does not tell its version
 		return "MALLET", err
+	case bm25s, tantivyPy:
+		return output("", b.fromPython(engine, "version")...)
 	case simText:
 		_, err := exec.LookPath(simText) // it does not tell its version
 		return simText, err

@@ -32,6 +32,10 @@ func (b *bench) jobs() (jobs []job) {
 	for _, j := range articleJobs {
 		add("documents/"+j.id, "Every article", func() []row { return b.allDocuments(j.name, j.peerJob, j.factor, j.arguments) })
 	}
+	if b.peers != "" {
+		each("python/search", "From Python", b.pythonSearch, cut...)
+		each("python/matrix", "From Python", b.pythonMatrix, cut...)
+	}
 	add("style", "Style and reuse", b.style)
 	add("reuse/corpus", "Style and reuse", b.reuse)
 	if b.uses(salient) {

@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,quanteda,numpy,sim_text,tomotopy,mallet"
+const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,quanteda,numpy,sim_text,tomotopy,mallet,bm25s,tantivy-py"
 
 // bench holds a run's settings, and what it has made so far.
 type bench struct {
@@ -86,7 +86,7 @@ func run() error {
 		return nil
 	case b.corpus == "":
 		return errors.New("no corpus: give -corpus a folder of long texts")
-	case b.peers == "" && len(b.using(lucene, sklearn, numpy, tomotopy, mallet)) > 0:
+	case b.peers == "" && len(b.using(lucene, sklearn, numpy, tomotopy, mallet, bm25s, tantivyPy)) > 0:
 		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave its peers out of -engines")
 	}
 	for _, path := range []*string{&b.corpus, &b.work} {

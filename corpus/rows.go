@@ -186,8 +186,8 @@ func (r *reader) addRow(l *layout, row *table.Row) error {
 			shared = false
 		}
 		f := Field{l.names.list[c.Column], r.texts.copy(bytes.TrimSpace(c.Value))}
-		if i := fieldIndex(l.fileFields[2:], f.Name); i >= 0 { // the row overrules its file
-			d.Fields[2+i] = f
+		if i := fieldIndex(l.fileFields, f.Name); i >= 0 { // the row overrules its file
+			d.Fields[i] = f
 		} else {
 			d.Fields = append(d.Fields, f)
 		}

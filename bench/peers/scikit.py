@@ -9,6 +9,7 @@ scikit.py version
 import json
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ def top_terms(files, **options):
     names = vectorizer.get_feature_names_out()
     return [
         names[matrix.indices[start + np.argsort(-matrix.data[start:end])[:TOP]]]
-        for start, end in zip(matrix.indptr, matrix.indptr[1:])
+        for start, end in pairwise(matrix.indptr)
     ]
 
 
@@ -55,7 +56,7 @@ def print_cells(job, files, options):
         cells, columns = matrix.tocoo(), vectorizer.get_feature_names_out()
     else:
         cells, columns = cosine_similarity(matrix, dense_output=False).tocoo(), [f.name for f in files]
-    for row, column, value in zip(cells.row, cells.col, cells.data):
+    for row, column, value in zip(cells.row, cells.col, cells.data, strict=True):
         if job == "weights" or row != column:
             print(files[row].name, columns[column], value, sep="\t")
 

@@ -42,7 +42,7 @@ class Counts:
         random = np.random.default_rng(0)
         return {
             doc: [f"w{term}" for term in random.permutation(np.repeat(row.indices, row.data.astype(int)))]
-            for doc, row in zip(self.docs, self.matrix)
+            for doc, row in zip(self.docs, self.matrix, strict=True)
             if row.nnz
         }
 
@@ -59,8 +59,9 @@ def fit_tomotopy(texts: Texts, k: int, seed: int, threads: int) -> tuple[Texts, 
 def fit_mallet(texts: Texts, k: int, seed: int, threads: int) -> tuple[Texts, list[int]]:
     commands = [
         r"import-file --input texts --output corpus --keep-sequence --token-regex \S+",
-        f"train-topics --input corpus --num-topics {k} --num-iterations {SWEEPS} --optimize-interval 10 --random-seed {seed} "
-        f"--num-threads {threads} --num-top-words {TOP + 1} --output-topic-keys keys --output-doc-topics shares",
+        f"train-topics --input corpus --num-topics {k} --num-iterations {SWEEPS} --optimize-interval 10 "
+        f"--random-seed {seed} --num-threads {threads} --num-top-words {TOP + 1} "
+        "--output-topic-keys keys --output-doc-topics shares",
     ]
     beside_python = str(Path(sys.executable).parent)
     environment = os.environ | {"PATH": beside_python + os.pathsep + os.environ["PATH"]}
@@ -91,7 +92,7 @@ def fit(peer: str, counts: Counts, k: int, seed: int, threads: int, out: str) ->
     seconds = time.perf_counter() - start
     terms = ((topic, counts.terms[int(word[1:])]) for topic, top in enumerate(tops) for word in top)
     write(out + ".terms.csv", ["topic", "term"], terms)
-    write(out + ".docs.csv", ["doc", "topic"], zip(texts, mains))
+    write(out + ".docs.csv", ["doc", "topic"], zip(texts, mains, strict=True))
     return seconds
 
 
@@ -115,7 +116,7 @@ def npmi(counts: Counts, out: str) -> float:
 
 def nmi(counts: Counts, out: str) -> float:
     """Returns how well the documents' main topics agree with their labels."""
-    label = dict(zip(counts.docs, counts.labels))
+    label = dict(zip(counts.docs, counts.labels, strict=True))
     rows = [row for row in read(out + ".docs.csv") if row["topic"]]
     return float(normalized_mutual_info_score([label[row["doc"]] for row in rows], [row["topic"] for row in rows]))
 

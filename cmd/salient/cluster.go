@@ -139,7 +139,7 @@ func (x *indexer) load(ctx context.Context, paths []string) error {
 	if err := indexAsPath(paths); err != nil {
 		return err
 	}
-	local, err := x.change(ctx, paths)
+	local, err := x.change(ctx, paths, false)
 	if err != nil {
 		return err
 	}

@@ -42,10 +42,7 @@ salient index speeches/ --name-pattern '{year}_{who...}_{party}'`,
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			x := new(indexer)
 			x.indexPath = bindIndex(f)
-			f.StringArrayVar(&x.forget, "forget", nil, "drop the `SOURCE` with this name or path; repeatable")
-			f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
-			x.reading = bindReading(f)
-			x.settings = ask.BindDefaults(f)
+			x.bind(f)
 			f.Group(clusterGroup, func() { x.bindCluster(f) })
 			return x.run
 		},
@@ -57,6 +54,14 @@ type indexer struct {
 	forget []string
 	sample bool
 	clusterFlags
+}
+
+// bind declares the flags that say what to index, and how.
+func (x *indexer) bind(f *ask.Flags) {
+	f.StringArrayVar(&x.forget, "forget", nil, "drop the `SOURCE` with this name or path; repeatable")
+	f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
+	x.reading = bindReading(f)
+	x.settings = ask.BindDefaults(f)
 }
 
 func (x *indexer) run(ctx context.Context, paths []string) error {
@@ -74,7 +79,7 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	start := time.Now()
-	change, err := x.change(ctx, paths)
+	change, err := x.change(ctx, paths, false)
 	if err != nil {
 		return err
 	}
@@ -102,8 +107,9 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 }
 
 // change lays the flags that were given over what the index remembers.
-func (x *indexer) change(ctx context.Context, paths []string) (change index.Change, err error) {
-	adding := len(paths) > 0 || x.sample
+// putting says that the caller will add documents of its own.
+func (x *indexer) change(ctx context.Context, paths []string, putting bool) (change index.Change, err error) {
+	adding := len(paths) > 0 || x.sample || putting
 	var known []index.Source
 	var defaults query.Settings
 	if cluster.IsAddress(*x.indexPath) {

@@ -57,7 +57,9 @@ type command struct {
 	use, summary, help, example string
 	// full names the groups of shared flags that its help spells out.
 	full []string
-	bind func(*ask.Flags) func(ctx context.Context, args []string) error
+	// hidden leaves it out of help.
+	hidden bool
+	bind   func(*ask.Flags) func(ctx context.Context, args []string) error
 }
 
 func commands() []command {
@@ -65,7 +67,7 @@ func commands() []command {
 	for _, q := range ask.Questions() {
 		all = append(all, questionCommand(q))
 	}
-	return append(all, serveCommand(), checkCommand())
+	return append(all, serveCommand(), checkCommand(), pipeCommand())
 }
 
 func newRoot(args []string) *cobra.Command {
@@ -91,7 +93,7 @@ func newRoot(args []string) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, c := range commands() {
 		cmd := &cobra.Command{
-			Use: c.use, Short: c.summary, Long: c.help, Example: c.example,
+			Use: c.use, Short: c.summary, Long: c.help, Example: c.example, Hidden: c.hidden,
 			Annotations: map[string]string{"full": strings.Join(c.full, ",")},
 			Run:         func(*cobra.Command, []string) {}, // so that it is listed
 		}

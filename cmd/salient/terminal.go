@@ -44,18 +44,22 @@ func sayNotes(notes []string) {
 
 // sayOmissions tells of the files that were skipped or could not be read.
 func sayOmissions(r *index.Report) {
-	if r == nil {
-		return
+	if r != nil {
+		sayNotes(omissions(r))
+		sayFailures(r.Failed)
 	}
+}
+
+// omissions returns a report's notes, after one for each kind of file that was skipped.
+func omissions(r *index.Report) (notes []string) {
 	for _, s := range r.Skipped {
 		example := "such as " + s.Example
 		if s.Count == 1 {
 			example = s.Example
 		}
-		say("note: ", fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
+		notes = append(notes, fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
 	}
-	sayNotes(r.Notes)
-	sayFailures(r.Failed)
+	return append(notes, r.Notes...)
 }
 
 // sayFailures names each file that was not read, and gives a remedy that

@@ -65,6 +65,13 @@ type Table struct {
 	limit, size int64
 }
 
+// Of returns a table with a known header. read fills in the next row, or returns io.EOF.
+// A row may have cells beyond the header.
+func Of(columns []string, read func(*Row) error) (*Table, error) {
+	t := &Table{Columns: columns, read: read}
+	return t, t.sample()
+}
+
 var errExpands = errors.New("its cells hold far more than a file of its size should; if you trust it, save it as CSV")
 
 func (t *Table) note(format string, args ...any) {

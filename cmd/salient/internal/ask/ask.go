@@ -91,6 +91,8 @@ type AnywhereAsker func(context.Context, Corpus, Request) (*Answer, error)
 // A Request is what an Asker is told besides its flags.
 type Request struct {
 	Argument string
+	// Batch, if not nil, has many arguments in place of one, for a question with an Instead.
+	Batch []string
 	// Format is the one that the answer will be given in.
 	Format table.Format
 	// Saved says that the answer is to be kept, not glanced at, and
@@ -140,7 +142,7 @@ func (r Request) forPeople() bool { return r.laidOut() || r.Format == table.JSON
 
 // forSheets reports whether a field's numbers are to be told from its text.
 func (r Request) forSheets() bool {
-	return r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV
+	return r.Format == table.XLSX || r.Format == table.CSV || r.Format == table.TSV || r.Format == table.Columnar
 }
 
 // An Answer is a table, which may also have other shapes. Only one of its
@@ -169,9 +171,9 @@ type Answer struct {
 	Text func(write func(Style, string)) error
 	// Chart draws the answer, for table.SVG.
 	Chart func() ([]byte, error)
-	// Matrix adds the answer's entries to m, for table.MTX, and returns the
-	// labels of all its rows and columns. The caller closes m.
-	Matrix func(m *table.Matrix) (docs, terms []string, err error)
+	// Matrix adds the answer's entries to m, and returns the labels of all its rows
+	// and columns. It is for table.MTX, and takes the place of Rows in table.Columnar.
+	Matrix func(m table.Entries) (docs, terms []string, err error)
 	// MatrixFields, if not nil, has a row for each of Matrix's, once that has returned.
 	MatrixFields *Answer
 	// EachDocument gives the rows of one document at a time.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
@@ -12,8 +13,15 @@ import (
 	"github.com/salient-search/salient/query"
 )
 
-// askBatch answers each query of --queries, in order.
-func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+// batch returns the queries of --queries, or else the request's, whose ids count from 0.
+func (s *searcher) batch(r Request) ([]batchQuery, error) {
+	if r.Batch != nil {
+		queries := make([]batchQuery, len(r.Batch))
+		for i, text := range r.Batch {
+			queries[i] = batchQuery{id: strconv.Itoa(i), text: text}
+		}
+		return queries, nil
+	}
 	text, err := s.queries.read()
 	if err != nil {
 		return nil, err
@@ -23,6 +31,15 @@ func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, 
 		return nil, fmt.Errorf("%s: %w", s.queries.path, err)
 	} else if len(queries) == 0 {
 		return nil, fmt.Errorf("%s holds no queries; write one on each line", s.queries.path)
+	}
+	return queries, nil
+}
+
+// askBatch answers each query of a batch, in order.
+func (s *searcher) askBatch(ctx context.Context, c Corpus, r Request) (*Answer, error) {
+	queries, err := s.batch(r)
+	if err != nil {
+		return nil, err
 	}
 	a := &Answer{Columns: []table.Column{{Name: "query", Kind: table.IDColumn, Group: true}}}
 	if s.count {

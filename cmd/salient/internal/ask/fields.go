@@ -72,9 +72,9 @@ func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 				continue
 			}
 			// A stored field named like one of the answer's own columns.
-			a.Columns = append(a.Columns, table.Column{Name: "field_" + name})
+			a.Columns = append(a.Columns, table.Column{Name: "field_" + name, Field: name})
 		} else {
-			a.Columns = append(a.Columns, table.Column{Name: name, Kind: x.kind(name)})
+			a.Columns = append(a.Columns, table.Column{Name: name, Kind: x.kind(name), Field: name})
 		}
 		x.added = append(x.added, name)
 		if x.isStored(name) {
@@ -124,7 +124,7 @@ func (x *fields) emitAt(emit Emit, ref query.Ref, at corpus.Place, cells ...tabl
 	for _, name := range x.added {
 		var cell table.Cell
 		if x.isStored(name) {
-			cell = valueCell(values[0], x.typed)
+			cell = valueCell(values[0], x.typed && name != "text" && name != "title")
 			values = values[1:]
 		}
 		if !x.isStored(name) || name == "time" && at.Timed {

@@ -65,7 +65,7 @@ func (m *matrixWriter) ask(ctx context.Context, c *query.Corpus, r Request) (*An
 		Caption: "weight = " + x.Formula, Notes: x.Notes, Columns: []table.Column{{Name: "doc", Kind: table.IDColumn}},
 	}
 	a.Method = weighing(x.Formula, c.Settings())
-	if r.Format == table.MTX {
+	if r.Format == table.MTX || r.Format == table.Columnar && !m.wide && !m.long {
 		return a, m.sparse(a, c, x)
 	}
 	if m.wide || !m.long && (r.laidOut() || r.Format == table.CSV || r.Format == table.XLSX) {
@@ -101,9 +101,13 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 	}
 	if lead+len(x.Columns) > most || x.Len*len(x.Columns) > wideCells {
 		fit := max(1, min(most-lead, wideCells/max(x.Len, 1)))
+		sparse := "write the sparse form with -o FILE.mtx"
+		if r.Format == table.Columnar {
+			sparse = "take the sparse form without --wide"
+		}
 		return Usagef("a wide table of %s by %s is too large to use; "+
-			"write the sparse form with -o FILE.mtx, or rows with --long, or keep fewer terms with --max-terms %d",
-			wording.Plural(x.Len, "document"), wording.Plural(len(x.Columns), "term"), fit)
+			"%s, or rows with --long, or keep fewer terms with --max-terms %d",
+			wording.Plural(x.Len, "document"), wording.Plural(len(x.Columns), "term"), sparse, fit)
 	}
 	for _, column := range x.Columns {
 		name := column.Term
@@ -138,7 +142,7 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 // sparse gives an answer its Matrix and, if fields were asked for, the table of those.
 func (m *matrixWriter) sparse(a *Answer, c *query.Corpus, x *query.Matrix) error {
 	var refs []query.Ref
-	a.Matrix = func(file *table.Matrix) (docs, terms []string, err error) {
+	a.Matrix = func(file table.Entries) (docs, terms []string, err error) {
 		err = each(x.All, func(row query.MatrixRow) error {
 			refs = append(refs, row.Ref)
 			docs = append(docs, row.ID)
@@ -164,7 +168,7 @@ func (m *matrixWriter) sparse(a *Answer, c *query.Corpus, x *query.Matrix) error
 }
 
 // addWeights adds those of a row's weights that are not 0 to a file.
-func addWeights(file *table.Matrix, number int, row query.MatrixRow) error {
+func addWeights(file table.Entries, number int, row query.MatrixRow) error {
 	for _, cell := range row.Cells {
 		if cell.Weight == 0 {
 			continue

@@ -40,6 +40,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			f.BoolVar(&s.options.Explain, "explain", false, "show what each word adds to each score")
 			f.BoolVar(&s.options.Expand, "expand", false, "add the best hits' distinctive terms to the query")
 			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
+			f.BoolVar(&s.brief, "brief", false, "give only each hit's rank, id and score, which is much quicker")
 			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
 			s.fields = f.citingFields()
 			s.declareIgnored(f)
@@ -53,7 +54,8 @@ func (s *searcher) declareIgnored(f *Flags) {
 	ranksBy := func(ranker weight.Ranker) func(Request) bool {
 		return func(Request) bool { return weight.Ranker(*s.ranker) == ranker && !s.options.Expand }
 	}
-	f.ignoredIf("with --count", func(Request) bool { return s.count }, "limit", "explain", "fields")
+	f.ignoredIf("with --count", func(Request) bool { return s.count }, "limit", "explain", "fields", "brief")
+	f.ignoredIf("with --explain", func(Request) bool { return s.options.Explain }, "brief")
 	f.ignoredIf("with --count", func(Request) bool { return s.count && !s.options.Expand },
 		slices.Concat(weightFlags, []string{"rank"})...)
 	f.ignoredIf("on BM25, only on --rank cosine or match", ranksBy(weight.BM25), tfidfFlags...)
@@ -83,6 +85,7 @@ type searcher struct {
 	limit   *number
 	ranker  *string
 	count   bool
+	brief   bool
 	options query.SearchOptions
 	queries *file
 	fields  *fields
@@ -94,14 +97,17 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if _, err := c.local("search --doc"); err != nil && len(*s.docs) > 0 {
 		return nil, err
 	}
-	s.options.Brief = r.Format == table.TREC
-	if s.options.Brief && (s.count || s.options.Explain) {
+	s.options.Brief = r.Format == table.TREC || s.brief && !s.count && !s.options.Explain
+	if r.Format == table.TREC && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
 	s.options.NoPlace = !slices.ContainsFunc(s.fields.names, s.fields.isPlace)
-	s.sourced = r.Format == table.JSON && isGrouped(c.Settings())
+	if s.brief && !s.options.NoPlace {
+		return nil, Usagef("--brief finds no passage, so a hit has no line, offset, page or time; leave it out")
+	}
+	s.sourced = r.Format == table.JSON && !s.options.Brief && isGrouped(c.Settings())
 	switch {
-	case s.queries.given():
+	case s.queries.given() || r.Batch != nil:
 		return s.askBatch(ctx, c, r)
 	case s.count:
 		return s.askCount(ctx, c, r.Argument)
@@ -154,6 +160,9 @@ func (s *searcher) columns(titled bool) []table.Column {
 		{Name: "title", Quiet: explain || !titled},
 		{Name: "snippet", Kind: table.ProseColumn, Quiet: explain},
 	}
+	if s.options.Brief {
+		return columns[:3]
+	}
 	if s.sourced {
 		columns = append(columns, sourceColumn)
 	}
@@ -175,9 +184,12 @@ func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...tabl
 	row := make([]table.Cell, 0, 13)
 	for i := range hits {
 		h := &hits[i]
-		title := query.Snippet{Text: h.Title, Highlights: h.TitleHighlights}
 		row = append(row[:0], lead...)
-		row = append(row, table.Int(i+1), table.Text(h.ID), table.Float(h.Score), excerpt(title, r), excerpt(h.Snippet, r))
+		row = append(row, table.Int(i+1), table.Text(h.ID), table.Float(h.Score))
+		if !s.options.Brief {
+			title := query.Snippet{Text: h.Title, Highlights: h.TitleHighlights}
+			row = append(row, excerpt(title, r), excerpt(h.Snippet, r))
+		}
 		if s.sourced {
 			row = append(row, valueCell(h.Source, false))
 		}

@@ -48,6 +48,8 @@ const (
 const (
 	MTX Format = "mtx" // written by [Matrix]
 	SVG Format = "svg" // a chart
+	// Columnar is a table column by column, for Python. A [Frame] or a [Sparse] gathers it.
+	Columnar Format = "columnar"
 )
 
 // Streams returns the formats in which any table can go to standard output.

@@ -9,8 +9,15 @@ type jsonLines struct {
 
 func newJSONLines(columns []Column) *jsonLines {
 	j := &jsonLines{}
-	// A field may be named like a column, and readers keep only one of two
-	// equal keys.
+	for _, name := range distinctNames(columns) {
+		j.keys = append(j.keys, append(appendJSONString(nil, name), ':'))
+	}
+	return j
+}
+
+// distinctNames returns the columns' names, with _ after any that is taken. A
+// field may be named like a column, and readers keep only one of two equal keys.
+func distinctNames(columns []Column) (names []string) {
 	taken := make(map[string]bool, len(columns))
 	for _, c := range columns {
 		name := c.Name
@@ -18,9 +25,9 @@ func newJSONLines(columns []Column) *jsonLines {
 			name += "_"
 		}
 		taken[name] = true
-		j.keys = append(j.keys, append(appendJSONString(nil, name), ':'))
+		names = append(names, name)
 	}
-	return j
+	return names
 }
 
 func (*jsonLines) begin(buf []byte) []byte { return buf }

@@ -57,6 +57,8 @@ type Column struct {
 	Group bool // show a run of equal values once, as a heading if room is short
 	Bar   bool // draw a small bar beside each number
 	Quiet bool // leave the column out of a readable table
+	// Field names the documents' field that the column shows, if it is one.
+	Field string
 }
 
 // Options hold what a table needs besides its columns.

@@ -248,12 +248,6 @@ func TestAnswersAreBounded(t *testing.T) {
 	if r := s.get("/api/kwic?q=tea&width=2000"); r.status != http.StatusBadRequest || !strings.Contains(r.body, "64.0 MB") {
 		t.Errorf("a huge answer: %d %.200s", r.status, r.body)
 	}
-	for i := range 3 * maxCached {
-		s.get(fmt.Sprint("/api/vocab?max-terms=", i))
-	}
-	if n := len(s.source.current.recent); n != maxCached {
-		t.Errorf("%d corpora are kept", n)
-	}
 }
 
 func TestStretchesMakeUpTheText(t *testing.T) {

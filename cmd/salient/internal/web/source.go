@@ -2,11 +2,8 @@ package web
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -37,8 +34,7 @@ type edition struct {
 	// does not wait for a question that is between two of its steps.
 	users int
 
-	mu     sync.Mutex
-	recent []*cached // the last used first
+	recent ask.Recent
 }
 
 func newSource(o Options) *source {
@@ -144,58 +140,15 @@ func (e *edition) replacedAt(path string) bool {
 	return !os.SameFile(now, e.file) || !now.ModTime().Equal(e.file.ModTime()) || now.Size() != e.file.Size()
 }
 
-// maxCached is how many settings an edition keeps its workings for.
-const maxCached = 6
-
-// cached is the corpus under some settings.
-type cached struct {
-	key    string
-	ngrams bool
-	turn   chan struct{} // held while corpus is read or made
-	corpus *query.Corpus
-}
-
-// corpus returns the edition under some settings. Requests that want the same
-// share one, and if the one that is making it goes away, the next takes over.
-func (e *edition) corpus(ctx context.Context, s query.Settings) (_ *query.Corpus, err error) {
+// corpus returns the edition under some settings.
+func (e *edition) corpus(ctx context.Context, s query.Settings) (*query.Corpus, error) {
 	ngram := s.Analysis.Ngram
 	lengths := int64(max(0, ngram.Max-max(ngram.Min, 2)+1))
 	if ngram != e.defaults.Analysis.Ngram && lengths*e.ix.Totals().Words > maxNgrams {
 		return nil, ask.Usagef("this corpus has more such n-grams than the %s that a page can ask for; "+
 			"ask for fewer lengths, or start salient serve with --ngram %s", wording.Thousands(maxNgrams), ngram)
 	}
-	key, err := json.Marshal(s)
-	if err != nil {
-		return nil, err
-	}
-	for _, table := range s.Meta { // a table never changes, so its address tells it from another
-		key = fmt.Appendf(key, " %p", table)
-	}
-	c := e.lookUp(string(key), lengths > 0)
-	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if c.corpus == nil {
-		c.corpus, err = query.New(ctx, e.ix, s)
-	}
-	return c.corpus, err
-}
-
-func (e *edition) lookUp(key string, ngrams bool) *cached {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	c := &cached{key: key, ngrams: ngrams, turn: make(chan struct{}, 1)}
-	i := slices.IndexFunc(e.recent, func(c *cached) bool { return c.key == key })
-	if i >= 0 {
-		c = e.recent[i]
-	}
-	// N-grams take many times the memory of words, so only one such corpus is kept.
-	others := slices.DeleteFunc(e.recent, func(old *cached) bool { return old == c || ngrams && old.ngrams })
-	e.recent = append([]*cached{c}, others[:min(len(others), maxCached-1)]...)
-	return c
+	return e.recent.Corpus(ctx, e.ix, s)
 }
 
 // stored returns the edition's index if it is in a file, and otherwise nil.
