@@ -109,7 +109,7 @@ func TestChoosingDocuments(t *testing.T) {
 		{name: "rows", want: "rows.csv:2 rows.csv:3"},
 		{name: "rows.csv:3", want: "rows.csv:3"},
 		{name: "1851", want: `no document "1851" (did you mean "1850"?); ids look like s/a/1850.txt`},
-		{s: where("prty=r"), want: `no field "prty" (did you mean "Party"?); the fields are Party, date, n, doc, title`},
+		{s: where("prty=r"), want: `no field "prty" (did you mean "Party"?); the fields are Party, date, n, doc, title, decade`},
 	} {
 		var got []string
 		c, err := New(t.Context(), ix, test.s)

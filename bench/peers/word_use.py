@@ -12,7 +12,7 @@ import math
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 Row = dict[str, str | float]
@@ -102,7 +102,7 @@ def main(job: str, folder: str, table: str) -> None:
     def side(name: str) -> list[Text]:
         return [words for words, row in zip(texts, fields, strict=True) if row["side"] == name]
 
-    jobs = {
+    jobs: dict[str, Callable[[], Iterator[Row]]] = {
         "tally": lambda: tally(texts),
         "window": lambda: window(texts),
         "versus": lambda: versus(texts),
