@@ -3,10 +3,13 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/query/internal/misuse"
 	"github.com/salient-search/salient/query/internal/topics"
 	"github.com/salient-search/salient/query/internal/topics/lda"
 	"github.com/salient-search/salient/query/internal/vectors"
@@ -20,14 +23,15 @@ const (
 	TopicPiece = 400
 	// minPiece keeps a text from being cut into so many pieces that they fill the memory.
 	minPiece = 10
-	// bookTerms is the mean length at which documents are taken for books: about 25,000 words.
-	bookTerms = 10_000
+	// bookWords is the mean length past which documents are taken for books.
+	bookWords = 25_000
 )
 
 // TopicOptions decide a topic model. The same corpus, settings and options give the same one.
 //
-// Two settings that are left empty have other defaults here. Without Analysis.MinDF,
-// very rare terms are left out, and without Analysis.Numbers, all terms with a digit.
+// Three settings that are left empty have other defaults here. Without Analysis.MinDF,
+// very rare terms are left out; without Analysis.Numbers, all terms with a digit; and
+// without Names, the names in books.
 type TopicOptions struct {
 	// K is the number of topics. With 0 it is 20, or fewer for a small corpus.
 	K int
@@ -65,8 +69,10 @@ type TopicModel struct {
 	Topics []Topic
 	// Terms is how many distinct terms are modelled.
 	Terms int
-	// Method says how it was fitted, in sentences that a paper can quote.
+	// Method says how it was fitted, in sentences that a paper can quote, and Words
+	// are the rules by which its terms were made.
 	Method string
+	Words  analysis.Options
 	// Notes tell of the choices that were made for the user.
 	Notes []string
 
@@ -74,59 +80,92 @@ type TopicModel struct {
 	model  *topics.Model
 }
 
-// lastModel is the model that a corpus keeps.
-type lastModel struct {
-	turn  chan struct{} // is full while a caller has the model; unlike with a mutex, one who waits can give up
-	model *TopicModel
+// A topicState is what a corpus keeps between questions about topics.
+type topicState struct {
+	corpus *Corpus       // the one that is modelled
+	notes  []string      // on how it differs
+	turn   chan struct{} // is full while a caller has last; unlike with a mutex, one who waits can give up
+	last   *TopicModel
 }
 
 // Topics fits latent Dirichlet allocation to the corpus. The corpus keeps the last
 // model, so asking again with the same options takes no time.
 func (c *Corpus) Topics(ctx context.Context, o TopicOptions) (*TopicModel, error) {
-	return answer(ctx, c, o, func() (*TopicModel, error) {
-		st, err := c.space.Stats(ctx)
-		if err != nil {
-			return nil, err
-		}
-		last, _ := remember(c, func() (*lastModel, error) { return &lastModel{turn: make(chan struct{}, 1)}, nil })
-		select {
-		case last.turn <- struct{}{}:
-			defer func() { <-last.turn }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		options := c.topicOptions(st, o)
-		if last.model == nil || last.model.model.Options != options {
-			last.model = nil // frees its memory for the next
-			last.model, err = c.fitTopics(ctx, st, options, o.Progress)
-		}
-		return last.model, err
+	if err := o.check(); err != nil {
+		return nil, misuse.Wrap(err)
+	}
+	state, err := remember(c, func() (*topicState, error) { return c.newTopicState(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case state.turn <- struct{}{}:
+		defer func() { <-state.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	options := c.topicOptions(o)
+	if state.last == nil || state.last.model.Options != options {
+		state.last = nil // frees its memory for the next
+		state.last, err = answer(ctx, c, o, func() (*TopicModel, error) { return state.fit(ctx, options, o.Progress) })
+	}
+	return state.last, err
+}
+
+// newTopicState drops the names from books, since each book's people would make a topic.
+func (c *Corpus) newTopicState(ctx context.Context) (*topicState, error) {
+	state := &topicState{corpus: c, turn: make(chan struct{}, 1)}
+	books, err := answer(ctx, c, noOptions{}, func() (bool, error) {
+		return c.kept.Words() > bookWords*int64(c.kept.Documents().Count()), nil
 	})
+	if err != nil || !books || c.settings.Names != "" {
+		return state, err
+	}
+	settings := c.settings
+	settings.Names = "drop"
+	nameless, err := New(ctx, c.ix, settings)
+	if err != nil && !errors.Is(err, ErrUsage) { // which says that capitals mark other words too
+		return nil, err
+	}
+	if err != nil || len(nameless.settings.Analysis.Names) == 0 {
+		state.notes = []string{"capitals do not tell the names in these books, so each book's people may make a topic; " +
+			"list them in `Settings.Analysis.Exclude`"}
+		return state, nil
+	}
+	names := nameless.settings.Analysis.Names
+	state.corpus = nameless
+	state.notes = []string{fmt.Sprintf("these are books, so left out %s (`Settings.Names` keep): %s",
+		wording.Plural(len(names), "name"), wording.Some(names, 5))}
+	return state, nil
 }
 
 // topicOptions fills in the defaults.
-func (c *Corpus) topicOptions(st *vectors.Stats, o TopicOptions) topics.Options {
-	books := st.Length >= bookTerms*int64(c.kept.Documents().Count())
+func (c *Corpus) topicOptions(o TopicOptions) topics.Options {
 	return topics.Options{
 		K: o.K, Seed: o.Seed, PieceSize: cmp.Or(o.Piece, TopicPiece),
 		DropRare:   c.settings.Analysis.MinDF.IsZero(),
 		DropDigits: c.settings.Analysis.Numbers == "",
-		DropNames:  c.settings.Names == "" && books, // or each book's people would make a topic
 	}
 }
 
-func (c *Corpus) fitTopics(ctx context.Context, st *vectors.Stats, o topics.Options, progress func(done, total int64)) (*TopicModel, error) {
+func (s *topicState) fit(ctx context.Context, o topics.Options, progress func(done, total int64)) (*TopicModel, error) {
+	c := s.corpus
+	st, err := c.space.Stats(ctx)
+	if err != nil {
+		return nil, err
+	}
 	model, err := topics.Fit(ctx, st, o, stepper(progress, lda.Steps))
 	if err != nil {
 		return nil, err
 	}
-	m := &TopicModel{Terms: model.Terms(), Method: model.Method(), corpus: c, model: model}
-	for i, t := range model.Topics {
-		m.Topics = append(m.Topics, Topic{Number: i + 1, Share: t.Share, Coherence: t.Coherence, Typical: refTo(c.kept, t.Typical)})
-	}
-	m.Notes, err = model.Notes(ctx)
+	notes, err := model.Notes(ctx)
 	if err != nil {
 		return nil, err
+	}
+	m := &TopicModel{Terms: model.Terms(), Method: model.Method(), Words: c.settings.Analysis, corpus: c, model: model}
+	m.Notes = slices.Concat(s.notes, notes)
+	for i, t := range model.Topics {
+		m.Topics = append(m.Topics, Topic{Number: i + 1, Share: t.Share, Coherence: t.Coherence, Typical: refTo(c.kept, t.Typical)})
 	}
 	return m, nil
 }

@@ -142,7 +142,7 @@ func bound(text string) (b analysis.Bound, err error) {
 }
 
 func TestBooksLoseTheirNamesUnlessAllHasCapitals(t *testing.T) {
-	book := strings.Repeat("Emma saw the ship sail, and a cow graze by the barn. ", 2000)
+	book := strings.Repeat("And Emma saw the ship sail, and a cow graze by the barn. ", 2000)
 	for text, want := range map[string]int{book: 6, strings.ToUpper(book): 7} {
 		if m := must(build(t, Settings{}, text).Topics(t.Context(), TopicOptions{K: 2})); m.Terms != want {
 			t.Errorf("%.20s has %d terms, want %d: %v", text, m.Terms, want, m.Notes)

@@ -30,7 +30,8 @@ func (m *Model) Method() string {
 	say("The fit started from a spectral clustering of the pieces with seed %d, and made %d passes of "+
 		"approximate collapsed variational updates (CVB0; Asuncion and others 2009). ", m.Options.Seed, lda.Passes)
 	alpha, beta := m.lda.Priors()
-	say("The priors were learned: an α for each topic, which summed to %.3g, and one β of %.3g. ", alpha, beta)
+	say("The priors were learned, up to %v for each topic's α and %v for their one β. The αs summed to %.3g, and β was %.3g. ",
+		lda.MostAlpha, lda.MostBeta, alpha, beta)
 	say("A topic's share of any text is its mean share of that text's pieces, weighted by their lengths. ")
 	say("Its coherence is the mean normalised pointwise mutual information of the pairs among its first %d terms, "+
 		"by the fitted pieces that hold them.", CoherentTerms)
@@ -43,9 +44,6 @@ func (m *Model) leftOut() (kinds []string) {
 	}
 	if m.Options.DropDigits {
 		kinds = append(kinds, "terms with a digit")
-	}
-	if m.names != nil {
-		kinds = append(kinds, "terms that start with a capital at least nine times in ten")
 	}
 	return kinds
 }
@@ -67,20 +65,8 @@ func (m *Model) Notes(ctx context.Context) ([]string, error) {
 	if o.DropDigits {
 		left = append(left, "terms with a digit (`Settings.Analysis.Numbers` keep)")
 	}
-	if m.names != nil {
-		names, err := m.labels(ctx, m.names[:min(examples, len(m.names))])
-		if err != nil {
-			return nil, err
-		}
-		left = append(left, fmt.Sprintf("%s such as %s (`Settings.Names` keep)",
-			wording.Plural(len(m.names), "name"), strings.Join(names, ", ")))
-	}
 	if left != nil {
 		notes = append(notes, "left out "+strings.Join(left, ", and "))
-	}
-	if o.DropNames && m.names == nil {
-		notes = append(notes, "capitals do not tell names from other words in these texts, so no names were left out; "+
-			"list any in `Settings.Analysis.Exclude`")
 	}
 	labels, err := m.labels(ctx, m.termsAt(m.lda.Top(m.lda.K, examples)))
 	notes = append(notes, "a background that all topics share takes up words such as "+strings.Join(labels, ", "))

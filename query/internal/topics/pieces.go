@@ -42,7 +42,7 @@ func (c *cutter) cut(ctx context.Context, k *vectors.Counter, st *vectors.Stats,
 	for _, count := range k.Count(unit).Counts {
 		left += int(count)
 	}
-	pieces, room := (left+size-1)/size, 0
+	pieces, room := 1+(left-1)/size, 0
 	for doc := range st.Scope.Members(unit) {
 		tokens := k.Read(doc)
 		var open *stretch

@@ -34,8 +34,8 @@ type Options struct {
 	K         int // or 0 to suit the corpus
 	Seed      uint64
 	PieceSize int // in terms
-	// Which terms to leave out: those in very few pieces, those with a digit, and names.
-	DropRare, DropDigits, DropNames bool
+	// Which terms to leave out: those in very few pieces, and those with a digit.
+	DropRare, DropDigits bool
 }
 
 // A Model is the topics of a corpus, numbered from 0, the largest first. Its
@@ -81,9 +81,7 @@ func fit(ctx context.Context, st *vectors.Stats, o Options, share float64, step 
 		return nil, err
 	}
 	m := &Model{Options: o, Sampled: share < 1, stats: st, pieces: text.pieces}
-	if err := m.choose(ctx, text.rows); err != nil {
-		return nil, err
-	}
+	m.choose(text.rows)
 	var rows []lda.Row
 	var pieceOf []int
 	for i, row := range text.rows {
@@ -111,8 +109,7 @@ func fit(ctx context.Context, st *vectors.Stats, o Options, share float64, step 
 			return nil, err
 		}
 	}
-	m.describe()
-	return m, ctx.Err()
+	return m, m.describe(ctx)
 }
 
 func (m *Model) checkSize(k int) error {
@@ -176,7 +173,7 @@ func (m *Model) inferRest(ctx context.Context) error {
 }
 
 // describe works out the topics, and puts them in order.
-func (m *Model) describe() {
+func (m *Model) describe(ctx context.Context) error {
 	m.Topics = make([]Topic, m.lda.K)
 	for t := range m.Topics {
 		m.Topics[t] = Topic{number: t, Coherence: m.counts.Coherence(m.lda.Top(t, CoherentTerms))}
@@ -190,6 +187,9 @@ func (m *Model) describe() {
 	}
 	greatest := make([]float64, len(m.Topics))
 	for unit := range m.stats.Scope.Len() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		for t, share := range m.Shares(unit) {
 			if share > greatest[t] {
 				greatest[t], m.Topics[t].Typical = share, unit
@@ -200,6 +200,7 @@ func (m *Model) describe() {
 		m.Topics[t].Share = share
 	}
 	slices.SortStableFunc(m.Topics, func(a, b Topic) int { return cmp.Compare(b.Share, a.Share) })
+	return nil
 }
 
 // A Term is a term's label, and its probability in a topic.
@@ -210,8 +211,18 @@ type Term struct {
 
 // TopTerms returns each topic's n likeliest terms, or all if n is 0.
 func (m *Model) TopTerms(ctx context.Context, n int) ([][]Term, error) {
-	tops := parallel.Map(len(m.Topics), func(t int) []uint32 { return m.lda.Top(m.Topics[t].number, n) })
-	shown := slices.Compact(slices.Sorted(slices.Values(slices.Concat(tops...))))
+	tops := make([][]uint32, len(m.Topics))
+	err := parallel.Each(ctx, parallel.Workers(), len(tops), func(_, t int) { tops[t] = m.lda.Top(m.Topics[t].number, n) })
+	if err != nil {
+		return nil, err
+	}
+	slots, shown := make([]int, len(m.terms)), []uint32(nil) // by column, its index in shown plus 1
+	for _, column := range slices.Concat(tops...) {
+		if slots[column] == 0 {
+			shown = append(shown, column)
+			slots[column] = len(shown)
+		}
+	}
 	labels, err := m.labels(ctx, m.termsAt(shown))
 	if err != nil {
 		return nil, err
@@ -219,8 +230,7 @@ func (m *Model) TopTerms(ctx context.Context, n int) ([][]Term, error) {
 	lists := make([][]Term, len(tops))
 	for t, top := range tops {
 		for _, column := range top {
-			i, _ := slices.BinarySearch(shown, column)
-			lists[t] = append(lists[t], Term{labels[i], m.lda.Weight(m.Topics[t].number, column)})
+			lists[t] = append(lists[t], Term{labels[slots[column]-1], m.lda.Weight(m.Topics[t].number, column)})
 		}
 	}
 	return lists, nil

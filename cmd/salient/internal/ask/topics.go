@@ -21,9 +21,9 @@ and list them, the largest first. Coherence runs from -1 to 1; near 0, a topic's
 terms meet no more often than by chance.
 
 The same corpus and flags give the same topics, so topic 3 is the same in the
-next command. Very rare terms and those with digits are left out, unless you give
---min-df or --numbers. With -o FILE.svg the terms, or the shares --by a field,
-are drawn.`,
+next command. Very rare terms, those with digits and the names in books are left
+out, unless you give --min-df, --numbers or --names. With -o FILE.svg the terms,
+or the shares --by a field, are drawn.`,
 		Example: `salient topics -k 20
 salient topics --topic 3
 salient topics --by year --step decade -o topics.svg
@@ -101,7 +101,7 @@ func (t *topicFlags) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 	if err != nil {
 		return nil, err
 	}
-	a := &Answer{Method: m.Method, Notes: slices.Clone(m.Notes)}
+	a := &Answer{Method: m.Method, Words: &m.Words, Notes: slices.Clone(m.Notes)}
 	switch {
 	case t.topic.given && !inChart(r):
 		return a, t.passages(ctx, c, m, r, a)

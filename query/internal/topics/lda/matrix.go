@@ -108,8 +108,9 @@ func sum(values []float32) float32 { return Row{Values: values}.Sum() }
 // eachRow calls fn for each i below n, on all cores, with scratch of the given size.
 func eachRow(ctx context.Context, n, size int, fn func(i int, scratch []float32)) error {
 	const apart = 32 // keeps the cores' scratch on different cache lines
+	const run = 16   // is short, since the rows of the commonest terms come together and hold much of the work
 	scratch := newTable(parallel.Workers(), size+apart)
-	return parallel.Each(ctx, scratch.rows, n, func(worker, i int) { fn(i, scratch.row(worker)[:size]) })
+	return parallel.EachBy(ctx, scratch.rows, n, run, func(worker, i int) { fn(i, scratch.row(worker)[:size]) })
 }
 
 // multiply sets out to the product of a sparse matrix and a dense one.

@@ -11,10 +11,12 @@ import (
 
 const (
 	firstAlpha, firstBeta = 0.1, 0.01
-	// The bounds keep the odds of a topic from vanishing, and a corpus with no
-	// topics in it from smoothing all differences away.
-	leastPrior, mostPrior = 1e-4, 10
-	fixedPointSteps       = 5
+	// leastPrior keeps the odds of a topic from vanishing.
+	leastPrior = 1e-4
+	// MostAlpha and MostBeta bound the priors, or in a small corpus they would
+	// grow until all topics were alike.
+	MostAlpha, MostBeta = 0.5, 0.2
+	fixedPointSteps     = 5
 )
 
 // A histogram has at index n how many counts were n.
@@ -67,7 +69,7 @@ func (m *Model) learnAlpha() []float32 {
 	for range fixedPointSteps {
 		all := lengths.digammas(float64(sum(alpha)))
 		for topic, a := range alpha {
-			alpha[topic] = bounded(float64(a) * counts[topic].digammas(float64(a)) / all)
+			alpha[topic] = bounded(float64(a)*counts[topic].digammas(float64(a))/all, MostAlpha)
 		}
 	}
 	return alpha
@@ -89,16 +91,16 @@ func (m *Model) learnBeta() float32 {
 		for _, total := range totals { // these are large, and there ψ(x) is close to ln x
 			all += float64(log(1 + total/(terms*float64(beta))))
 		}
-		beta = bounded(float64(beta) * counts.digammas(float64(beta)) / (terms * all))
+		beta = bounded(float64(beta)*counts.digammas(float64(beta))/(terms*all), MostBeta)
 	}
 	return beta
 }
 
-func bounded(prior float64) float32 {
+func bounded(prior, most float64) float32 {
 	if !(prior > leastPrior) { // NaN too, which comes of having no counts
 		return leastPrior
 	}
-	return float32(min(prior, mostPrior))
+	return float32(min(prior, most))
 }
 
 // log is rounded to float32, which hides that processors may differ in the last bit of a float64's.
