@@ -181,14 +181,12 @@ func (t *topicFlags) quality(ctx context.Context, m *query.TopicModel, r Request
 	return append(columns, table.Column{Name: "stability", Kind: table.FloatColumn}), both, err
 }
 
-func joinTerms(terms []query.TopicTerm) string { return strings.Join(wordsOf(terms), ", ") }
-
-func wordsOf(terms []query.TopicTerm) []string {
+func joinTerms(terms []query.TopicTerm) string {
 	words := make([]string, len(terms))
 	for i, term := range terms {
 		words[i] = term.Term
 	}
-	return words
+	return strings.Join(words, ", ")
 }
 
 func (t *topicFlags) byDocument(ctx context.Context, c *query.Corpus, m *query.TopicModel, r Request, a *Answer) error {

@@ -36,7 +36,10 @@ func drawTopicTrend(t *query.TopicTrend, terms [][]query.TopicTerm, r Request) [
 	}
 	panels := make([]chart.Panel, len(terms))
 	for i := range panels {
-		panels[i].Name, panels[i].Terms = topicName(i+1), wordsOf(terms[i])
+		panels[i].Name = topicName(i + 1)
+		for _, term := range terms[i] { // a panel has no room for constitution/constitutional
+			panels[i].Terms = append(panels[i].Terms, query.LabelParts(term.Term)[0])
+		}
 		for slice := range values {
 			panels[i].Values = append(panels[i].Values, 100*t.Shares[slice][i])
 		}

@@ -15,8 +15,9 @@ const (
 	leastPrior = 1e-4
 	// MostAlpha and MostBeta bound the priors, or in a small corpus they would
 	// grow until all topics were alike.
-	MostAlpha, MostBeta = 0.5, 0.2
-	fixedPointSteps     = 5
+	MostAlpha       = 0.5
+	MostBeta        = 0.2
+	fixedPointSteps = 5
 )
 
 // A histogram has at index n how many counts were n.
