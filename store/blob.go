@@ -39,15 +39,16 @@ type Blob struct {
 	value []byte
 	seen  []atomic.Uint64 // a bit for each block that has been checked
 	waits atomic.Int64    // how many timed reads have had to wait for the disk
+	cold  *atomic.Bool    // the file's: see Array.Expect
 	next  *Blob           // the next piece, or nil
 }
 
-func newBlob(ref Ref, value []byte) *Blob {
+func newBlob(ref Ref, value []byte, cold *atomic.Bool) *Blob {
 	rightSize := ref.Blocks >= 1 && ref.Blocks <= len(value) && len(value) == ref.Blocks*(blockSize+4)
 	if !rightSize || uintptr(unsafe.Pointer(&value[0]))%8 != 0 {
 		Damaged("blob %d has the wrong size or place", ref.Key)
 	}
-	return &Blob{ref: ref, value: value, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
+	return &Blob{ref: ref, value: value, cold: cold, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
 }
 
 // padding returns the zeros that bring n bytes to a multiple of size.
@@ -107,6 +108,8 @@ func (b *Blob) check(off, n int) {
 	}
 }
 
+func (b *Blob) isSeen(block int) bool { return b.seen[block/64].Load()>>(block%64)&1 != 0 }
+
 // verify checks the blocks from first to last, and marks them as seen.
 func (b *Blob) verify(first, last int) {
 	sums := b.value[b.ref.Blocks*blockSize:]
@@ -142,6 +145,7 @@ func (b *Blob) noteWait(start time.Time) {
 	if time.Since(start) <= fromDisk {
 		return
 	}
+	b.cold.Store(true)
 	waits := b.waits.Add(1)
 	if waits == int64(2+b.ref.Blocks/seekCost/timedEvery) {
 		prefetch(b.value)

@@ -1,6 +1,9 @@
 package store
 
-import "testing"
+import (
+	"sync/atomic"
+	"testing"
+)
 
 // BeforeStep has fn run before each step that writes, until the test ends. An
 // error from fn fails that step.
@@ -13,7 +16,7 @@ func BeforeStep(t *testing.T, fn func() error) {
 // BlobOf returns a blob of the given bytes, with valid checksums.
 func BlobOf(data []byte) *Blob {
 	value, ref := seal(append(make([]byte, 0, 2*len(data)+2*blockSize), data...))
-	return newBlob(ref, value)
+	return newBlob(ref, value, new(atomic.Bool))
 }
 
 // Encode returns the bytes of the arrays that bind lists.

@@ -54,6 +54,9 @@ func hashSlots(keys *Strings, df []uint32) []uint32 {
 // each time. Reading all the slots first, and then all the keys and lists, lets
 // those waits overlap. guesses is scratch, with room for each key in each segment.
 func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
+	if len(segs) > 0 && segs[0].slots.Cold() {
+		expectKeys(segs, keys)
+	}
 	for i, key := range keys {
 		hash := hashKey(key)
 		for j, s := range segs {

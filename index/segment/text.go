@@ -47,8 +47,9 @@ type Text struct {
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
 	breaks     patchedArray[uint8] // the separator for each such bit
 
-	scanned  atomic.Int64 // positions so far, until they are many
-	restored atomic.Int64 // how many words Restore has given, counted up to manyWords
+	formsExpected atomic.Bool
+	scanned       atomic.Int64 // positions so far, until they are many
+	restored      atomic.Int64 // how many words Restore has given, counted up to manyWords
 }
 
 func (t *Text) bind(l *store.Layout) {
@@ -130,6 +131,7 @@ func (t *Text) ReadAhead() { t.words.codes.All() }
 func (t *Text) PrefetchDocs(docs []uint32) {
 	starts, stream := t.starts.All(), t.words.codes.Unchecked()
 	for _, doc := range docs {
+		t.words.codes.Expect(int(starts[doc]), int(starts[doc+1]))
 		kernel.Prefetch(stream[starts[doc]:min(starts[doc+1], starts[doc]+256)])
 	}
 }
@@ -193,6 +195,7 @@ const manyWords = 8192
 // Restore appends to text the words from start up to end, each with the
 // separator after it. If spans is not nil, it gets where each word lies in text.
 func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
+	t.expectForms()
 	many := t.restored.Load() > manyWords
 	if !many {
 		many = t.restored.Add(int64(end-start)) > manyWords

@@ -1,0 +1,50 @@
+package segment
+
+// The first search of the day reads a few hundred pages from the disk. This file asks
+// for them in a few batches, and not one at a time.
+
+// expectKeys asks for what looking up some keys will read. A look-up goes from a slot to
+// an entry, and from there to its key, its postings and its forms. So this takes all the
+// look-ups a step at a time.
+func expectKeys(segs []*Segment, keys []string) {
+	eachHome := func(fn func(s *Segment, slot int)) {
+		for _, key := range keys {
+			hash := hashKey(key)
+			for _, s := range segs {
+				fn(s, home(hash, s.slots.Len()))
+			}
+		}
+	}
+	eachEntry := func(fn func(s *Segment, entry int)) {
+		eachHome(func(s *Segment, slot int) {
+			if entry := s.slots.At(slot); entry != 0 && s.Inverted() {
+				fn(s, int(entry))
+			}
+		})
+	}
+	eachHome(func(s *Segment, slot int) { s.slots.Expect(slot, slot+1) })
+	eachEntry(func(s *Segment, entry int) {
+		s.keys.starts.Expect(entry, entry+2)
+		s.lists().starts.Expect(entry, entry+2)
+		s.ranges.Expect(entry, entry+1)
+	})
+	eachEntry(func(s *Segment, entry int) {
+		s.keys.expect(entry)
+		s.lists().expect(entry)
+		forms := s.ranges.At(entry)
+		s.codes.Expect(int(forms.low), int(forms.high))
+	})
+}
+
+func (s *Strings) expect(i int) {
+	span := s.starts.Slice(i, i+2)
+	s.bytes.Expect(int(span[0]), int(span[1]))
+}
+
+// expectForms asks for all the forms, once. A snippet's words lie all over them.
+func (t *Text) expectForms() {
+	if t.forms.starts.Cold() && !t.formsExpected.Swap(true) {
+		t.forms.starts.Expect(0, t.forms.starts.Len())
+		t.forms.bytes.Expect(0, t.forms.bytes.Len())
+	}
+}
