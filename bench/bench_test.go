@@ -29,7 +29,7 @@ func TestVerdicts(t *testing.T) {
 		{goal{near, 0.5}, figure{value: 3}, "0.75×", "**no**"},
 	} {
 		r := newRow("job", seconds, c.goal)
-		r.figures = map[string]figure{salient: c.ours, fts5: {value: 4}, lucene: {value: 8}, bleve: {err: os.ErrNotExist}}
+		r.figures = map[string]figure{salient: c.ours, fts5: {value: 4}, lucene: {value: 8}, tantivy: {err: os.ErrNotExist}}
 		if ratio, _, verdict := r.judge(); ratio != c.ratio || verdict != c.verdict {
 			t.Errorf("%+v: got %q, %q", c, ratio, verdict)
 		}

@@ -21,14 +21,12 @@ const (
 	salient  = "salient"
 	lucene   = "lucene"
 	fts5     = "fts5"
-	bleve    = "bleve"
+	tantivy  = "tantivy"
+	pisa     = "pisa"
 	sklearn  = "sklearn"
 	quanteda = "quanteda"
 	tidy     = "tidytext"
 )
-
-// slowSample is how many queries of each kind FTS5 and bleve run.
-const slowSample = 100
 
 func (b *bench) uses(engine string) bool { return slices.Contains(b.engines, engine) }
 
@@ -62,12 +60,20 @@ func (b *bench) salient(args ...string) []string {
 }
 
 func (b *bench) lucene(args ...string) []string {
-	bin, jars := filepath.Join(b.peers, "opensearch/bin"), filepath.Join(b.peers, "opensearch/libexec/opensearch/lib/*")
+	bin, jars := filepath.Join(b.peers, "java/bin"), filepath.Join(b.peers, "lucene/jars/*")
 	classes := b.tool("lucene", func(path string) []string {
 		return []string{filepath.Join(bin, "javac"), "-proc:none", "-cp", jars, "-d", path, "peers/Lucene.java"}
 	})
 	return append([]string{filepath.Join(bin, "java"), "--add-modules", "jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED",
 		"-XX:+UseParallelGC", "-Dfile.encoding=UTF-8", "-cp", classes + string(os.PathListSeparator) + jars, "Lucene"}, args...)
+}
+
+func (b *bench) tantivy(args ...string) []string {
+	return append([]string{filepath.Join(b.peers, "tantivy/release/tantivy-peer")}, args...)
+}
+
+func (b *bench) pisa(args ...string) []string {
+	return append([]string{filepath.Join(b.peers, "pisa/bin/python"), "-X", "utf8", "peers/pisa.py"}, args...)
 }
 
 func (b *bench) sklearn(args ...string) []string {
@@ -105,8 +111,10 @@ func (b *bench) version(engine string) (string, error) {
 		return output("", b.lucene("version")...)
 	case fts5:
 		return output("", sqlite(":memory:", "select 'SQLite ' || sqlite_version()")...)
-	case bleve:
-		return output("", "go", "list", "-m", "-f", "bleve {{.Version}}", "github.com/blevesearch/bleve/v2")
+	case tantivy:
+		return output("", b.tantivy("version")...)
+	case pisa:
+		return output("", b.pisa("version")...)
 	case sklearn:
 		return output("", b.sklearn("version")...)
 	case numpy:
@@ -134,8 +142,10 @@ func (b *bench) indexCommand(engine, path, workload string) []string {
 	switch engine {
 	case lucene:
 		return b.lucene("index", path, b.lang, source)
-	case bleve:
-		return []string{b.goTool("bleve-peer"), "index", path, b.lang, source}
+	case tantivy:
+		return b.tantivy("index", path, b.lang, source)
+	case pisa:
+		return b.pisa("index", path, source)
 	case fts5:
 		load := "insert into docs select name, cast(data as text) from fsdir(" + sqlString(source) + ") where name like '%.txt'"
 		if workload == "passages" { // the sqlite3 command reads CSV faster than JSON
@@ -209,8 +219,8 @@ func (b *bench) merge(engine, path string) (err error) {
 	switch engine {
 	case lucene:
 		_, err = output("", b.lucene("merge", path)...)
-	case bleve:
-		_, err = output("", b.goTool("bleve-peer"), "merge", path)
+	case tantivy:
+		_, err = output("", b.tantivy("merge", path)...)
 	case fts5:
 		_, err = output("", sqlite(path, "insert into docs(docs) values('optimize')", "vacuum")...)
 	}
@@ -248,48 +258,16 @@ func (b *bench) serve(engine, index string, tasks []driver.Task) (string, error)
 	switch engine {
 	case lucene:
 		return output(lines, b.lucene("query", index, b.lang)...)
-	case bleve:
-		return output(lines, b.goTool("bleve-peer"), "query", index, b.lang)
-	case fts5:
-		return serveFTS5(index, tasks)
+	case tantivy:
+		return output(lines, b.tantivy("query", index, b.lang)...)
+	case pisa:
+		return output(lines, b.pisa("query", index)...)
 	}
 	args := []string{b.goTool("salient-api"), index}
 	if b.profile != "" {
 		args = append(args, b.profile)
 	}
 	return output(lines, args...)
-}
-
-// serveFTS5 runs a task as one statement, timed by sqlite3 itself, so that neither the start of the
-// process nor the parsing of SQL is counted.
-func serveFTS5(index string, tasks []driver.Task) (answers string, err error) {
-	for _, t := range tasks {
-		queries, err := t.Queries()
-		if err != nil {
-			return "", err
-		}
-		script := "pragma mmap_size=2000000000; create temp table queries(q);\n"
-		for _, q := range queries {
-			script += "insert into queries values(" + ftsQuery(q) + ");\n"
-		}
-		script += fmt.Sprintf(`select avg((select count(*) from docs where docs match q)) from queries;
-.timer on
-select sum((select count(*) from (select rowid from docs where docs match q order by bm25(docs) limit %d))) from queries;
-`, t.K)
-		var hits float64
-		f := best(2*time.Second, func() (seconds float64, err error) {
-			out, err := output(script, sqlite(index)...)
-			if err == nil {
-				_, err = fmt.Sscanf(out, "%d\n%g\n%d\nRun Time: real %g", new(int), &hits, new(int), &seconds)
-			}
-			return seconds, err
-		})
-		if f.err != nil {
-			return "", f.err
-		}
-		answers += fmt.Sprintln(f.value/float64(len(queries)), hits)
-	}
-	return answers, nil
 }
 
 // warm reads a file or folder, so that every engine finds its input in the page cache.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Lucene with a JDK, scikit-learn, MALLET, tomotopy, bm25s and tantivy's Python package into the folder that PEERS names.
+# Installs the peers into the folder that PEERS names. It needs micromamba, Maven and cargo.
 set -eu
 : "${PEERS:?set PEERS to the folder to install into}"
 
@@ -9,7 +9,15 @@ create() {
 	[ -d "$folder/conda-meta" ] || micromamba create -y -p "$folder" --override-channels -c conda-forge "$@"
 }
 
-create opensearch opensearch=3.5.0 openjdk=25 # holds Lucene 10.3.2
+create java openjdk=25
+for jar in lucene-core lucene-analysis-common lucene-queryparser; do
+	mvn -q dependency:copy "-Dartifact=org.apache.lucene:$jar:10.6.0" "-DoutputDirectory=$PEERS/lucene/jars"
+done
+mvn -q dependency:copy -Dartifact=com.fasterxml.jackson.core:jackson-core:2.19.0 "-DoutputDirectory=$PEERS/lucene/jars"
+RUSTFLAGS='-C target-cpu=native' cargo build --release --target-dir "$PEERS/tantivy" \
+	--manifest-path "$(dirname "$0")/peers/tantivy/Cargo.toml"
+create pisa python=3.11 pip
+"$PEERS/pisa/bin/python" -m pip install --quiet pyterrier-pisa
 create python python scikit-learn scipy openpyxl
 create quanteda r-quanteda
 create topics mallet=2.0.8 python=3.12 pip scikit-learn scipy

@@ -109,13 +109,13 @@ var articleJobs = []struct {
 	factor            float64
 	arguments         string
 }{
-	{"files", "Top terms, from the files", "terms", 8, "terms SOURCE --lang LANG"},
-	{"terms", "Top terms, from an index", "terms", 30, "terms"},
-	{"stop", "The same with other stop words", "terms", 20, "terms --stop COMMON"},
-	{"stem", "The same with no stemming", "terms", 20, "terms --stem none"},
-	{"porter", "The same with Porter's stemmer", "terms", 20, "terms --stem porter"},
-	{"pairs", "The same for word pairs", "pairs", 25, "terms --ngram 2"},
-	{"similar", "10 nearest neighbours", "neighbours", 5, "similar"},
+	{"files", "Top terms, from the files", "terms", 12, "terms SOURCE --lang LANG"},
+	{"terms", "Top terms, from an index", "terms", 50, "terms"},
+	{"stop", "The same with other stop words", "terms", 30, "terms --stop COMMON"},
+	{"stem", "The same with no stemming", "terms", 30, "terms --stem none"},
+	{"porter", "The same with Porter's stemmer", "terms", 30, "terms --stem porter"},
+	{"pairs", "The same for word pairs", "pairs", 35, "terms --ngram 2"},
+	{"similar", "10 nearest neighbours", "neighbours", 7, "similar"},
 }
 
 var readers = []struct {

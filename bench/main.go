@@ -1,4 +1,4 @@
-// Command bench times salient beside Lucene, SQLite FTS5, scikit-learn and bleve, and prints the
+// Command bench times salient beside Lucene, tantivy, scikit-learn and other peers, and prints the
 // results as Markdown. README.md gives the method.
 package main
 
@@ -17,7 +17,7 @@ import (
 	"sync"
 )
 
-const allEngines = "salient,lucene,fts5,sklearn,bleve,tidytext,quanteda,numpy,sim_text,tomotopy,mallet,bm25s,tantivy-py"
+const allEngines = "salient,lucene,tantivy,pisa,fts5,sklearn,tidytext,quanteda,numpy,sim_text,tomotopy,mallet,bm25s,tantivy-py"
 
 // bench holds a run's settings, and what it has made so far.
 type bench struct {
@@ -64,7 +64,7 @@ func run() error {
 	flag.StringVar(&b.lang, "lang", "en", "ISO `code` of the corpus's language")
 	flag.Uint64Var(&b.seed, "seed", 1, "seed for the queries")
 	flag.IntVar(&b.large, "large", 10, "size of the large workload, in multiples of the corpus")
-	flag.BoolVar(&b.slow, "slow", false, "also run bleve on the passages, and Lucene and FTS5 on the large workload")
+	flag.BoolVar(&b.slow, "slow", false, "also run the other engines on the large workload")
 	engines := flag.String("engines", allEngines, "engines to run")
 	pattern := flag.String("jobs", "", "`regexp` for the names of the jobs to run")
 	list := flag.Bool("list", false, "name the jobs and stop")
@@ -86,7 +86,7 @@ func run() error {
 		return nil
 	case b.corpus == "":
 		return errors.New("no corpus: give -corpus a folder of long texts")
-	case b.peers == "" && len(b.using(lucene, sklearn, numpy, tomotopy, mallet, bm25s, tantivyPy)) > 0:
+	case b.peers == "" && len(b.using(lucene, tantivy, pisa, sklearn, numpy, tomotopy, mallet, bm25s, tantivyPy)) > 0:
 		return errors.New("no peers: set PEERS to the folder that install-peers.sh filled, or leave its peers out of -engines")
 	}
 	for _, path := range []*string{&b.corpus, &b.work} {
@@ -116,7 +116,7 @@ func (b *bench) printHeading() error {
 	fmt.Printf("- Processor: %s, %d cores, %s\n", cmp.Or(procValue("/proc/cpuinfo", "model name"), runtime.GOARCH), runtime.NumCPU(), runtime.GOOS)
 	fmt.Printf("- Versions: %s\n", strings.Join(versions, "; "))
 	fmt.Printf("- Corpus: %s, %s MB, language %s; seed %d; large is %d times the text\n", filepath.Base(b.corpus), digits(size.value/1e6), b.lang, b.seed, b.large)
-	fmt.Printf("- In brackets: documents found, as a mean for queries. † marks a time for the first %d queries only.\n", slowSample)
+	fmt.Println("- In brackets: documents found, as a mean for queries.")
 	return nil
 }
 

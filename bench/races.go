@@ -17,23 +17,54 @@ const (
 	commandSample = 20  // queries that get a process each
 )
 
-// rivals are the engines that index a workload. Builds that take minutes need -slow.
-func (b *bench) rivals(workload string) []string {
-	switch {
-	case workload == "articles", workload == "passages" && b.slow:
-		return b.using(salient, lucene, fts5, bleve)
-	case workload == "passages", b.slow:
-		return b.using(salient, lucene, fts5)
+// rivals returns those of some engines that run on a workload. Builds that take minutes need -slow.
+func (b *bench) rivals(workload string, engines ...string) []string {
+	if workload == "large" && !b.slow {
+		return b.using(salient)
 	}
-	return b.using(salient)
+	return b.using(append([]string{salient}, engines...)...)
+}
+
+// canRun reports whether an engine has what a task needs.
+func (b *bench) canRun(engine string, task driver.Task) bool {
+	kind := strings.TrimSuffix(filepath.Base(task.File), ".txt")
+	switch engine {
+	case lucene:
+		return task.Mode != "snippets"
+	case tantivy:
+		return task.Mode == "bm25" || task.Mode == "count"
+	case pisa:
+		return b.lang == "en" && task.Mode == "bm25" && slices.Contains([]string{"term", "or", "long", "and"}, kind)
+	}
+	return true
+}
+
+// race adds an engine's time for each task that it can run to that task's row.
+func (b *bench) race(engine, workload string, tasks []driver.Task, rows []row) {
+	var own []driver.Task
+	var ownRows []row
+	for i, task := range tasks {
+		if b.canRun(engine, task) {
+			own, ownRows = append(own, task), append(ownRows, rows[i])
+		}
+	}
+	if own == nil {
+		return
+	}
+	for i, f := range b.timeQueries(engine, workload, own) {
+		ownRows[i].figures[engine] = f
+	}
 }
 
 func (b *bench) indexing(workload string) []row {
 	took := newRow(workload+": time", seconds, goal{faster, 4})
 	size := newRow(workload+": size", megabytes, goal{within, 0.8})
+	if b.lang != "en" {
+		size.goal.bound = 1
+	}
 	memory := newRow(workload+": peak memory", megabytes, goal{under, 512e6})
 	size.against, memory.against = lucene, lucene
-	for _, engine := range b.rivals(workload) {
+	for _, engine := range b.rivals(workload, lucene, tantivy, fts5) {
 		ix := b.index(engine, workload, raceTime)
 		if took.figures[engine] = ix.time; ix.time.err == nil {
 			size.figures[engine] = sizeOf(ix.path)
@@ -65,29 +96,26 @@ func (b *bench) mainTasks(workload, mode string, threads int) (tasks []driver.Ta
 // timed once a run.
 func (b *bench) mainRows(workload, mode string, threads int, engines []string, each, mean goal) (rows []row) {
 	for _, kind := range mainKinds {
-		r := newRow(workload+": "+kind, microseconds, each)
-		r.against = lucene
-		rows = append(rows, r)
+		rows = append(rows, newRow(workload+": "+kind, microseconds, each))
 	}
 	for _, engine := range engines {
-		tasks, slow := b.mainTasks(workload, "bm25", threads), engine == fts5 || engine == bleve
-		for i := range tasks {
-			if slow {
-				tasks[i].Sample = slowSample
-			} else if engine == salient {
-				tasks[i].Mode = mode
-			}
+		own := "bm25"
+		if engine == salient {
+			own = mode
 		}
-		for i, f := range b.timeQueries(engine, workload, tasks) {
-			f.sampled = slow
-			rows[i].figures[engine] = f
-		}
+		b.race(engine, workload, b.mainTasks(workload, own, threads), rows)
 	}
-	return append(rows, geometricMean(workload+": geometric mean", rows, mean))
+	summary := geometricMean(workload+": geometric mean, beside Lucene", rows, mean)
+	summary.against = lucene
+	return append(rows, summary)
 }
 
 func (b *bench) bm25(workload string) []row {
-	return b.mainRows(workload, "bm25", 1, b.rivals(workload), goal{faster, 2}, goal{faster, 3})
+	mean := goal{faster, 4}
+	if b.lang != "en" {
+		mean.bound = 2
+	}
+	return b.mainRows(workload, "bm25", 1, b.rivals(workload, lucene, tantivy, pisa), goal{faster, 2}, mean)
 }
 
 func (b *bench) ranker(mode string) func(string) []row {
@@ -103,68 +131,66 @@ func (b *bench) twoThreads(workload string) []row {
 // forms times the other forms of query.
 func (b *bench) forms(workload string) (rows []row) {
 	var tasks []driver.Task
+	twice := goal{faster, 2}
 	for _, f := range []struct {
 		name, kind, mode string
 		k                int
+		goal             goal
 	}{
-		{"Boolean", "boolean", "bm25", 10},
-		{"nearness", "nearness", "bm25", 10},
-		{"wildcard", "wildcard", "bm25", 10},
-		{"fuzzy", "fuzzy", "bm25", 10},
-		{"or, filtered to a tenth", "or", "filter", 10},
-		{"or, top 1,000", "or", "bm25", 1000},
-		{"or, count", "or", "count", 10},
-		{"and, count", "and", "count", 10},
-		{"phrase, count", "phrase", "count", 10},
-		{"or, with snippets", "or", "snippets", 10}, // last, since Lucene does not run it
+		{"nearness", "nearness", "bm25", 10, twice},
+		{"wildcard", "wildcard", "bm25", 10, twice},
+		{"fuzzy", "fuzzy", "bm25", 10, twice},
+		{"or, top 1,000", "or", "bm25", 1000, twice},
+		{"Boolean", "boolean", "bm25", 10, goal{}},
+		{"or, filtered to a tenth", "or", "filter", 10, goal{}},
+		{"or, count", "or", "count", 10, goal{}},
+		{"and, count", "and", "count", 10, goal{}},
+		{"phrase, count", "phrase", "count", 10, goal{}},
+		{"or, with snippets", "or", "snippets", 10, goal{}},
 	} {
 		task := driver.Task{File: b.queryFile(f.kind), Sample: formSample, Mode: f.mode, K: f.k, Threads: 1}
 		// Passages have no field to filter by, and unspaced scripts no words long enough for some forms.
 		if _, err := task.Queries(); err == nil && (f.mode != "filter" || workload != "passages") {
-			tasks, rows = append(tasks, task), append(rows, newRow(workload+": "+f.name, microseconds, goal{}))
+			tasks, rows = append(tasks, task), append(rows, newRow(workload+": "+f.name, microseconds, f.goal))
 		}
 	}
-	for _, engine := range b.using(salient, lucene) {
-		if engine == lucene {
-			tasks = tasks[:len(tasks)-1]
-		}
-		for i, f := range b.timeQueries(engine, workload, tasks) {
-			rows[i].figures[engine] = f
-		}
+	for _, engine := range b.rivals(workload, lucene, tantivy, pisa) {
+		b.race(engine, workload, tasks, rows)
 	}
 	return rows
 }
 
 // searchCommand times one process a query, from its start to ten hits with snippets.
 func (b *bench) searchCommand(workload string) (rows []row) {
-	for _, c := range []struct {
-		name, kind string
-		cold       bool
-		goal       goal
-	}{
-		{"two rare words", "rare", false, goal{faster, 1}},
-		{"term", "term", false, goal{faster, 1}},
-		{"or", "or", false, goal{faster, 2}},
-		{"long", "long", false, goal{faster, 1}},
-		{"and", "and", false, goal{faster, 1}},
-		{"phrase", "phrase", false, goal{faster, 1}},
-		{"Boolean", "boolean", false, goal{}},
-		{"nearness", "nearness", false, goal{}},
-		{"wildcard", "wildcard", false, goal{}},
-		{"fuzzy", "fuzzy", false, goal{}},
-		{"two rare words, cold cache", "rare", true, goal{}},
-		{"or, cold cache", "or", true, goal{}},
-		{"phrase, cold cache", "phrase", true, goal{}},
-	} {
-		r := newRow(workload+": "+c.name, milliseconds, c.goal)
-		for _, engine := range slices.DeleteFunc(b.rivals(workload), func(e string) bool { return e != salient && (e != fts5 || c.kind == "fuzzy") }) {
-			ix := b.warmIndex(engine, workload)
-			task := driver.Task{File: b.queryFile(c.kind), Sample: commandSample}
-			r.figures[engine] = best(quickTime, func() (float64, error) { return b.searchPass(engine, ix, task, c.cold) })
+	for _, cold := range []bool{false, true} {
+		cache := "warm"
+		if cold {
+			cache = "cold"
 		}
-		rows = append(rows, r)
+		var main []row
+		for _, kind := range mainKinds {
+			main = append(main, b.searchRow(workload, kind, cache, cold))
+		}
+		rows = append(rows, main...)
+		rows = append(rows, geometricMean(workload+": geometric mean, "+cache, main, goal{faster, 1}))
+	}
+	for _, kind := range []string{"rare", "boolean", "nearness", "wildcard", "fuzzy"} {
+		rows = append(rows, b.searchRow(workload, kind, "warm", false))
 	}
 	return rows
+}
+
+func (b *bench) searchRow(workload, kind, cache string, cold bool) row {
+	r := newRow(workload+": "+kind+", "+cache, milliseconds, goal{})
+	for _, engine := range b.rivals(workload, fts5) {
+		if engine == fts5 && kind == "fuzzy" {
+			continue
+		}
+		ix := b.warmIndex(engine, workload)
+		task := driver.Task{File: b.queryFile(kind), Sample: commandSample}
+		r.figures[engine] = best(quickTime, func() (float64, error) { return b.searchPass(engine, ix, task, cold) })
+	}
+	return r
 }
 
 func (b *bench) searchPass(engine string, ix built, task driver.Task, cold bool) (mean float64, err error) {

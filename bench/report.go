@@ -14,7 +14,6 @@ type figure struct {
 	value   float64
 	hits    float64
 	counted bool // hits was measured
-	sampled bool // from fewer queries than salient ran
 	err     error
 }
 
@@ -123,9 +122,6 @@ func (r row) cell(column string) string {
 		return "failed"
 	}
 	s := digits(f.value*r.unit.scale) + r.unit.name
-	if f.sampled {
-		s += "†"
-	}
 	if f.counted {
 		s += " (" + digits(f.hits) + ")"
 	}
@@ -135,14 +131,13 @@ func (r row) cell(column string) string {
 // geometricMean sums up rows in those columns that all of them have.
 func geometricMean(name string, rows []row, g goal) row {
 	mean := newRow(name, rows[0].unit, g)
-	mean.against = rows[0].against
-	for column, f := range rows[0].figures {
+	for column := range rows[0].figures {
 		sum := 0.0
 		for _, r := range rows {
 			sum += math.Log(r.value(column))
 		}
 		if !math.IsNaN(sum) {
-			mean.figures[column] = figure{value: math.Exp(sum / float64(len(rows))), sampled: f.sampled}
+			mean.figures[column] = figure{value: math.Exp(sum / float64(len(rows)))}
 		}
 	}
 	return mean

@@ -45,6 +45,7 @@ public class Lucene {
       System.out.println("Lucene " + org.apache.lucene.util.Version.LATEST + " on Java " + Runtime.version());
       return;
     }
+    IndexSearcher.setMaxClauseCount(Integer.MAX_VALUE);
     FSDirectory dir = FSDirectory.open(Path.of(args[1]));
     if (args.length > 2) analyzer = analyzer(args[2], args[0].equals("judge"));
     switch (args[0]) {
@@ -158,6 +159,7 @@ public class Lucene {
     if (first == '"' || first == '(' || last == '*' || last == '~') {
       QueryParser parser = new QueryParser("text", analyzer);
       parser.setFuzzyMinSim(1); // one edit, as in salient
+      parser.setMultiTermRewriteMethod(MultiTermQuery.SCORING_BOOLEAN_REWRITE); // a wildcard is ranked, as in salient
       return parser.parse(text);
     }
     return words(text, first == '+' ? Occur.MUST : Occur.SHOULD);
