@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-search/salient/corpus"
+	"github.com/salient-search/salient/query/internal/offsets"
 	"github.com/salient-search/salient/query/internal/search"
 )
 
@@ -22,6 +24,9 @@ func (c *Corpus) Matches(ctx context.Context, text, name string, o SearchOptions
 		return p.Matches(units.Ints()[0]), nil
 	})
 }
+
+// PlaceAfter returns the place in a file that follows some text, which starts at start.
+func PlaceAfter(start corpus.Place, text string) corpus.Place { return offsets.Advance(start, text) }
 
 // Longest is Refs in another order: those with most words come first.
 func (c *Corpus) Longest(skip, limit int) ([]Ref, error) {

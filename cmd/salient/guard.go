@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
 )
@@ -81,6 +82,9 @@ func (g *guard) allow(path string, info fs.FileInfo) error {
 	}
 	if isFile(g.indexPath, info) || isIndex(path) {
 		return ask.Usagef("%s is an index, and the results would replace it; write them to another file", path)
+	}
+	if isFile(marks.PathFor(g.indexPath), info) {
+		return ask.Usagef("%s holds your marks, and the results would replace it; write them to another file", path)
 	}
 	stdin, err := os.Stdin.Stat()
 	piped := err == nil && os.SameFile(stdin, info)

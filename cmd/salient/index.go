@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/library"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/sample"
 	"github.com/salient-search/salient/corpus/wording"
@@ -87,7 +89,7 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 	defer stop()
 	var done func()
 	change.Progress, done = progressBar("indexing")
-	report, err := index.Update(ctx, *x.indexPath, change)
+	report, err := marks.Update(ctx, *x.indexPath, change)
 	done()
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
@@ -149,10 +151,13 @@ func (x *indexer) change(ctx context.Context, paths []string, putting bool) (cha
 		if err != nil {
 			return change, err
 		}
+		if marks.Exist(*x.indexPath) { // which may lie among the texts, as the index may
+			s.Except = append(slices.Clip(s.Except), marks.PathFor(*x.indexPath))
+		}
 		change.Sources = append(change.Sources, s)
 	}
 	if x.sample {
-		s := sampleSource()
+		s := library.SampleSource()
 		s, err = x.reading.source(s.Path, s.Options)
 		s.FS = sample.FS
 		change.Sources = append(change.Sources, s)
@@ -190,11 +195,6 @@ func (x *indexer) lists() (lists []index.List) {
 		}
 	}
 	return lists
-}
-
-// sampleSource returns the corpus that is built into the program.
-func sampleSource() corpus.Source {
-	return corpus.Source{FS: sample.FS, Path: "lives", Options: corpus.Options{Title: "first-line", NamePattern: "{year}_{who...}"}}
 }
 
 // account says in one line what was done.

@@ -100,6 +100,9 @@ func newRoot(args []string) *cobra.Command {
 		if slices.Contains(args, cmd.Name()) {
 			run := c.bind(ask.NewFlags(cmd.Flags()))
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				if err := findSaved(cmd.Flags().Lookup("index")); err != nil {
+					return err
+				}
 				return explainFailure(cmd, run(cmd.Context(), args))
 			}
 			if strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {

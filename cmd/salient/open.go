@@ -8,8 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/library"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
@@ -21,10 +26,26 @@ const defaultIndex = "salient.db"
 
 // bindIndex declares -i.
 func bindIndex(f *ask.Flags) *string {
-	path := f.StringP("index", "i", "",
-		"the index `FILE`, or a cluster's URL (default $SALIENT_INDEX, or "+defaultIndex+")")
+	path := f.StringP("index", "i", "", "the index `FILE`, "+library.Prefix+"NAME for a corpus saved in the page, "+
+		"or a cluster's URL (default $SALIENT_INDEX, or "+defaultIndex+")")
 	*path = cmp.Or(os.Getenv("SALIENT_INDEX"), defaultIndex)
 	return path
+}
+
+// findSaved makes -i saved:NAME the path of that corpus's index.
+func findSaved(flag *pflag.Flag) error {
+	if flag == nil || !strings.HasPrefix(flag.Value.String(), library.Prefix) {
+		return nil
+	}
+	saved, err := library.OfUser()
+	if err != nil {
+		return err
+	}
+	_, path, err := saved.Find(strings.TrimPrefix(flag.Value.String(), library.Prefix))
+	if err != nil {
+		return err
+	}
+	return flag.Value.Set(path)
 }
 
 // openIndex is index.OpenAndUpgrade, with the next step if there is no such file.
@@ -57,6 +78,8 @@ type input struct {
 	indexPath *string
 	reading   *reading
 	settings  *ask.Settings
+	// everyField says that all the fields will be listed, even those that no flag names.
+	everyField bool
 	// unstemmed says that the question applies no stop list and no stems.
 	unstemmed bool
 }
@@ -66,6 +89,7 @@ type opened struct {
 	*query.Corpus
 	stored  *index.Index    // nil if files were read on the spot
 	built   *index.Index    // nil unless they were
+	marks   *marks.Book     // nil unless it is stored
 	sources []corpus.Source // those that were read on the spot
 	failed  bool            // some could not be read
 }
@@ -91,9 +115,27 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings.Meta = meta
+	book := marks.Open(*in.indexPath, ix)
+	tags, err := in.tags(ctx, book)
+	if err != nil {
+		return nil, err
+	}
+	settings.Meta = slices.Concat(meta, tags)
 	c, err := query.New(ctx, ix, settings)
-	return &opened{Corpus: c, stored: ix}, err
+	return &opened{Corpus: c, stored: ix, marks: book}, err
+}
+
+// tags returns the field tag, if it may be needed.
+func (in *input) tags(ctx context.Context, book *marks.Book) ([]*corpus.FieldTable, error) {
+	named := in.everyField
+	in.reading.flags.Visit(func(flag *pflag.Flag) {
+		namesFile := flag.Name == "doc" || strings.Contains(flag.Usage, "`FILE`")
+		named = named || !namesFile && marks.Named(flag.Value.String())
+	})
+	if !named {
+		return nil, nil
+	}
+	return book.Tags(ctx)
 }
 
 // unused refuses reading flags, when there are no files to read.
@@ -141,7 +183,7 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.Except = append(slices.Clip(s.Except), *in.indexPath)
+		s.Except = append(slices.Clip(s.Except), *in.indexPath, marks.PathFor(*in.indexPath))
 		o.sources = append(o.sources, s)
 	}
 	progress, done := progressBar("reading")

@@ -22,6 +22,7 @@ func questionCommand(q ask.Question) command {
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			c := &question{Question: q, flags: f}
 			c.unstemmed = slices.Contains(q.Ignores, "stop") && slices.Contains(q.Ignores, "stem")
+			c.everyField = q.Name == "info"
 			c.reading = bindReading(f)
 			c.form = q.Form(f)
 			f.Group(ask.OutputFlags, func() { c.indexPath, c.output = bindIndex(f), bindOutput(f, &q) })
@@ -61,6 +62,9 @@ func (q *question) run(ctx context.Context, args []string) error {
 	c, err := q.open(ctx, paths)
 	if err != nil {
 		return err
+	}
+	if c.marks != nil {
+		request.Marks = c.marks.Marks
 	}
 	if request.Saved {
 		var stop context.CancelFunc

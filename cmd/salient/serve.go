@@ -9,12 +9,15 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/library"
 	"github.com/salient-search/salient/cmd/salient/internal/web"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
@@ -31,18 +34,20 @@ func serveCommand() command {
 		use:     "serve [PATH...]",
 		summary: "Explore the corpus in a web browser",
 		help: `Serve a web page for exploring the corpus, a classroom playground at
-/playground, and a JSON API. It changes nothing, and picks up an updated index
-by itself. With no index and no paths, it serves a small built-in sample.
+/playground, and a JSON API. It picks up an updated index by itself, and keeps
+your tags and notes in a CSV file beside it. With no index and no paths, it
+starts on a screen where you can drop files, and open the corpora that you saved.
 
 The printed address ends in a token, without which nobody can read the texts.
 It is new at each start, unless SALIENT_TOKEN sets it.`,
-		example: `salient serve
+		example: `salient serve --open
 salient serve speeches/ --name-pattern '{year}_{who...}_{party}'
 salient serve -i letters.db --listen 127.0.0.1:8080`,
 		bind: func(f *ask.Flags) func(context.Context, []string) error {
 			s := &server{flags: f}
 			f.StringVar(&s.address, "listen", "", "listen on `HOST:PORT` (default "+defaultAddress+", or a free port); "+
 				"a host other than loopback exposes the texts to all who have the token")
+			f.BoolVar(&s.opens, "open", false, "open the page in a browser")
 			s.indexPath, s.reading, s.settings = bindIndex(f), bindReading(f), ask.BindSettings(f)
 			return s.run
 		},
@@ -53,6 +58,7 @@ type server struct {
 	input
 	flags   *ask.Flags
 	address string
+	opens   bool
 }
 
 func (s *server) run(ctx context.Context, paths []string) error {
@@ -74,9 +80,19 @@ func (s *server) run(ctx context.Context, paths []string) error {
 	}
 	options.Token = token
 	at := listener.Addr().(*net.TCPAddr)
-	if !at.IP.IsLoopback() {
+	options.Exposed = !at.IP.IsLoopback()
+	if s.opens {
+		options.Ticket = rand.Text()
+	}
+	if !options.Exposed && len(paths) == 0 && !s.namesIndex() && !s.flags.Changed("meta") {
+		options.Library, err = library.OfUser()
+		if err != nil {
+			say("note: ", err.Error())
+		}
+	}
+	if options.Exposed {
 		say("note: ", "the texts are exposed: anyone who can reach this machine and has the address below "+
-			"can read them all, and they travel unencrypted")
+			"can read them all, with any marks, and they travel unencrypted")
 	}
 	site, err := web.New(ctx, options)
 	if err != nil {
@@ -92,6 +108,9 @@ func (s *server) run(ctx context.Context, paths []string) error {
 		say("", "Open this address in a browser. Ctrl-C stops the server.")
 	}
 	fmt.Println("http://" + hostAndPort(at) + "/?token=" + token)
+	if s.opens {
+		go openBrowser("http://" + hostAndPort(at) + "/?token=" + options.Ticket)
+	}
 	return site.Serve(ctx, listener)
 }
 
@@ -138,15 +157,18 @@ func listen(address string) (net.Listener, error) {
 	return l, nil
 }
 
+func (s *server) namesIndex() bool { return s.flags.Changed("index") || *s.indexPath != defaultIndex }
+
 // options reads or finds the corpus.
 func (s *server) options(ctx context.Context, paths []string) (o web.Options, err error) {
 	o = web.Options{Settings: s.settings.Over, Given: s.given(paths), Version: currentVersion()}
-	named := s.flags.Changed("index") || *s.indexPath != defaultIndex
-	o.Sample = len(paths) == 0 && !named && !exists(defaultIndex) && s.reading.changed() == nil
+	o.Sample = len(paths) == 0 && !s.namesIndex() && !exists(defaultIndex) && s.reading.changed() == nil
 	if o.Sample {
-		say("note: ", "there is no index "+defaultIndex+" in this folder, so this is the built-in sample; "+
-			"for your own texts, run salient serve PATH")
-		o.Index, _, err = index.Build(ctx, index.Change{Sources: []corpus.Source{sampleSource()}})
+		if !s.opens {
+			say("note: ", "there is no index "+defaultIndex+" in this folder, so this serves the built-in sample; "+
+				"for your own texts, run salient serve PATH, or drop them on the page")
+		}
+		o.Index, _, err = index.Build(ctx, index.Change{Sources: []corpus.Source{library.SampleSource()}})
 		return o, err
 	}
 	if err := indexAsPath(paths); err != nil {
@@ -156,16 +178,35 @@ func (s *server) options(ctx context.Context, paths []string) (o web.Options, er
 	if err != nil {
 		return o, err
 	}
+	settings := c.Settings()
+	settings.Meta = servedTables(settings.Meta)
 	if c.stored != nil { // the server opens it again, each time that it is replaced
 		o.Path = *s.indexPath
 		o.Settings = func(defaults query.Settings) (query.Settings, error) {
-			defaults.Meta = c.Settings().Meta
+			defaults.Meta = settings.Meta
 			return s.settings.Over(defaults)
 		}
 		return o, c.stored.Close()
 	}
-	o.Index, o.Settings = c.built, func(query.Settings) (query.Settings, error) { return c.Settings(), nil }
+	o.Index, o.Settings = c.built, func(query.Settings) (query.Settings, error) { return settings, nil }
 	return o, nil
+}
+
+// servedTables leaves out the tags, which the server reads for itself. It names
+// the other tables without their folders, since visitors see their notes.
+func servedTables(tables []*corpus.FieldTable) (served []*corpus.FieldTable) {
+	for _, t := range tables {
+		if t.Tags {
+			continue
+		}
+		renamed := *t
+		renamed.Name, renamed.Notes = filepath.Base(t.Name), nil
+		for _, note := range t.Notes {
+			renamed.Notes = append(renamed.Notes, strings.ReplaceAll(note, t.Name, renamed.Name))
+		}
+		served = append(served, &renamed)
+	}
+	return served
 }
 
 // given returns the arguments that another command needs, to see the same corpus.
@@ -178,7 +219,7 @@ func (s *server) given(paths []string) (given []web.Argument) {
 		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
 			values = list.GetSlice()
 		}
-		typed := flag.Changed && flag.Name != "listen"
+		typed := flag.Changed && flag.Name != "listen" && flag.Name != "open"
 		fromEnvironment := flag.Name == "index" && len(paths) == 0 && *s.indexPath != defaultIndex
 		if typed || fromEnvironment {
 			for _, value := range values {

@@ -79,6 +79,10 @@ func (s *Scope) Join(t *corpus.FieldTable) (joined *Scope, notes []string, err e
 			if value == "" && exists {
 				return s.valueOf(under, doc)
 			}
+			if t.Tags && exists { // a tag adds to what the document came with
+				items := strings.Split(s.valueOf(under, doc)+tagSeparator+value, tagSeparator)
+				return joinValues(slices.DeleteFunc(items, func(item string) bool { return item == "" }))
+			}
 			return value
 		}
 		field := newAdded(name, s.ix.Len(), func() func(int) string { return valueOf })
@@ -111,6 +115,10 @@ func joinedValue(t *corpus.FieldTable, j *corpus.Join, doc int, name string) str
 			}
 		}
 	}
+	return joinValues(values)
+}
+
+func joinValues(values []string) string {
 	slices.Sort(values)
 	return strings.Join(slices.Compact(values), tagSeparator)
 }

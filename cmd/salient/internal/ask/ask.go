@@ -19,6 +19,7 @@ import (
 	"iter"
 
 	"github.com/salient-search/salient/cmd/salient/internal/chart"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/query"
@@ -41,6 +42,7 @@ func Questions() []Question {
 		compare(),
 		trend(),
 		topics(),
+		marked(),
 		show(),
 		info(),
 	}
@@ -108,6 +110,8 @@ type Request struct {
 	Version string
 	// Corpus names the index or the files, for the record in a chart or workbook.
 	Corpus string
+	// Marks returns the reader's marks. It is nil if the corpus has no index for them to be beside.
+	Marks func(context.Context) ([]marks.Mark, error)
 	// Width is the most room for a chart, in pixels, or 0 for a page's.
 	Width int
 	// Progress, if not nil, starts to show how far some long work has come. It
@@ -116,8 +120,7 @@ type Request struct {
 	// Unrecorded leaves the record of the question out of a chart.
 	Unrecorded bool
 
-	inPage bool          // the chart is for a page, which has the record already
-	frame  chart.Caption // what all its charts have in common
+	frame chart.Caption // what all its charts have in common
 }
 
 // caption returns the words around a chart, with the record of what was asked.

@@ -58,8 +58,6 @@ func (f *Form) askOnce(ctx context.Context, c Corpus, r Request) (a *Answer, err
 	capped := f.capLimit(r)
 	if r.Format == table.SVG {
 		r.frame = chart.Caption{Width: r.Width, Omitted: func(note string) { a.Notes = append(a.Notes, note) }}
-	}
-	if r.Format == table.SVG && !r.inPage {
 		for _, line := range f.record(c, r) {
 			if !r.Unrecorded {
 				r.frame.About = append(r.frame.About, line[0]+": "+line[1])

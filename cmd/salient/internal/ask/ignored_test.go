@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index"
@@ -112,7 +114,7 @@ var probes = map[string][]string{
 	"min-df": {"24", "20"}, "max-df": {"3", "20"}, "max-terms": {"3"},
 	"tf": {"binary"}, "idf": {"none"}, "log-base": {"2"}, "k1": {"0.1"}, "b": {"0.1"}, "title-weight": {"0.9"},
 	"where": {"year<1905"}, "matching": {"w5"}, "group-by": {"party"}, "merge": {"party=a"}, "top-groups": {"1"},
-	"doc": {"d3"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
+	"doc": {"d3"}, "tag": {"a"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
 	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b"},
 	"window": {"1", "0,2"}, "versus": {"rum"}, "lines": {"party"}, "smooth": {"3"},
 	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"}, "near": {"rum"},
@@ -159,6 +161,13 @@ var moot = map[string]string{
 	"kwic --all-forms": "names", "kwic --tally --all-forms": "names", "trend --by doc --all-forms": "names",
 }
 
+func someMarks(context.Context) (all []marks.Mark, _ error) {
+	for i := range 24 {
+		all = append(all, marks.Mark{Doc: fmt.Sprint("d", i), Tags: []string{"abc"[i%3:][:1]}})
+	}
+	return all, nil
+}
+
 func eachMode(t *testing.T, test func(t *testing.T, q Question, base []string, r Request)) {
 	for _, q := range Questions() {
 		ways := modes[q.Name]
@@ -170,7 +179,7 @@ func eachMode(t *testing.T, test func(t *testing.T, q Question, base []string, r
 				if slices.Contains(q.Offers(), format) {
 					t.Run(fmt.Sprint(q.Name, " ", mode, " ", format), func(t *testing.T) {
 						t.Parallel()
-						r := Request{Format: format, Corpus: "probed.db"}
+						r := Request{Format: format, Corpus: "probed.db", Marks: someMarks}
 						if q.Argument != "" {
 							r.Argument = arguments[0]
 						}

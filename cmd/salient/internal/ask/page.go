@@ -21,6 +21,7 @@ import (
 var pageTitles = map[string]string{
 	"kwic": "Concordance", "terms": "Top terms", "vocab": "Vocabulary", "similar": "Similar documents",
 	"compare": "Comparison", "reuse": "Shared passages", "show": "Texts", "info": "About the corpus",
+	"marks": "Marks and notes",
 }
 
 // A page quotes so many occurrences of its query, with so many characters on each side.
@@ -66,7 +67,7 @@ func (f *Form) chartFor(ctx context.Context, c Corpus, r Request) ([]byte, error
 	if limit := f.flags.rows; limit != nil {
 		defer func(before number) { *limit = before }(*limit)
 	}
-	r.Format, r.inPage = table.SVG, true
+	r.Format, r.Unrecorded = table.SVG, true // the page has the record already
 	a, err := f.askOnce(ctx, c, r)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	switch {
 	case fromAnotherSite(r):
 		fail(w, refusef(http.StatusForbidden, "another site's page sent this request; open the address yourself"))
-	case isPage(r) && s.isToken(r.URL.Query().Get(tokenParam)):
+	case isPage(r) && (s.isToken(r.URL.Query().Get(tokenParam)) || s.redeem(r.URL.Query().Get(tokenParam))):
 		s.tradeTokenForCookie(w, r)
 	case isPublic(r) || s.hasToken(r):
 		return true
@@ -40,7 +40,9 @@ func fromAnotherSite(r *http.Request) bool {
 	return (site == "cross-site" || site == "same-site") && r.Header.Get("Sec-Fetch-Dest") != "document"
 }
 
-func isPage(r *http.Request) bool { return r.URL.Path == "/" || r.URL.Path == "/playground" }
+func isPage(r *http.Request) bool {
+	return r.URL.Path == "/" || r.URL.Path == "/start" || r.URL.Path == "/playground"
+}
 
 // isPublic reports whether a request is for something that reads no corpus: the
 // playground, or the program's own scripts and styles. The router answers a
@@ -52,6 +54,12 @@ func isPublic(r *http.Request) bool {
 
 func (s *Server) isToken(token string) bool {
 	return token != "" && subtle.ConstantTimeCompare([]byte(token), []byte(s.options.Token)) == 1
+}
+
+// redeem reports whether this is the ticket, shown for the first time.
+func (s *Server) redeem(ticket string) bool {
+	right := ticket != "" && subtle.ConstantTimeCompare([]byte(ticket), []byte(s.options.Ticket)) == 1
+	return right && !s.ticketUsed.Swap(true)
 }
 
 // hasToken looks for the token in the URL, a header and the cookie.

@@ -20,10 +20,14 @@ func (s *Server) answer(q ask.Question) endpoint {
 			return err
 		}
 		r.Progress = s.jobs.progress(p.job)
+		r.Public, p.everyField = !isOwner(ctx), q.Name == "info"
 		f := newFlags()
 		form := q.Form(f)
 		return s.under(ctx, p, f, func(e *edition, c *query.Corpus, given []Argument) error {
 			r.Version, r.MaxHeld, r.Corpus = s.options.Version, maxRanked, e.name()
+			if e.marks != nil {
+				r.Marks = e.marks.Marks
+			}
 			a, err := form.Ask(ctx, ask.Local(c, e.stored()), r)
 			if err != nil {
 				return err
@@ -38,7 +42,7 @@ func (s *Server) answer(q ask.Question) endpoint {
 			if r.Format == table.SVG {
 				return writeChart(out, a)
 			}
-			options := table.Options{Caption: a.Caption, About: a.About, Page: a.Page, Command: s.command(&q, r, given)}
+			options := table.Options{Caption: a.Caption, About: a.About, Page: a.Page, Command: s.command(ctx, &q, r, given)}
 			return writeTable(ctx, out, a, c, r.Format, options)
 		})
 	}

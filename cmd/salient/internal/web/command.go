@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,6 +33,14 @@ func (a Argument) String() string {
 	return "--" + a.Flag.Name + "=" + ask.Quote(a.Value)
 }
 
+// withoutFolders returns the argument with only the last part of any path.
+func (a Argument) withoutFolders() Argument {
+	if a.Value != "" && (a.Flag == nil || strings.Contains(a.Flag.Usage, "FILE")) {
+		a.Value = filepath.Base(a.Value)
+	}
+	return a
+}
+
 // overrides reports whether a URL's argument sets aside one that the server was
 // started with. On one command line, the two might combine instead.
 func (a Argument) overrides(old Argument) bool {
@@ -49,9 +58,12 @@ func (a Argument) overrides(old Argument) bool {
 }
 
 // command returns the command line that gives the same answer as a request.
-func (s *Server) command(q *ask.Question, r ask.Request, given []Argument) string {
+func (s *Server) command(ctx context.Context, q *ask.Question, r ask.Request, given []Argument) string {
 	var words []string
 	for _, old := range s.options.Given {
+		if !isOwner(ctx) {
+			old = old.withoutFolders()
+		}
 		if !slices.ContainsFunc(given, func(a Argument) bool { return a.overrides(old) }) {
 			words = append(words, old.String())
 		}
@@ -79,7 +91,7 @@ func (s *Server) command(q *ask.Question, r ask.Request, given []Argument) strin
 
 // commandOf returns the endpoint that words a request without answering it.
 func (s *Server) commandOf(q ask.Question) endpoint {
-	return func(_ context.Context, p params, out *reply) error {
+	return func(ctx context.Context, p params, out *reply) error {
 		r, err := request(&q, p)
 		if err != nil {
 			return err
@@ -91,7 +103,7 @@ func (s *Server) commandOf(q ask.Question) endpoint {
 		if err != nil {
 			return err
 		}
-		return out.writeJSON(map[string]string{"command": s.command(&q, r, given)})
+		return out.writeJSON(map[string]string{"command": s.command(ctx, &q, r, given)})
 	}
 }
 

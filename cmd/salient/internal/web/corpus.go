@@ -9,6 +9,7 @@ import (
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 )
 
@@ -23,6 +24,12 @@ type description struct {
 	Fields    []fieldSummary `json:"fields"`
 	Exclude   []string       `json:"exclude"`
 	GroupBy   string         `json:"group_by"`
+	// Name is that of a saved corpus. Library says that there is a start screen, Marks
+	// that the corpus can have marks, and Owner that this reader may change things.
+	Name    string `json:"name"`
+	Library bool   `json:"library"`
+	Marks   bool   `json:"marks"`
+	Owner   bool   `json:"owner"`
 }
 
 type fieldSummary struct {
@@ -35,6 +42,7 @@ type fieldSummary struct {
 }
 
 func (s *Server) describe(ctx context.Context, p params, out *reply) error {
+	p.everyField = true
 	return s.under(ctx, p, newFlags(), func(e *edition, c *query.Corpus, _ []Argument) error {
 		d := description{
 			Sources:   []string{},
@@ -43,9 +51,14 @@ func (s *Server) describe(ctx context.Context, p params, out *reply) error {
 			Fields:    []fieldSummary{},
 			Exclude:   append([]string{}, c.Settings().Analysis.Exclude...),
 			GroupBy:   c.Settings().GroupBy,
+			Name:      s.options.name,
+			Library:   s.options.Library != nil && isOwner(ctx),
+			Marks:     e.marks != nil,
+			Owner:     isOwner(ctx),
 		}
 		for _, source := range e.ix.Sources() {
 			d.Sources = append(d.Sources, source.Name)
+			d.Sample = d.Sample || d.Name != "" && source.Kind == index.FS
 		}
 		names, err := c.FieldNames()
 		if err != nil {

@@ -18,6 +18,7 @@ const (
 	maxRequests = 512 // working or waiting
 
 	maxHeaderBytes = 128 << 10
+	maxJSONBytes   = 256_000 // of a request that changes something
 	maxReplyBytes  = 64_000_000
 	maxUnsentBytes = 4 * maxReplyBytes // of all replies together
 	// maxRanked is the most rows of a list that is made whole before it is written.

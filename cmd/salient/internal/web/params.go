@@ -29,6 +29,8 @@ const (
 type params struct {
 	url.Values
 	job string
+	// everyField says that the answer lists all the fields, and so needs even those that it does not name.
+	everyField bool
 }
 
 func parseParams(raw string) (params, error) {
@@ -37,6 +39,7 @@ func parseParams(raw string) (params, error) {
 		return params{}, ask.Usagef("the parameters cannot be read: %w; percent-encode each value", err)
 	}
 	values.Del(tokenParam)
+	values.Del(corpusParam)
 	p := params{Values: values}
 	p.job = p.take(jobParam)
 	return p, nil
@@ -100,6 +103,10 @@ func (s *Server) under(ctx context.Context, p params, f *ask.Flags, use corpusUs
 	}
 	return s.source.with(func(e *edition) error {
 		settings, err := changes(e.defaults)
+		if err != nil {
+			return err
+		}
+		settings, err = e.withTags(ctx, settings, given, p.everyField)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
@@ -30,6 +31,7 @@ type edition struct {
 	ix       *index.Index
 	file     os.FileInfo // nil if it is in memory
 	defaults query.Settings
+	marks    *marks.Book // nil if it is in memory
 	// users counts requests, and the source while this is current. Index.Close
 	// does not wait for a question that is between two of its steps.
 	users int
@@ -84,6 +86,7 @@ func (s *source) open() (e *edition, err error) {
 		if err != nil {
 			return nil, err
 		}
+		e.marks = marks.Open(s.options.Path, e.ix)
 	}
 	e.defaults = query.Defaults(e.ix)
 	if s.options.Settings != nil {

@@ -23,7 +23,8 @@ type stretch struct {
 	Start  int     `json:"start"`
 	End    int     `json:"end"`
 	Size   int     `json:"size"`
-	Offset int     `json:"offset"` // of Start in the file, in characters
+	Offset int     `json:"offset"`         // of Start in the file, in characters
+	Page   int     `json:"page,omitempty"` // of the place that was asked for, or else of Start
 	Pieces []piece `json:"pieces"`
 
 	Part     int       `json:"part"` // from 1
@@ -100,6 +101,7 @@ func (r *reading) read(ctx context.Context, c *query.Corpus) (*stretch, error) {
 	passage, placed := r.passage(&d, matches)
 	r.choose(st, d.Text, passage, placed)
 	st.Offset = d.Place.Offset + utf8.RuneCountInString(d.Text[:st.Start])
+	st.Page = query.PlaceAfter(d.Place, d.Text[:max(st.Start, passage.Start)]).Page
 
 	words, marks, err := r.markWords(ctx, c, st, d.Text)
 	if err != nil {

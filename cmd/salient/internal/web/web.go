@@ -4,6 +4,8 @@
 // borrows the newest index (source.go), and is answered into memory, so that a
 // failure has a proper status and a slow client holds up no one. The questions
 // are those of package ask, with their flags set from the URL (params.go).
+//
+// The server writes marks (marks.go) and saved corpora (library.go), under the rules of writing.go.
 package web
 
 import (
@@ -17,9 +19,11 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/library"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
 )
@@ -40,30 +44,52 @@ type Options struct {
 	Given []Argument
 	// Token is what a client has to show, for all but the playground.
 	Token string
+	// Ticket, if not "", can be traded for the token once. It is for opening a browser,
+	// whose command line other users of the machine can see.
+	Ticket string
+	// Exposed says that other machines can reach the server, which then changes nothing.
+	Exposed bool
+	// Library, if not nil, has more corpora, and is offered on a start screen.
+	Library *library.Library
 	// Version is the program's.
 	Version string
+
+	name string // of a corpus in the library
 }
 
-// A Server answers HTTP requests about one corpus. It changes nothing.
+// A Server answers HTTP requests about one corpus, and passes on those about a saved one.
 type Server struct {
-	options Options
-	source  *source
-	limits  *limits
-	jobs    jobs
-	routes  *http.ServeMux
+	options    Options
+	source     *source
+	limits     *limits
+	jobs       jobs
+	routes     *http.ServeMux
+	shelf      *shelf // nil with no library
+	ticketUsed atomic.Bool
 }
 
 // New opens the corpus, and returns a server that has to be closed.
 func New(ctx context.Context, o Options) (*Server, error) {
-	s := &Server{options: o, source: newSource(o), limits: newLimits(), routes: http.NewServeMux()}
+	s := newServer(o, newLimits())
 	// Settings that cannot work are better refused now than on every page.
 	if err := s.source.with(func(e *edition) error {
-		_, err := e.corpus(ctx, e.defaults)
+		settings, err := e.withTags(ctx, e.defaults, nil, false)
+		if err == nil {
+			_, err = e.corpus(ctx, settings)
+		}
 		return err
 	}); err != nil {
 		s.Close()
 		return nil, err
 	}
+	if o.Library != nil {
+		s.routeLibrary()
+	}
+	return s, nil
+}
+
+func newServer(o Options, l *limits) *Server {
+	s := &Server{options: o, source: newSource(o), limits: l, routes: http.NewServeMux()}
 	for _, q := range ask.Questions() {
 		s.handle("/api/"+q.Name, s.answer(q))
 		s.handle("/api/command/"+q.Name, s.commandOf(q))
@@ -73,6 +99,8 @@ func New(ctx context.Context, o Options) (*Server, error) {
 	s.handle("/api/text", s.text)
 	s.handle("/api/differences", s.differences)
 	s.routes.Handle("GET /api/progress", &s.jobs)
+	s.routes.HandleFunc("GET /api/original", s.original)
+	s.routeMarks()
 	s.handle("/api/playground", playground)
 	s.routes.HandleFunc("GET /{$}", page("explorer.html"))
 	s.routes.HandleFunc("GET /playground", page("playground.html"))
@@ -80,11 +108,16 @@ func New(ctx context.Context, o Options) (*Server, error) {
 		serveFile(w, http.StatusOK, r.PathValue("name"))
 	})
 	s.routes.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) { fail(w, notFound()) })
-	return s, nil
+	return s
 }
 
 // Close releases the index, once the requests that use it have ended.
-func (s *Server) Close() { s.source.close() }
+func (s *Server) Close() {
+	s.source.close()
+	if s.shelf != nil {
+		s.shelf.close()
+	}
+}
 
 // Serve answers requests until ctx ends.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
@@ -101,9 +134,15 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s.admit(w, r) {
-		s.routes.ServeHTTP(w, r)
+	if !s.admit(w, r) {
+		return
 	}
+	r = s.withRole(r)
+	if err := checkWriter(r); err != nil {
+		fail(w, err)
+		return
+	}
+	s.route(w, r)
 }
 
 // An endpoint writes the answer to a request's parameters.
@@ -121,7 +160,7 @@ func (s *Server) handle(route string, answer endpoint) {
 			return answer(ctx, p, out)
 		})
 		if err != nil {
-			fail(w, err)
+			fail(w, forVisitor(r.Context(), err))
 			return
 		}
 		if out.fileName != "" {
@@ -184,13 +223,16 @@ func notFound() error {
 		"the explorer is at /, and the playground at /playground")
 }
 
-func fail(w http.ResponseWriter, err error) {
-	status := http.StatusInternalServerError
+func statusOf(err error) int {
 	if r, ok := errors.AsType[refusal](err); ok {
-		status = r.status
+		return r.status
 	} else if errors.Is(err, query.ErrUsage) {
-		status = http.StatusBadRequest
+		return http.StatusBadRequest
 	}
+	return http.StatusInternalServerError
+}
+
+func fail(w http.ResponseWriter, err error) {
 	body, _ := json.Marshal(map[string]string{"error": ask.WithFlags(err.Error())}) // strings cannot fail
-	send(w, status, jsonType, append(body, '\n'))
+	send(w, statusOf(err), jsonType, append(body, '\n'))
 }

@@ -9,17 +9,26 @@ export function encode(params) {
   return query.toString();
 }
 
-export const apiURL = (name, params) => `/api/${name}?${encode(params)}`;
+// A saved corpus is named in every address, so that each tab keeps to its own.
+export const inCorpus = () => ({ corpus: new URLSearchParams(location.search).get("corpus") });
+
+export const apiURL = (name, params) => `/api/${name}?${encode({ ...inCorpus(), ...params })}`;
 
 // Fetches a URL, and throws the server's own words if it refuses.
-export async function request(url, signal) {
-  const response = await fetch(url, { signal }).catch(() => {
+export async function request(url, signal, options = {}) {
+  const response = await fetch(url, { signal, ...options }).catch(() => {
     throw new Error("the server does not answer; check that salient serve is still running");
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   throw new Error(body.error ?? `the server answered ${response.status} ${response.statusText}`);
 }
+
+// The server takes a change only with this header, which no other site's page can send.
+export const writeHeaders = { "Salient-Write": "yes" };
+
+export const write = (method, url, body, signal) =>
+  request(url, signal, { method, headers: writeHeaders, body: JSON.stringify(body) });
 
 export const getJSON = async (name, params, signal) => (await request(apiURL(name, params), signal)).json();
 

@@ -46,7 +46,8 @@ export const count = (n) => n.toLocaleString("en");
 export const percent = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-export function corpusName({ sample, sources }) {
+export function corpusName({ name, sample, sources }) {
+  if (name) return name;
   if (sample) return "The built-in sample";
   return sources.slice(0, 3).join(", ") + (sources.length > 3 ? ", …" : "") || "This corpus";
 }

@@ -48,6 +48,12 @@ export function refresh() {
   update("link");
 }
 
+// Draws the view again after a change that the page made, and keeps the reader's place.
+export function redraw() {
+  whole = null;
+  update("edit");
+}
+
 function update(how) {
   load(async (signal) => {
     const ask = asker(signal);
@@ -77,6 +83,7 @@ async function describe(ask) {
   if (JSON.stringify(whole) === before) return;
   controlsKey = null;
   fill(byId("corpus"), `${corpusName(whole)} · ${plural(whole.documents, whole.group_by ? "group" : "document")}`);
+  byId("library").hidden = !whole.library;
   fill(panel, settingsPanel(whole));
 }
 
@@ -186,6 +193,7 @@ addEventListener("scroll", () => {
   scrolling = setTimeout(keepPlace, 200);
 });
 
+document.querySelector(".wordmark").href = viewURL("", without(...settingNames));
 history.scrollRestoration = "manual"; // the results come too late for the browser's own
 watch(update, () => results.getAttribute("aria-busy") === "false" && findPlace(results));
 update(history.state ? "history" : "link");

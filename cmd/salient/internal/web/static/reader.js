@@ -14,7 +14,7 @@ export const queryNames = ["q", "expand", "phrase", "all-forms"];
 const placeURL = (place) => changedURL({ ...without(...placeNames), ...place });
 
 // text is the answer of /api/text. Its terms lead to their lines in documents.
-export function reader(text, title, documents) {
+export function reader(text, title, documents, citation) {
   const prose = isHardWrapped(text.pieces.map((piece) => piece.text).join(""));
   const word = (piece) => {
     // The margin has the same links, so the keyboard need not step through these.
@@ -31,7 +31,7 @@ export function reader(text, title, documents) {
   return h(
     "article",
     {},
-    h("div.reading", {}, h("b", { dir: "auto" }, title), stepper(text), contents(text)),
+    h("div.reading", {}, h("b", { dir: "auto" }, title), citation, stepper(text), contents(text)),
     previous && h("p.pager", {}, previous),
     h(prose ? "div.passage.prose" : "div.passage", { dir: "auto", "data-offset": text.offset }, content),
     text.parts > 1 && h("p.pager", {}, turn(text.part + 1, "Read on →"), `Part ${text.part} of ${text.parts}`),

@@ -1,6 +1,6 @@
 // The state of a page is its URL. Only the reader's place in a view is kept beside it, in the history.
 
-import { encode } from "./api.js";
+import { encode, inCorpus } from "./api.js";
 
 export const groupingNames = ["group-by", "top-groups", "merge"];
 export const filterNames = ["where", "matching"];
@@ -40,7 +40,7 @@ export function changedURL(changes) {
 }
 
 function address(all) {
-  const query = encode(all);
+  const query = encode({ ...inCorpus(), ...all });
   return location.pathname + (query && `?${query}`);
 }
 

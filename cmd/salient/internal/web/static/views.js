@@ -19,6 +19,7 @@ import { documents } from "./views/documents.js";
 import { duplicates } from "./views/duplicates.js";
 import { heatMap } from "./views/heatmap.js";
 import { kwic } from "./views/kwic.js";
+import { marks } from "./views/marks.js";
 import { overview } from "./views/overview.js";
 import { reuse } from "./views/reuse.js";
 import { search } from "./views/search.js";
@@ -42,4 +43,5 @@ export const sections = [
   { title: "Themes", question: "What are they about?", views: [topics, terms, cloud] },
   { title: "Compare", question: "How do they differ?", views: [compare] },
   { title: "Likeness", question: "Which are alike?", views: [heatMap, style, reuse, duplicates] },
+  { title: "Marks", question: "What have I kept?", views: [marks] },
 ];

@@ -1,9 +1,11 @@
 // One document: its text, top terms, summary and neighbours.
 
+import { cite } from "../cite.js";
 import { condition, meeting, named, shortName, toAddress } from "../documents.js";
 import { h, plural } from "../dom.js";
 import { foot, handOver } from "../foot.js";
 import { docLink, listURL, passageURL, termLinks, termURL } from "../links.js";
+import { withMarks } from "../marks/marking.js";
 import { notes } from "../messages.js";
 import { empty, section } from "../parts.js";
 import { reader, placeNames, queryNames } from "../reader.js";
@@ -64,9 +66,10 @@ export const documentView = {
       part("Summary", "summary", summary, summary.rows.map(sentence)),
       part("Similar documents", "similar", similar, h("ol.neighbours", {}, similar.rows.map(neighbour))),
     );
+    const article = text.size && reader(text, title, here, cite({ doc: text.id, page: text.page }, corpus));
     return [
       h("header.heading", {}, h("h1", { dir: "auto" }, title), facts(text, title, member)),
-      h("div.document", {}, margin, text.size ? reader(text, title, here) : empty("This document is empty")),
+      h("div.document", {}, margin, article ? await withMarks(ask, corpus, text, article) : empty("This document is empty")),
       h("div.sources", {}, handOver("show", which)),
     ];
   },

@@ -1,5 +1,6 @@
 // A concordance: each occurrence of a word or phrase, with the words on either side.
 
+import { cite, citingFields } from "../cite.js";
 import { select } from "../controls.js";
 import { fromAddress, shortName, toQuestion } from "../documents.js";
 import { count, h, plural } from "../dom.js";
@@ -31,12 +32,13 @@ export const kwic = wordView({
     const label = briefFields(corpus)[0]?.name;
     const params = { ...word, ...pick("sort", "near", "window"), ...toQuestion(documents), width: 70, fields: label };
     const page = { ...params, n: pageLines, skip: skipped() };
-    const [answer, company] = await Promise.all([ask.table("kwic", page), has("near") && formsOf(ask, get("near"))]);
+    const cited = { ...page, fields: [label, ...citingFields].filter(Boolean).join(",") };
+    const [answer, company] = await Promise.all([ask.table("kwic", cited), has("near") && formsOf(ask, get("near"))]);
     const total = answer.total ?? answer.rows.length;
     const scope = [narrowed(documents, "Only the lines"), has("near") && nearness()];
     if (!total) return [scope, absent(answer)];
     const query = { phrase: get("q"), ...pick("all-forms") };
-    const lines = answer.rows.map((row) => line(row, row[label], query, company));
+    const lines = answer.rows.map((row) => line(row, row[label], query, company, cite(row, corpus)));
     return [
       scope,
       tally(answer.caption),
@@ -72,7 +74,7 @@ function nearness() {
 }
 
 // A row of a table is better known by a field, such as its speaker, than by its number.
-function line(row, label, query, company) {
+function line(row, label, query, company, citation) {
   const doc = row.source ?? row.doc;
   const close = /^[.,;:!?)’”]/.test(row.right);
   const context = h(
@@ -85,7 +87,7 @@ function line(row, label, query, company) {
     h(close ? "span.after.close" : "span.after", {}, stressed(row.right, company)),
   );
   const where = h("span.where", {}, (/:\d+$/.test(doc) && label) || shortName(doc));
-  return h("li", {}, h("a", { href: passageURL(row, query), title: doc }, where, context));
+  return h("li", {}, h("a", { href: passageURL(row, query), title: doc }, where, context), citation);
 }
 
 // Sets some words of a text in bold.

@@ -1,5 +1,6 @@
 // Ranked documents, with snippets and the arithmetic of each score.
 
+import { cite, citingFields } from "../cite.js";
 import { checkbox, folded, queryBox, segments, toolbar } from "../controls.js";
 import { condition, named, shortName } from "../documents.js";
 import { count, h, plural } from "../dom.js";
@@ -42,8 +43,9 @@ export const search = {
       .slice(0, 3)
       .map((field) => field.name);
     const params = { ...pick("q", "rank", "expand"), fields: [...fields, "line", "offset"].join(",") };
+    const cited = { fields: [params.fields, ...citingFields].join(",") };
     const paging = { size: pageHits, noun: "Hits", itemsOf: (rows) => rowsBy("rank", rows) };
-    const { answer, items, total, pages } = await pageOfList(ask, "search", { ...params, explain: true }, paging);
+    const { answer, items, total, pages } = await pageOfList(ask, "search", { ...params, ...cited, explain: true }, paging);
     if (!total) {
       const advice = "Try other words, or end one with * for any ending, or ~ for near spellings.";
       return [
@@ -58,7 +60,7 @@ export const search = {
       h(
         "ol.hits",
         {},
-        items.map((rows) => hit({ ...answer, rows }, fields, format)),
+        items.map((rows) => hit({ ...answer, rows }, fields, format, corpus)),
       ),
       pages,
       foot(
@@ -74,7 +76,7 @@ export const search = {
 };
 
 // Draws one hit, from a row for each part of its score.
-function hit(answer, fields, format) {
+function hit(answer, fields, format, corpus) {
   const [row] = answer.rows;
   const matched = Array.isArray(row.snippet); // if only the title matches, the text opens at its top
   const href = passageURL({ doc: row.doc, source: row.source, offset: matched && row.offset }, pick("q", "expand"));
@@ -88,7 +90,7 @@ function hit(answer, fields, format) {
       "div.facts",
       {},
       Boolean(row.title || row.source) && h("span", {}, shortName(doc)),
-      row.line > 1 && !doc.endsWith(`:${row.line}`) && h("span", {}, `line ${row.line}`),
+      cite(row, corpus) ?? (row.line > 1 && !doc.endsWith(`:${row.line}`) && h("span", {}, `line ${row.line}`)),
       fields.map((name) => facet(name, row[name])),
       arithmetic(answer, format(row.score)),
     ),
