@@ -46,6 +46,7 @@ archives:
     builds_info: &fixed { owner: root, group: root, mtime: "{{ .Env.COMMIT_DATE }}" }
     files:
       - { src: "{LICENSE,README.md,CHANGELOG.md}", dst: ., info: *fixed }
+      - { src: "cmd/salient/launchers/{{ .Os }}/*", strip_parent: true, info: { <<: *fixed, mode: 0755 } }
       - { src: docs, dst: docs, info: *fixed }
       - { src: corpus/sample/lives, dst: lives, info: *fixed }
       - { src: bin/extras/NOTICES.txt, strip_parent: true, info: *fixed }
@@ -69,6 +70,8 @@ nfpms:
       - { src: bin/extras/completions/salient.bash, dst: /usr/share/bash-completion/completions/salient }
       - { src: bin/extras/completions/_salient, dst: /usr/share/zsh/vendor-completions/_salient }
       - { src: bin/extras/completions/salient.fish, dst: /usr/share/fish/vendor_completions.d/salient.fish }
+      - { src: cmd/salient/launchers/salient.desktop, dst: /usr/share/applications/salient.desktop }
+      - { src: cmd/salient/internal/web/static/icon.svg, dst: /usr/share/icons/hicolor/scalable/apps/salient.svg }
       - { src: bin/extras/man/*, dst: /usr/share/man/man1/ }
       - { src: bin/extras/copyright, dst: /usr/share/doc/salient/copyright }
       - { src: README.md, dst: /usr/share/doc/salient/README.md }

@@ -22,6 +22,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("SALIENT_HOME", env.WorkDir+"/home")
 			env.Setenv("CORPORA", corpora)
 			env.Setenv("CLUSTER", os.Getenv("SALIENT_TEST_CLUSTER"))
 			return nil

@@ -177,3 +177,30 @@ func (f Field) tagsIn(value string) []string {
 	}
 	return strings.Split(value, tagSeparator)
 }
+
+// byTag counts the documents of a list of tags under each of its items.
+func (f Field) byTag(values []Value) (tags []Value) {
+	if f.added == nil || !f.added.tags {
+		return values
+	}
+	numbers := map[string]int{}
+	for _, v := range values {
+		for tag := range strings.SplitSeq(v.Value, tagSeparator) {
+			if _, known := numbers[tag]; !known {
+				numbers[tag] = len(tags)
+				tags = append(tags, Value{Value: tag})
+			}
+			tags[numbers[tag]].Docs += v.Docs
+		}
+	}
+	return tags
+}
+
+// noteCombinations tells of groups that are named for several tags.
+func (f Field) noteCombinations(groups []string) []string {
+	i := slices.IndexFunc(groups, func(name string) bool { return f.tagsIn(name) != nil })
+	if i < 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("a document is in one group only, so those with several tags are grouped apart, as in %q", groups[i])}
+}

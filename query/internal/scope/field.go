@@ -228,7 +228,7 @@ func (s *Scope) Values(f Field, docs bitset.Set) (values []Value, valueOf []int3
 func (s *Scope) Tally(f Field, docs bitset.Set) (values []Value) {
 	if !f.stored {
 		values, _ = s.Values(f, docs)
-		return values
+		return f.byTag(values)
 	}
 	byValue := map[string]int{}
 	for i, seg := range s.ix.Segments() {

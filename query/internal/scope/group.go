@@ -32,7 +32,7 @@ func (s *Scope) GroupBy(f Field, top int) (groups *Scope, notes []string) {
 			unitOf[doc] = unitOfValue[value]
 		}
 	}
-	return s.regroup(names, unitOf), s.noteMissing(f, values)
+	return s.regroup(names, unitOf), append(s.noteMissing(f, values), f.noteCombinations(names)...)
 }
 
 // Merge returns a scope in which those of the scope's documents that are in merged

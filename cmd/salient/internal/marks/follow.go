@@ -162,8 +162,11 @@ func (f *follower) sameText(id string, was *fingerprint) int {
 		}
 		sameFields := now.Fields == was.Fields
 		neighbours := count(was.Previous != 0 && now.Previous == was.Previous, was.Next != 0 && now.Next == was.Next)
-		signs := neighbours + count(sameFields)
-		if isPart(id) && (signs == 0 || now.short && signs < 2 && was.Previous|was.Next != 0) {
+		believable := sameFields || neighbours > 0
+		if now.short {
+			believable = sameFields && (neighbours > 0 || was.Previous|was.Next == 0)
+		}
+		if isPart(id) && !believable {
 			continue
 		}
 		score := 2*neighbours + count(sameFields, now.ID == was.ID)
@@ -182,6 +185,9 @@ func (f *follower) sameText(id string, was *fingerprint) int {
 // editedText returns the document that is like a fingerprint's text and is in its
 // place: under the same id or, for a row or a part, between the same neighbours.
 func (f *follower) editedText(id string, was *fingerprint) int {
+	if was.Previous == uint32(was.Text) || was.Next == uint32(was.Text) {
+		return noDocument // had it been deleted, its twin would be in its place
+	}
 	found := noDocument
 	for doc := range f.survey {
 		now := &f.survey[doc]
@@ -189,7 +195,7 @@ func (f *follower) editedText(id string, was *fingerprint) int {
 		if isPart(id) {
 			inPlace = now.Previous == was.Previous && now.Next == was.Next && fileOf(now.id) == fileOf(id)
 		}
-		if !inPlace || now.Sketch.overlap(&was.Sketch) < leastOverlap {
+		if !inPlace || now.Text != was.Text && now.Sketch.overlap(&was.Sketch) < leastOverlap {
 			continue
 		}
 		if found != noDocument {

@@ -195,18 +195,20 @@ func (t *text) placeOf(o occurrence) place {
 	return place{anchor: a, at: at.WithTime(t.Cues), length: utf8.RuneCountInString(t.Text[start:end])}
 }
 
-// contextFor returns how many bytes of one side make a passage occur only once.
+// contextFor returns how many bytes of one side make a passage occur only once. If
+// none do it is 0, since that side could lead to a repeat once the passage is cut.
 func (t *text) contextFor(withSide func(bytes int) string) int {
-	n := leastContext
-	for n < mostContext && strings.Count(t.squeezed, withSide(n)) > 1 {
-		n *= 2
+	for n := leastContext; n <= mostContext; n *= 2 {
+		if strings.Count(t.squeezed, withSide(n)) == 1 {
+			return n
+		}
 	}
-	return n
+	return 0
 }
 
 // head and tail return at least n bytes from one end of a text, in whole characters.
 func head(s string, n int) string {
-	for n < len(s) && (!utf8.RuneStart(s[n]) || s[n-1] == ' ') {
+	for n > 0 && n < len(s) && (!utf8.RuneStart(s[n]) || s[n-1] == ' ') {
 		n++
 	}
 	return strings.Clone(s[:min(n, len(s))])
@@ -214,7 +216,7 @@ func head(s string, n int) string {
 
 func tail(s string, n int) string {
 	start := max(len(s)-n, 0)
-	for start > 0 && (!utf8.RuneStart(s[start]) || s[start] == ' ') {
+	for start > 0 && start < len(s) && (!utf8.RuneStart(s[start]) || s[start] == ' ') {
 		start--
 	}
 	return strings.Clone(s[start:])

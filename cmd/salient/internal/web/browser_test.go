@@ -61,7 +61,12 @@ type browserCase struct {
 func browserCases(t *testing.T) []browserCase {
 	plain, talks := start(t, stored(t, fruit())), start(t, stored(t, speeches()))
 	long := start(t, stored(t, append(fruit(), novel())))
+	home := newWorkplace(t)
 	return []browserCase{
+		{"from a folder to a saved corpus", home, home.starting},
+		{"marking and handing over", home, home.marking},
+		{"citing", home, home.citing},
+		{"stopping and deleting", home, home.stopping},
 		{"search, read, set and download", plain, exploring},
 		{"every view", talks, everyView},
 		{"accessibility", talks, accessibility},

@@ -89,6 +89,7 @@ var views = []struct{ query, selector, want string }{
 	{"view=style", "svg a text", "1900"},
 	{"view=style&by=party&doc=s1900", ".hits h2", "r|d"},
 	{"view=reuse&across=party", ".pair blockquote", "year of work"},
+	{"view=marks", ".state", "Nothing is marked yet"},
 	{"view=duplicates", ".copies", "the same text"},
 }
 
@@ -107,8 +108,31 @@ func accessibility(b *tab) {
 	if os.Getenv("SALIENT_AXE") == "" {
 		b.t.Skip("SALIENT_AXE does not name axe-core's axe.min.js")
 	}
+	b.open("/playground?mode=tfidf")
+	b.audit("the playground")
+
+	b.open("/")
+	for _, v := range views {
+		b.visit(v.query)
+		b.audit("?" + v.query)
+	}
+	b.visit("view=search&where=party%3Dr")
+	b.click("#settings-button")
+	b.audit("the settings")
+}
+
+// audit runs axe-core, if there is one, on the page as it stands.
+func (b *tab) audit(name string) {
+	if os.Getenv("SALIENT_AXE") == "" {
+		return
+	}
 	axe, err := os.ReadFile(os.Getenv("SALIENT_AXE"))
 	check(b.t, err)
+	loaded, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`"axe" in window`))
+	check(b.t, err)
+	if !loaded {
+		b.run(string(axe))
+	}
 	scheme := func(name string) {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
@@ -125,27 +149,12 @@ func accessibility(b *tab) {
 			b.t.Errorf("%s: %v %s", path, err, faults)
 		}
 	}
-	auditBoth := func(name string) {
-		b.run(`for (const fold of document.querySelectorAll("main details")) fold.open = true`)
-		b.settle()
-		scheme("dark")
-		audit(name+" in the dark", `{ runOnly: ["color-contrast"] }`)
-		scheme("light")
-		audit(name, "")
-	}
-	b.open("/playground?mode=tfidf")
-	b.run(string(axe))
-	auditBoth("the playground")
-
-	b.open("/")
-	b.run(string(axe))
-	for _, v := range views {
-		b.visit(v.query)
-		auditBoth("?" + v.query)
-	}
-	b.visit("view=search&where=party%3Dr")
-	b.click("#settings-button")
-	auditBoth("the settings")
+	b.run(`for (const fold of document.querySelectorAll("main details")) fold.open = true`)
+	b.settle()
+	scheme("dark")
+	audit(name+" in the dark", `{ runOnly: ["color-contrast"] }`)
+	scheme("light")
+	audit(name, "")
 }
 
 // stalling never answers a search for apple.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -36,6 +37,7 @@ func (s *Server) original(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/pdf")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("inline", map[string]string{"filename": info.Name()}))
 	w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'") // the usual policy would stop the viewer
 	http.ServeContent(w, r, "", info.ModTime(), f)
 }

@@ -194,6 +194,7 @@ addEventListener("scroll", () => {
 });
 
 document.querySelector(".wordmark").href = viewURL("", without(...settingNames));
+byId("library").hidden = !has("corpus"); // the way back, even if that corpus is gone
 history.scrollRestoration = "manual"; // the results come too late for the browser's own
 watch(update, () => results.getAttribute("aria-busy") === "false" && findPlace(results));
 update(history.state ? "history" : "link");

@@ -75,7 +75,17 @@ function selected(passage) {
   if (!passage.contains(range.startContainer)) range.setStart(passage, 0);
   if (!passage.contains(range.endContainer)) range.setEnd(passage, passage.childNodes.length);
   const before = textBefore(passage, range.startContainer, range.startOffset);
-  return range.toString().trim() ? quote(passage, before.length, before.length + range.toString().length) : null;
+  const words = range.toString();
+  if (!words.trim()) return null;
+  const [start, end] = widened(passage, "word", before.length, before.length + words.trimEnd().length);
+  return quote(passage, start, end);
+}
+
+// Returns a stretch of the text, taken out to whole words or sentences.
+function widened(passage, granularity, start, end) {
+  const segments = new Intl.Segmenter(undefined, { granularity }).segment(passage.textContent);
+  const last = segments.containing(Math.max(start, end - 1));
+  return [segments.containing(start).index, last.index + last.segment.length];
 }
 
 // Returns the passage that a link has led to, in whole sentences, so that a hit can be marked by keyboard.
@@ -84,10 +94,9 @@ function current(passage) {
   if (!here) return quote(passage, 0, 0);
   const start = textBefore(passage, here, 0).length;
   const end = start + here.textContent.length;
-  const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(passage.textContent);
-  const [first, last] = [sentences.containing(start), sentences.containing(Math.max(start, end - 1))];
-  const isLong = last.index + last.segment.length - first.index > end - start + 1500;
-  return isLong ? quote(passage, start, end) : quote(passage, first.index, last.index + last.segment.length);
+  const [from, to] = widened(passage, "sentence", start, end);
+  const isUnpunctuated = to - from > end - start + 1500;
+  return isUnpunctuated ? quote(passage, start, end) : quote(passage, from, to);
 }
 
 function textBefore(passage, node, offset) {
