@@ -23,7 +23,11 @@ function commentFields(corpus, { tag, note }) {
   tagBox.addEventListener("focus", () => tagBox.select());
   return {
     controls: [
-      labelled("Tag, or several with ; between them", tagBox, h("datalist", { id: "known-tags" }, options([...suggestions]))),
+      labelled(
+        "Tag, or several with ; between them",
+        tagBox,
+        h("datalist", { id: "known-tags" }, options([...suggestions])),
+      ),
       labelled("Note", noteBox),
     ],
     values: () => ({ tag: tagBox.value, note: noteBox.value }),
@@ -60,7 +64,9 @@ export function editMark(corpus, mark) {
   const comment = commentFields(corpus, mark);
   openDialog(
     mark.passage ? "A marked passage" : "A marked document",
-    [mark.passage && h("blockquote.quoted", { dir: "auto", tabindex: "0" }, mark.passage), comment.controls].filter(Boolean),
+    [mark.passage && h("blockquote.quoted", { dir: "auto", tabindex: "0" }, mark.passage), comment.controls].filter(
+      Boolean,
+    ),
     [
       { label: "Save", run: () => send("PUT", { key: mark.key, ...comment.values() }) },
       { label: "Remove the mark", harms: true, run: () => send("DELETE", { key: mark.key }) },

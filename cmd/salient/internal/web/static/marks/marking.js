@@ -33,7 +33,9 @@ export async function withMarks(ask, corpus, text, article) {
 function listed(marks, corpus) {
   const entry = (mark) => {
     const href = passageURL({ ...mark, source: has("ungrouped") ? mark.doc : undefined });
-    const what = mark.passage ? h("a.excerpt", { href, dir: "auto" }, mark.passage) : h("span", {}, "The whole document");
+    const what = mark.passage
+      ? h("a.excerpt", { href, dir: "auto" }, mark.passage)
+      : h("span", {}, "The whole document");
     return h("li", {}, h("div.facts", {}, tagLinks(mark), what, editButton(corpus, mark)), noteOf(mark));
   };
   const summary = h("summary", {}, `${plural(marks.length, "mark")} in this document`);

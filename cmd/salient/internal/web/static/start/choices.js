@@ -65,7 +65,11 @@ export function choiceControls(languages, start) {
 
   const textField = labelled("Text column", text);
   textField.hidden = !start.text;
-  const headingField = labelled("A heading is a line that fits", heading, hint("A regular expression. ^ is the start of the line."));
+  const headingField = labelled(
+    "A heading is a line that fits",
+    heading,
+    hint("A regular expression. ^ is the start of the line."),
+  );
   const adapt = () => {
     headingField.hidden = split.value !== atHeadings;
   };
@@ -74,14 +78,26 @@ export function choiceControls(languages, start) {
 
   return {
     controls: [
-      labelled("Language", lang, hint("It decides which words are too common to count, and which are forms of one word.")),
+      labelled(
+        "Language",
+        lang,
+        hint("It decides which words are too common to count, and which are forms of one word."),
+      ),
       labelled("Encoding", encoding, hint("For older text files, whose letters cannot be read or look wrong.")),
       textField,
       labelled("Tables", table),
       labelled("Split files", split),
       headingField,
-      labelled("Fields from file names", pattern, hint("{year}_{who...} takes a year and a name from 1863_abraham_lincoln.txt.")),
-      labelled("Language of scans", ocr, hint("A code such as eng or deu, to read images too. It is slow, and needs Tesseract.")),
+      labelled(
+        "Fields from file names",
+        pattern,
+        hint("{year}_{who...} takes a year and a name from 1863_abraham_lincoln.txt."),
+      ),
+      labelled(
+        "Language of scans",
+        ocr,
+        hint("A code such as eng or deu, to read images too. It is slow, and needs Tesseract."),
+      ),
     ],
     values: () => ({
       lang: lang.value,
@@ -111,7 +127,8 @@ export function preview({ files, read, examples, report }) {
       fields.length > 0 && h("p.facts", {}, fields.slice(0, 8).map(fact)),
       h("p.snippet", { dir: "auto" }, text || "(no text)"),
     );
-  const fact = ([name, value]) => h("span", {}, h("span", {}, name), " ", value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  const fact = ([name, value]) =>
+    h("span", {}, h("span", {}, name), " ", value.length > 60 ? `${value.slice(0, 60)}…` : value);
   const documents = plural(report.documents, "document");
   const tally =
     read === files

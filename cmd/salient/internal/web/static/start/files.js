@@ -3,7 +3,8 @@
 import { writeHeaders } from "../api.js";
 
 // A file is { path, file }, where path has the folders that it came in.
-export const chosenFiles = (input) => [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+export const chosenFiles = (input) =>
+  [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 
 // A drop has to be emptied at once, and its folders can be walked later.
 export function droppedFiles(transfer) {

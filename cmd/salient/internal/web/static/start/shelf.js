@@ -8,7 +8,12 @@ export const corpusURL = (name) => `/?${encode({ corpus: name })}`;
 
 // actions has what the buttons do: add(saved), reread(saved) and deleted().
 export function shelf({ corpora, has_index }, actions) {
-  const here = h("li", {}, h("h3", {}, h("a", { href: "/" }, "salient.db")), h("p.facts", {}, "The index in the folder where salient was started"));
+  const here = h(
+    "li",
+    {},
+    h("h3", {}, h("a", { href: "/" }, "salient.db")),
+    h("p.facts", {}, "The index in the folder where salient was started"),
+  );
   return (
     (corpora.length > 0 || has_index) &&
     h(
@@ -27,7 +32,8 @@ export function shelf({ corpora, has_index }, actions) {
 
 function card(saved, actions) {
   const { name, problem } = saved;
-  const button = (text, onclick) => h("button.link", { type: "button", "aria-label": `${text}: ${name}`, onclick }, text);
+  const button = (text, onclick) =>
+    h("button.link", { type: "button", "aria-label": `${text}: ${name}`, onclick }, text);
   const changed = new Date(saved.changed).toLocaleDateString("en-GB", { dateStyle: "medium" });
   const facts = `${plural(saved.documents, "document")} · ${plural(saved.words, "word")} · ${changed}`;
   return h(
@@ -54,7 +60,11 @@ function confirmDeletion({ name, marked }, deleted) {
   openDialog(
     `Delete ${name}?`,
     [
-      h("p", {}, "This deletes the corpus and its copies of your files, and cannot be undone. Your own files stay where they are."),
+      h(
+        "p",
+        {},
+        "This deletes the corpus and its copies of your files, and cannot be undone. Your own files stay where they are.",
+      ),
       marked && h("p", {}, h("b", {}, "Its tags and notes are deleted too. "), marks, " if you want to keep them."),
     ],
     [{ label: "Delete", harms: true, run }],

@@ -36,7 +36,12 @@ async function home(error) {
   }
   const actions = { add: askForMore, reread, deleted: home };
   const onFiles = (gather) => copy(gather, { add: false, choices: {} });
-  const sample = h("p.sample", {}, button("Try the sample", openSample), "21 short, model-written lives of well-known people");
+  const sample = h(
+    "p.sample",
+    {},
+    button("Try the sample", openSample),
+    "21 short, model-written lives of well-known people",
+  );
   const where = h("p.hint", {}, "Nothing leaves this computer. Corpora are kept in ", h("code", {}, library.folder));
   const fresh = h("section", {}, h("h2.label", {}, "A new corpus"), dropZone(onFiles), sample);
   const title = library.corpora.length > 0 ? "Open a corpus, or start another" : "Start with your texts";
@@ -68,7 +73,19 @@ function dropZone(onFiles) {
 function askForMore({ name, choices }) {
   const onFiles = (gather) => copy(gather, { add: true, name, choices });
   const lede = "A file with the same name and folder as one in the corpus takes its place. Marks follow their text.";
-  show(`Add to ${name}`, lede, [dropZone(onFiles), h("p", {}, button("Cancel", () => home()))], onFiles);
+  show(
+    `Add to ${name}`,
+    lede,
+    [
+      dropZone(onFiles),
+      h(
+        "p",
+        {},
+        button("Cancel", () => home()),
+      ),
+    ],
+    onFiles,
+  );
 }
 
 async function begin(plan) {
@@ -86,7 +103,17 @@ function working(title, lede) {
   const controller = new AbortController();
   const bar = h("progress", { "aria-label": title });
   const figure = h("span");
-  show(title, lede, h("div.work", {}, bar, figure, button("Stop", () => controller.abort())));
+  show(
+    title,
+    lede,
+    h(
+      "div.work",
+      {},
+      bar,
+      figure,
+      button("Stop", () => controller.abort()),
+    ),
+  );
   const onProgress = (share) => {
     bar.value = share;
     fill(figure, `${Math.floor(100 * share)}%`);
@@ -154,7 +181,8 @@ function choose(error, report) {
   const oninput = (event) => {
     remember();
     clearTimeout(timer);
-    if (event.target !== name) timer = setTimeout(() => form.isConnected && look(), event.target.type === "text" ? 350 : 0);
+    if (event.target !== name)
+      timer = setTimeout(() => form.isConnected && look(), event.target.type === "text" ? 350 : 0);
   };
   const onsubmit = (event) => {
     event.preventDefault();
@@ -166,7 +194,12 @@ function choose(error, report) {
     "form.choices",
     { oninput, onsubmit },
     !draft.add && labelled("Name", name),
-    h("div.actions", {}, h("button.primary", {}, "Save and open"), button("Cancel", () => home())),
+    h(
+      "div.actions",
+      {},
+      h("button.primary", {}, "Save and open"),
+      button("Cancel", () => home()),
+    ),
     h("hr"),
     choices.controls,
     onFiles && h("div.actions", {}, pickers(onFiles, ["More files", "Another folder"])),
@@ -174,7 +207,12 @@ function choose(error, report) {
   const sides = h("div.choosing", {}, form, h("section", {}, h("h2.label", {}, "Preview"), previewed));
   const subject = draft.files > 0 ? `your ${plural(draft.files, "file")}` : draft.name;
   const lede = "The usual choices suit most texts. The preview shows what each one does.";
-  show(`How to read ${subject}`, lede, [problemOf(error), report && omissions({ ...report, skipped: [], notes: [] }), sides], onFiles);
+  show(
+    `How to read ${subject}`,
+    lede,
+    [problemOf(error), report && omissions({ ...report, skipped: [], notes: [] }), sides],
+    onFiles,
+  );
   look();
 }
 
@@ -203,8 +241,17 @@ function finish(saved, report) {
     location.assign(corpusURL(saved.name));
     return;
   }
-  const open = h("button.primary", { type: "button", onclick: () => location.assign(corpusURL(saved.name)) }, "Open it");
-  const actions = h("div.actions", {}, open, button("Read differently", () => reread(saved)));
+  const open = h(
+    "button.primary",
+    { type: "button", onclick: () => location.assign(corpusURL(saved.name)) },
+    "Open it",
+  );
+  const actions = h(
+    "div.actions",
+    {},
+    open,
+    button("Read differently", () => reread(saved)),
+  );
   show(`${saved.name} is saved`, `It has ${plural(report.documents, "document")}.`, [omissions(report), actions]);
 }
 

@@ -36,7 +36,9 @@ export const about = {
     const statement = answer.rows.find((row) => row.section === "method" && row.name === "statement").value;
     const command = h("code", {}, "salient index --sample");
     return [
-      corpus.sample && !corpus.name && h("p.notice", {}, "To try this page's commands on the sample, first run ", command, "."),
+      corpus.sample &&
+        !corpus.name &&
+        h("p.notice", {}, "To try this page's commands on the sample, first run ", command, "."),
       notes(answer.notes),
       h(
         "div.columns",

@@ -69,7 +69,12 @@ export const documentView = {
     const article = text.size && reader(text, title, here, cite({ doc: text.id, page: text.page }, corpus));
     return [
       h("header.heading", {}, h("h1", { dir: "auto" }, title), facts(text, title, member)),
-      h("div.document", {}, margin, article ? await withMarks(ask, corpus, text, article) : empty("This document is empty")),
+      h(
+        "div.document",
+        {},
+        margin,
+        article ? await withMarks(ask, corpus, text, article) : empty("This document is empty"),
+      ),
       h("div.sources", {}, handOver("show", which)),
     ];
   },

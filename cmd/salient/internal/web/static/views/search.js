@@ -45,7 +45,12 @@ export const search = {
     const params = { ...pick("q", "rank", "expand"), fields: [...fields, "line", "offset"].join(",") };
     const cited = { fields: [params.fields, ...citingFields].join(",") };
     const paging = { size: pageHits, noun: "Hits", itemsOf: (rows) => rowsBy("rank", rows) };
-    const { answer, items, total, pages } = await pageOfList(ask, "search", { ...params, ...cited, explain: true }, paging);
+    const { answer, items, total, pages } = await pageOfList(
+      ask,
+      "search",
+      { ...params, ...cited, explain: true },
+      paging,
+    );
     if (!total) {
       const advice = "Try other words, or end one with * for any ending, or ~ for near spellings.";
       return [
