@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -198,17 +197,27 @@ func TestSubtitlesKnowTheirTimes(t *testing.T) {
 // A picture that is linked to a server would tell its owner who reads the document.
 func TestOldOfficeFileReachesNoServer(t *testing.T) {
 	need(t, "soffice")
-	var requests atomic.Int64
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
-	defer server.Close()
-	files{"a.html": `<p>tea <img src="` + server.URL + `/a.png" width=50 height=50>`}.write(t)
+	requests := make(chan string, 100)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/read.png" {
+			requests <- r.Method + " " + r.URL.Path + " by " + r.UserAgent()
+		}
+	}))
+	files{"a.html": `<p>tea <img src="` + server.URL + `/made.png" width=50 height=50>`}.write(t)
 	profile := "-env:UserInstallation=file://" + filepath.ToSlash(absolute("profile"))
 	must(t, exec.Command("soffice", profile, "--headless", "--convert-to", "doc:MS Word 97", "a.html").Run())
 	saved, err := os.ReadFile("a.doc")
 	must(t, err)
-	mentions(t, []string{strings.ReplaceAll(string(saved), "\x00", "")}, server.URL)
+	// The LibreOffice that made the file asked for the picture too, and on a busy
+	// computer its requests may be handled late. So the link now gets another name.
+	doc := strings.NewReplacer("made.png", "read.png", inUTF16("made.png", false), inUTF16("read.png", false)).Replace(string(saved))
+	mentions(t, []string{strings.ReplaceAll(doc, "\x00", "")}, server.URL+"/read.png")
 
-	requests.Store(0)
-	mentions(t, read(t, Source{Path: "a.doc"}).contents(), "tea")
-	equal(t, "requests", requests.Load(), 0)
+	// In an archive the second file is converted with the profile that the first one left.
+	readOne(t, "a.zip", files{"1.doc": doc, "2.doc": doc}.zipped(), Options{}).want(t, "tea ", "tea ")
+	server.Close()
+	close(requests)
+	for request := range requests {
+		t.Error(request)
+	}
 }
