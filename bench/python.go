@@ -57,10 +57,19 @@ func (b *bench) pythonSearch(workload string) []row {
 	)
 }
 
+// pythonMatrix times the way from a list of strings to TfidfVectorizer's matrix.
 func (b *bench) pythonMatrix(workload string) []row {
-	rows := []row{newRow(workload+": a TF-IDF matrix from a list of strings", seconds, goal{faster, 5})}
-	for _, engine := range b.using(salient, sklearn) {
-		b.addFromPython(rows, engine, "matrix", b.workload(workload+".jsonl"))
+	rows := []row{
+		newRow(workload+": a TF-IDF matrix from a list of strings", seconds, goal{faster, 5}),
+		newRow(workload+": the same, indexed under the defaults first", seconds, goal{faster, 5}),
+	}
+	texts := b.workload(workload + ".jsonl")
+	if b.uses(salient) {
+		b.addFromPython(rows, salient, "matrix", texts)
+	}
+	if b.uses(sklearn) {
+		b.addFromPython(rows[:1], sklearn, "matrix", texts)
+		rows[1].figures[sklearn] = rows[0].figures[sklearn]
 	}
 	return rows
 }

@@ -57,7 +57,7 @@ func (c *Corpus) Matrix(ctx context.Context, docs []string) (*Matrix, error) {
 			m.Notes = append(m.Notes, "the matrix has no terms: the documents are empty, or all their words are dropped or pruned")
 		}
 		m.All = vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, r *cellReader, unit int) MatrixRow {
-			return MatrixRow{refTo(c.kept, unit), r.cells(w, k.Count(unit), columnOf)}
+			return MatrixRow{refTo(c.kept, unit), r.cells(w, k.Count(unit), columnOf, len(columns))}
 		})
 		return m, nil
 	})
@@ -66,24 +66,45 @@ func (c *Corpus) Matrix(ctx context.Context, docs []string) (*Matrix, error) {
 // A cellReader is the memory in which one goroutine makes rows.
 type cellReader struct {
 	weights []float64
-	// Each of these is a column, and in its low half an index into the vector. Plain
-	// integers sort several times as fast as cells would.
-	keys []uint64
+	columns []uint32
+	termAt  []uint32   // for each of the row's columns, its term's index in the vector
+	present bitset.Set // empty between rows
 }
 
-func (r *cellReader) cells(w *vectors.Weights, v *vectors.Vector, columnOf []uint32) []MatrixCell {
-	r.weights, _ = w.Weigh(r.weights, v)
-	r.keys = r.keys[:0]
-	for i, term := range v.Terms {
-		r.keys = append(r.keys, uint64(columnOf[term])<<32|uint64(i))
+func (r *cellReader) cells(w *vectors.Weights, v *vectors.Vector, columnOf []uint32, width int) []MatrixCell {
+	if r.termAt == nil {
+		r.termAt, r.present = make([]uint32, width), bitset.New(width)
 	}
-	slices.Sort(r.keys)
-	cells := make([]MatrixCell, len(r.keys))
-	for j, key := range r.keys {
-		column, i := int(key>>32), uint32(key)
-		cells[j] = MatrixCell{column, int(v.Counts[i]), r.weights[i] + 0} // the sum makes −0 into 0
+	r.weights, _ = w.Weigh(r.weights, v)
+	r.columns = r.columns[:0]
+	for i, term := range v.Terms {
+		r.columns = append(r.columns, columnOf[term])
+		r.termAt[columnOf[term]] = uint32(i)
+	}
+	r.sortColumns()
+	cells := make([]MatrixCell, len(r.columns))
+	for j, column := range r.columns {
+		i := r.termAt[column]
+		cells[j] = MatrixCell{int(column), int(v.Counts[i]), r.weights[i] + 0} // the sum makes −0 into 0
 	}
 	return cells
+}
+
+// sortColumns sorts a long row by reading it back from a set, which is several times as quick as comparing.
+func (r *cellReader) sortColumns() {
+	const wordsPerColumn = 16 // of the set, that can be read in the time that sorting takes for one column
+	if len(r.present) > wordsPerColumn*len(r.columns) {
+		slices.Sort(r.columns)
+		return
+	}
+	for _, column := range r.columns {
+		r.present.Add(column)
+	}
+	r.columns = r.columns[:0]
+	for column := range r.present.All() {
+		r.columns = append(r.columns, column)
+	}
+	clear(r.present)
 }
 
 // matrixColumns returns the columns for some units, and each term's number among them.

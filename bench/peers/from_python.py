@@ -5,7 +5,8 @@ from_python.py salient single TEXTS LANG QUERIES... the same for one call at a t
 from_python.py ENGINE matrix TEXTS                  print the seconds from a list of strings to a TF-IDF matrix
 from_python.py ENGINE version
 
-TEXTS is a file of JSON Lines. Imports are not timed, and neither is indexing for a search.
+salient's matrix has two lines: for texts that are indexed under the preset, and for those that are indexed under the
+defaults first. TEXTS is a file of JSON Lines. Imports are not timed, nor is indexing for a search.
 """
 
 import importlib.metadata
@@ -79,8 +80,8 @@ def tantivy_ways(texts: list[str], lang: str) -> list[Search]:
     return [search, search_on_all_cores]
 
 
-def salient_matrix(texts: list[str]) -> int:
-    with salient.index(texts) as corpus:
+def salient_matrix(preset: str | None, texts: list[str]) -> int:
+    with salient.index(texts, like=preset) as corpus:
         return corpus.matrix(like="sklearn").weights.nnz
 
 
@@ -108,8 +109,12 @@ def main(engine: str, job: str, path: str = "", lang: str = "", *query_files: st
     warnings.simplefilter("ignore", salient.Note)
     with open(path, encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines]
+    if job == "matrix" and engine == "sklearn":
+        print(*best(sklearn_matrix, texts, budget=0))
+        return
     if job == "matrix":
-        print(*best({"salient": salient_matrix, "sklearn": sklearn_matrix}[engine], texts, budget=3))
+        for preset in "sklearn", None:
+            print(*best(partial(salient_matrix, preset), texts, budget=2))
         return
     prepare = {"salient": salient_ways, "bm25s": bm25s_ways, "tantivy": tantivy_ways}[engine]
     ways = salient_single(texts, lang) if job == "single" else prepare(texts, lang)

@@ -104,7 +104,7 @@ func (s *session) ask(ctx context.Context, q *ask.Question, c *pipe.Call) (*pipe
 	}
 	reply, err := pipe.Answer(ctx, a, request.Format)
 	reply.Notes = slices.Concat(corpus.Notes(), reply.Notes)
-	reply.Grouped, reply.Batch = corpus.Settings().GroupBy != "", request.Batch != nil
+	reply.Grouped = corpus.Settings().GroupBy != ""
 	return reply, err
 }
 

@@ -1,7 +1,7 @@
 """The program's replies, as Python's objects."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from salient._child import Message, Part
-from salient._frames import TEXT_END
+from salient._frames import TEXT_END, Ids
 from salient._values import text_of
 
 if TYPE_CHECKING:
@@ -45,15 +45,11 @@ class Matrix(NamedTuple):
     terms: "pd.Index[str]"
 
 
-# Given a column's description and its distinct ids, it returns what they stand for, or None to keep them as text.
-Restore = Callable[[dict[str, Any], list[str]], "pd.Index[Any] | None"]
-
-
 class Decoder:
-    """Turns replies into answers. `dtypes` are those of the frame that was indexed, if one was."""
+    """Turns replies into answers. `ids` and `dtypes` are those of the frame that was indexed, if one was."""
 
-    def __init__(self, restore: Restore, dtypes: Mapping[str, Any]) -> None:
-        self._restore = restore
+    def __init__(self, ids: Ids | None, dtypes: Mapping[str, Any]) -> None:
+        self._ids = ids
         self._dtypes = dtypes
 
     def answer(self, reply: Message) -> pd.DataFrame | Matrix | Chart | str:
@@ -76,8 +72,11 @@ class Decoder:
         terms = pd.Index(self._column(columns[0], labels[0], labels[1]), name="term")
         fields = self._columns(columns[1:], labels[2:])
         docs = pd.Index(fields.pop("doc"), name="doc", tupleize_cols=False)
-        arrays = (values.view("<f8"), indices.view("<i4"), starts.view("<i8"))
-        weights = csr_matrix(arrays, shape=(len(docs), len(terms)))
+        weights: Any = csr_matrix((len(docs), len(terms)))  # given the arrays, it would copy them
+        weights.data = values.view("<f8")
+        index_type = np.int32 if weights.data.size < 2**31 else np.int64
+        weights.indices = indices.view("<i4").astype(index_type, copy=False)
+        weights.indptr = starts.view("<i8").astype(index_type)
         return Matrix(weights, pd.DataFrame(fields).set_index(docs) if fields else docs, terms)
 
     def _columns(self, columns: list[dict[str, Any]], parts: list[Part]) -> dict[str, Any]:
@@ -95,12 +94,15 @@ class Decoder:
         return array
 
     def _texts(self, column: dict[str, Any], codes: Any, texts: Part) -> Any:
-        distinct = [text.decode() for text in texts.tobytes().split(TEXT_END)[:-1]]
-        labels = self._restore(column, distinct) if column["kind"] == "id" else None
+        distinct = texts.tobytes().split(TEXT_END)[:-1]
+        names_documents = column["kind"] == "id" and column["name"] not in ("query", "value")
+        labels = self._ids.restore(distinct) if self._ids and names_documents else None
         if labels is None:
-            labels = pd.Index(distinct, dtype=str)
+            labels = pd.Index(list(map(bytes.decode, distinct)), dtype=str)
         elif labels.dtype.kind in "iu" and (codes < 0).any():
             labels = labels.astype("Int64")  # a float would lose the digits of a long id
+        if np.array_equal(codes, np.arange(len(labels))):  # each row has its own
+            return labels.array
         return labels.array.take(codes, allow_fill=True)
 
 

@@ -51,6 +51,7 @@ class Child:
             start_new_session=True,  # Ctrl-C is for Python, which passes it on as a message
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        widen(self._process.stdin, self._process.stdout)
         self._owner = os.getpid()
         self._turn = threading.Lock()
         self._ids = itertools.count(1)
@@ -134,6 +135,16 @@ def disown_all() -> None:
 
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=disown_all)
+
+
+def widen(*pipes: Any) -> None:
+    """Let each pipe hold a whole chunk, so that the two processes need not take turns at every 64 KB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in pipes:
+            with contextlib.suppress(OSError):  # a user may have only so many
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def stop(process: subprocess.Popen[bytes], outbox: queue.SimpleQueue[Any], stderr: IO[bytes], owner: int) -> None:

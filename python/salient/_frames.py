@@ -1,8 +1,9 @@
 """What is to be indexed: paths, or the rows of a frame."""
 
+import contextlib
 import functools
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -87,10 +88,12 @@ class Frame:
             rows = max(1, min(8 * rows, rows * CHUNK_BYTES // sum(map(len, chunk))))
 
     def _encode(self, cells: list[Any], column: str, start: int) -> bytes:
+        with contextlib.suppress(TypeError, UnicodeError):  # most columns hold only sound strings
+            return TEXT_END.join([*map(str.encode, cells), b""])
         encoded = []
         for cell in cells:
             try:
-                encoded.append((cell if type(cell) is str else text_of(cell)).encode())
+                encoded.append(text_of(cell).encode())
             except UnicodeError as error:
                 row = self._labels[start + len(encoded)]
                 raise UsageError(f"the column {column!r}, in the row {row}, {explain(error)}") from None
@@ -117,12 +120,14 @@ class Ids:
         self._labels = labels.copy()
 
     @functools.cached_property
-    def _positions(self) -> dict[str, int]:
-        return {text_of(label).strip(): i for i, label in enumerate(self._labels.tolist())}
+    def _position_of(self) -> Callable[[bytes], int]:
+        if self._labels.dtype.kind == "i" and self._labels.equals(pd.RangeIndex(len(self._labels))):
+            return int
+        return {text_of(label).strip().encode(): i for i, label in enumerate(self._labels.tolist())}.__getitem__
 
-    def restore(self, ids: list[str]) -> "pd.Index[Any] | None":
+    def restore(self, ids: list[bytes]) -> "pd.Index[Any] | None":
         """Return the labels that some ids stand for, or None if any is another, such as that of a row's part."""
         try:
-            return self._labels.take(np.array([self._positions[text] for text in ids], np.intp))
-        except KeyError:
+            return self._labels.take(np.fromiter(map(self._position_of, ids), np.intp, len(ids)))
+        except (LookupError, ValueError):
             return None

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from salient._answers import Decoder
@@ -74,16 +73,9 @@ class Session:
         if isinstance(given.get(argument), Mapping):
             given = {**given, argument: given[argument].values()}
         reply = self._child.call({"do": question} | arguments(given))
-
-        def restore(column: dict[str, Any], ids: list[str]) -> "pd.Index[Any] | None":
-            if column["name"] == argument and reply.head.get("batch"):  # the ids are positions in the list
-                positions = np.array(ids, np.int64)
-                return pd.Index(positions) if labels is None else labels.take(positions)
-            if self._ids is None or column["name"] == argument or reply.head.get("grouped"):
-                return None
-            return self._ids.restore(ids)
-
-        answer = Decoder(restore, self._dtypes).answer(reply)
+        answer = Decoder(None if reply.head.get("grouped") else self._ids, self._dtypes).answer(reply)
+        if labels is not None and isinstance(answer, pd.DataFrame) and answer[argument].dtype.kind == "i":
+            answer[argument] = labels.take(answer[argument])  # a batch's rows have their queries' positions
         for note in reply.head.get("notes", []):
             warnings.warn(note, Note, stacklevel=3)
         return answer

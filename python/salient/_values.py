@@ -34,6 +34,8 @@ def text_of(value: object) -> str:
     """Return a cell or a label as text, which is empty if the value is missing."""
     if isinstance(value, str):
         return value
+    if type(value) is int:  # the next commonest
+        return str(value)
     if isinstance(value, bytes):
         return value.decode()
     if isinstance(value, bool | np.bool_):
@@ -65,7 +67,7 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
         elif isinstance(value, Mapping):
             raise TypeError(f"`{name}` cannot be a dict; give a list, or the name of a file")
         elif isinstance(value, Iterable) and not isinstance(value, str | bytes):
-            lists[name] = list(map(text_of, value))
+            lists[name] = [item if type(item) is str else text_of(item) for item in value]
         elif isinstance(value, float | np.floating) and value == 1:
             values[name] = "1.0"  # as a share it is every document, while 1 is one
         else:

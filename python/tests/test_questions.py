@@ -133,6 +133,15 @@ def test_a_batch_equals_its_searches(corpus):
     assert corpus.search([]).empty
 
 
+def test_a_brief_search_says_as_much_of_itself(lives):
+    for query in "born died work", ["born died work"] * 1200:
+        full, brief = lives.search(query), lives.search(query, brief=True)
+        assert brief.attrs == full.attrs
+        assert brief.equals(full.drop(columns=["title", "snippet"]))
+        assert lives.search(query, brief=True, method=True) == lives.search(query, method=True)
+    assert brief["query"].tolist() == np.repeat(range(1200), 10).tolist()
+
+
 def test_lists_as_keywords(corpus):
     assert set(corpus.trend(["tea", "rum"], by="year")["query"]) == {"tea", "rum"}
     assert corpus.show(where=["party=r", "year>1900"]).doc.tolist() == [2]

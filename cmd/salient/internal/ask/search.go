@@ -97,7 +97,8 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if _, err := c.local("search --doc"); err != nil && len(*s.docs) > 0 {
 		return nil, err
 	}
-	s.options.Brief = r.Format == table.TREC || s.brief && !s.count && !s.options.Explain
+	s.brief = s.brief && !s.count && !s.options.Explain
+	s.options.Brief = s.brief || r.Format == table.TREC
 	if r.Format == table.TREC && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
@@ -116,6 +117,14 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if err != nil {
 		return nil, err
 	}
+	if s.brief { // which gives no formula, total or notes
+		hits := results.Hits
+		results, err = c.Search(ctx, r.Argument, s.inFull())
+		if err != nil {
+			return nil, err
+		}
+		results.Hits = hits
+	}
 	a := &Answer{
 		Columns: s.columns(slices.ContainsFunc(results.Hits, func(h query.Hit) bool { return h.Title != "" })),
 		Rows:    func(emit Emit) error { return s.emitHits(emit, r, results.Hits) },
@@ -128,6 +137,13 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 		a.Caption += fmt.Sprintf("; N = %s, mean length = %.1f", wording.Thousands(results.N), results.MeanLength)
 	}
 	return a, s.fields.addTo(a, c, r)
+}
+
+// inFull returns the options of a search that is made only for its formula, total and notes.
+func (s *searcher) inFull() query.SearchOptions {
+	o := s.options
+	o.Brief, o.Limit = false, 1
+	return o
 }
 
 // askCount counts by searching for one hit, since a bare count has no notes.

@@ -37,8 +37,6 @@ type Reply struct {
 	Cut     string   `json:"cut,omitempty"`
 	// Grouped says that the ids are those of groups, and not of documents.
 	Grouped bool `json:"grouped,omitempty"`
-	// Batch says that the argument was a list, so that its column has positions in that.
-	Batch bool `json:"batch,omitempty"`
 
 	parts [][][]byte // each in pieces
 }
