@@ -57,7 +57,6 @@ def answer(index: PisaIndex, context: object, task: str) -> None:
 
 
 def main(command: str, path: str = "", source: str = "") -> None:
-    pyterrier_pisa.log_level(False)
     if command == "version":
         print("pyterrier-pisa", pyterrier_pisa.__version__)
         return
