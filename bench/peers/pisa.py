@@ -41,7 +41,9 @@ def retrieve(context: object, algorithm: str, queries: list[str], k: int) -> tup
     }
     batch = list(enumerate(queries))
     start = time.perf_counter()
-    hits = _pisathon.retrieve(context, algorithm, batch, k=k, threads=1, query_weighted=0, pretokenised=False, **results)
+    hits = _pisathon.retrieve(
+        context, algorithm, batch, k=k, threads=1, query_weighted=0, pretokenised=False, **results
+    )
     return time.perf_counter() - start, hits
 
 
