@@ -192,7 +192,7 @@ var commands = []salientCommand{
 	{"kwic-clusters", whole, `kwic "*␣of␣the␣*" --tally`},
 	{"kwic-dispersion", single, "kwic WORD|she -o OUT.svg"},
 	{"collocates-sides", single, "collocates WORD --window 0,3"},
-	{"collocates-versus", single, "collocates she --versus he"},
+	{"collocates-versus", single, "collocates she --against he"},
 	{"collocates", single, "collocates WORD"},
 	{"compare", whole, "compare --target-matching WORD"},
 	{"compare-ratio", whole, "compare --target-matching WORD --sort log_ratio"},

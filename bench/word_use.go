@@ -22,7 +22,7 @@ type wordUse struct {
 var wordUses = []wordUse{
 	{"tally", []string{"kwic", `"* of the"`, "--tally", "-n", "0"}, true},
 	{"window", strings.Fields("collocates we --window 1,3 --min-count 1 -n 0"), true},
-	{"versus", strings.Fields("collocates we --versus they --window 0,3 -n 0"), true},
+	{"versus", strings.Fields("collocates we --against they --window 0,3 -n 0"), true},
 	{"dp", strings.Fields("vocab --dispersion -n 0"), false},
 	{"compare", strings.Fields("compare --target side=a --against side=b --dispersion -n 0"), false},
 	{"trend", strings.Fields("trend war --by decade --lines side --smooth 3"), true},

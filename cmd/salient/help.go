@@ -13,19 +13,55 @@ import (
 )
 
 const (
-	rootHelp = `Salient indexes a corpus, searches it, and tells what sets each document apart.
+	rootHelp = `Salient searches a collection of texts, and tells what is in it: how its words
+are used, what its texts are about, and which of them are alike.
 
 A command reads the files and folders that it is given, or else the index.`
 
 	rootExample = `salient index --sample           # or your own: salient index letters/
 salient search 'nobel prize'
-salient terms --doc '*curie'`
+salient terms --doc '*curie' -o curie.html`
 
 	helpWidth = 80
 
 	readingFlags = "Reading files"
-	clusterGroup = "With an OpenSearch cluster"
+	clusterGroup = "With the URL of an OpenSearch index for -i"
 )
+
+// A chapter is a heading in the list of commands.
+type chapter struct {
+	heading  string
+	commands []string
+}
+
+// chapters puts each command under the question that a reader brings to it.
+// The page (internal/web/static/views.js) and the manual use the same questions.
+func chapters() []chapter {
+	return []chapter{
+		{"To begin:", []string{"serve", "index"}},
+		{"What is here?", []string{"info", "vocab", "show"}},
+		{"Which texts speak of it?", []string{"search"}},
+		{"How is a word used?", []string{"kwic", "collocates", "trend"}},
+		{"What are they about?", []string{"topics", "terms", "summary"}},
+		{"How do they differ?", []string{"compare"}},
+		{"Which are alike?", []string{"similar", "style", "reuse", "duplicates"}},
+		{"What have I kept?", []string{"marks"}},
+		{"Other commands:", []string{"matrix", "check", "completion"}},
+	}
+}
+
+// commandList returns the root's commands, a line each, in their chapters.
+func commandList(root *cobra.Command) string {
+	var list strings.Builder
+	for _, c := range chapters() {
+		fmt.Fprintf(&list, "\n%s\n", c.heading)
+		for _, name := range c.commands {
+			cmd, _, _ := root.Find([]string{name})
+			fmt.Fprintf(&list, "  %-12s%s\n", name, cmd.Short)
+		}
+	}
+	return list.String()
+}
 
 // A topic is a group of flags that most commands share. A command's help only
 // names them, which leaves its own flags in sight.
@@ -95,13 +131,9 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	}
 	b.WriteString(strings.TrimSpace(cmd.Long) + "\n")
 	section("Usage", indent(cmd.UseLine()))
-	var list strings.Builder
-	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
-			fmt.Fprintf(&list, "  %-12s%s\n", sub.Name(), sub.Short)
-		}
+	if !cmd.HasParent() {
+		b.WriteString(commandList(cmd))
 	}
-	section("Commands", list.String())
 	section("Flags", flagsOf(cmd.Flags(), "").FlagUsagesWrapped(helpWidth))
 	for _, group := range []string{ask.OutputFlags, clusterGroup} {
 		section(group, flagsOf(cmd.Flags(), group).FlagUsagesWrapped(helpWidth))

@@ -1,5 +1,5 @@
-// Salient indexes a corpus, searches it, and tells what sets each document
-// apart. Run salient --help, or see docs/commands.md.
+// Salient searches a collection of texts, and tells what is in it.
+// Run salient --help, or see docs/commands.md.
 package main
 
 import (

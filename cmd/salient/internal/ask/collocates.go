@@ -14,27 +14,28 @@ func collocates() Question {
 	return Question{
 		Name: "collocates", Argument: "QUERY",
 		Summary: "List the words that keep company with a word or phrase",
-		Help: `List the terms that occur near a query, by logDice: 14 for two words that are
-always together, and 1 less each time that share halves. The query is read as in
+		Help: `List the terms that occur near a word or phrase, those that keep closest to it
+first. The measure is logDice, which is 14 for two words that are always
+together, and 1 less for two that meet half as often. The query is read as in
 kwic. Stop words fill their places in a window, and --stop none lists them too.
 
-With --versus, list the company that each of two queries keeps more than the
+With --against, list the company that each of two queries keeps more than the
 other, by Dunning's G².`,
 		Example: `salient collocates war
 salient collocates 'free trade' --window 10 --sort mi --min-count 5
-salient collocates she --versus he --window 0,3`,
+salient collocates she --against he --window 0,3`,
 		Formats: []table.Format{table.SVG},
 		Light:   true,
 		Ignores: slices.Concat(weightFlags, groupFlags),
 		Bind: func(f *Flags) Asker {
 			allForms, limit := f.allForms(), f.limit(10, "terms")
 			window := f.window("")
-			versus := f.String("versus", "", "contrast its company with that of this `QUERY`")
+			against := f.String("against", "", "contrast its company with that of this `QUERY`")
 			least := f.number("min-count", "", 0,
-				"leave out terms found near it under `N` times (default 3, or less for a rare query; 1 with --versus)")
+				"leave out terms found near it under `N` times (default 3, or less for a rare query; 1 with --against)")
 			sort := f.choice("sort", "log_dice", "sort by this `COLUMN`, highest first: log_dice, mi or together",
 				"log_dice", "mi", "together")
-			f.ignoredIf("with --versus", func(Request) bool { return f.Changed("versus") }, "sort")
+			f.ignoredIf("with --against", func(Request) bool { return f.Changed("against") }, "sort")
 			return func(ctx context.Context, c *query.Corpus, r Request) (*Answer, error) {
 				if err := least.positive("min-count"); err != nil {
 					return nil, err
@@ -42,13 +43,13 @@ salient collocates she --versus he --window 0,3`,
 				o := query.CollocatesOptions{
 					AllForms: *allForms, Left: window.left, Right: window.right, MinCount: least.n, Sort: *sort, Limit: limit.n,
 				}
-				if !f.Changed("versus") {
+				if !f.Changed("against") {
 					return askCollocates(ctx, c, r, o)
 				}
 				if inChart(r) {
 					o.Limit = limit.or(chartedKeyTerms)
 				}
-				return askVersus(ctx, c, r, *versus, o)
+				return askVersus(ctx, c, r, *against, o)
 			}
 		},
 	}

@@ -115,8 +115,8 @@ var probes = map[string][]string{
 	"tf": {"binary"}, "idf": {"none"}, "log-base": {"2"}, "k1": {"0.1"}, "b": {"0.1"}, "title-weight": {"0.9"},
 	"where": {"year<1905"}, "matching": {"w5"}, "group-by": {"party"}, "merge": {"party=a"}, "top-groups": {"1"},
 	"doc": {"d3"}, "tag": {"a"}, "fields": {"year"}, "threshold": {"1"}, "queries": {"rum.txt"}, "to": {"rum and tax.txt"},
-	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b"},
-	"window": {"1", "0,2"}, "versus": {"rum"}, "lines": {"party"}, "smooth": {"3"},
+	"target": {"year<1905"}, "target-matching": {"w5"}, "against": {"party=b", "rum"},
+	"window": {"1", "0,2"}, "lines": {"party"}, "smooth": {"3"},
 	"by": {"party"}, "step": {"5"}, "query": {"rum"}, "across": {"party"}, "near": {"rum"},
 }
 
@@ -141,7 +141,7 @@ var modes = map[string][]string{
 	"search":     {"", "--rank cosine", "--rank match", "--count"},
 	"terms":      {"", "--overall"},
 	"kwic":       {"", "--all-forms", "--near rum", "--tally --all-forms"},
-	"collocates": {"", "--versus rum"},
+	"collocates": {"", "--against rum"},
 	"trend":      {"--by year", "--by doc --all-forms"},
 	"compare":    {"--target party=a"},
 	"style":      {"", "--by party --doc d1"},

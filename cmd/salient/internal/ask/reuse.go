@@ -18,7 +18,7 @@ errors. Copies of one passage make a group, and the largest group comes first.
 Where there is a year or a date, doc is the later document and other the earlier.
 With -o FILE.svg it draws who borrows from whom.`,
 		Example: `salient reuse --min-words 8
-salient reuse speeches --name-pattern '{year}_{who}_{party}' --across who
+salient reuse --across author -o borrowing.svg
 salient reuse --to essay.docx -o borrowed.xlsx`,
 		Formats: []table.Format{table.SVG},
 		Ignores: slices.Concat(stopFlags, stemFlags, ngramFlags, pruningFlags, weightFlags),

@@ -23,8 +23,15 @@ func search() Question {
   +asylum -island        must have, must not have
   "king of spain"        these very words in this order
   "bly asylum"~10        near each other
-  journal*  cholera~     any ending; one edit away
-  (tea OR rum) AND NOT tax,  title:bly`,
+  journal*  wom?n        any characters for *, and any one for ?
+  "a * nation"           any one word in the place of the star
+  liberty|freedom        either word, also inside a phrase
+  /labou?r/              any word that fits a regular expression
+  cholera~               the word, or a spelling that is one letter off
+  title:bly              only in the title
+  (tea OR rum) AND NOT tax
+
+Put the whole query in single quotes, so that the shell leaves it as it is.`,
 		Example: `salient search 'stunt reporter asylum'
 salient search '+"free trade" tariff' --where 'year>=1900' --fields year,line
 salient search --queries topics.txt --plain -n 1000 --format trec`,
@@ -41,7 +48,7 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			f.BoolVar(&s.options.Expand, "expand", false, "add the best hits' distinctive terms to the query")
 			f.BoolVar(&s.options.Plain, "plain", false, "read the query as loose words, with no operators")
 			f.BoolVar(&s.brief, "brief", false, "give only each hit's rank, id and score, which is much quicker")
-			s.queries = f.file("queries", "run each query in `FILE`: one a line, or JSON Lines with id and text")
+			s.queries = f.file("queries", "run each query in `FILE`: one a line, or with ids as TSV, CSV, JSON Lines or TREC topics")
 			s.fields = f.citingFields()
 			s.declareIgnored(f)
 			return s.ask

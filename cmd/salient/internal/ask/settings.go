@@ -117,13 +117,13 @@ func (s *Settings) bindWords() {
 		func(q *query.Settings, v string) error { return q.Analysis.Words.Set(v) })
 	s.add("case", "fold|keep", "ignore or respect capitals (default fold)",
 		func(q *query.Settings, v string) error { return q.Analysis.Case.Set(v) })
-	s.add("accents", "fold|keep", "ignore or respect accents (default fold in English, keep elsewhere)",
+	s.add("accents", "fold|keep", "ignore or respect accents (default fold in English and Greek)",
 		func(q *query.Settings, v string) error { return q.Analysis.Accents.Set(v) })
 	s.add("numbers", "HOW", "keep (the default) or drop numbers, or spell them as words",
 		func(q *query.Settings, v string) error { return q.Analysis.Numbers.Set(v) })
 	s.declare("stop", "LANG|FILE|snowball|none", "the stop words (default the language's)", s.stop)
 	s.bindExclude()
-	s.add("min-length", "N", "drop words of fewer characters",
+	s.add("min-length", "N", "drop words of fewer than N characters",
 		func(q *query.Settings, v string) error { return setCount(&q.Analysis.MinLength, v) })
 	s.add("stem", "STEMMER", "snowball (the default), porter, lemma or none",
 		func(q *query.Settings, v string) error { return q.Analysis.Stem.Set(v) })
@@ -138,11 +138,11 @@ func (s *Settings) bindWords() {
 		func(q *query.Settings, v string) error { return q.Analysis.Ngram.Set(v) })
 	s.addFile("phrases", "a list of phrases, each to be one term",
 		func(q *query.Settings, text string) error { q.Analysis.Phrases = list(text); return nil })
-	s.add("min-df", "N|N%", "drop terms that are in fewer documents",
+	s.add("min-df", "N|N%", "drop terms that are in fewer than so many documents",
 		func(q *query.Settings, v string) error { return q.Analysis.MinDF.Set(v) })
-	s.add("max-df", "N|N%", "drop terms that are in more documents",
+	s.add("max-df", "N|N%", "drop terms that are in more than so many documents",
 		func(q *query.Settings, v string) error { return q.Analysis.MaxDF.Set(v) })
-	s.add("max-terms", "N", "keep only the commonest terms",
+	s.add("max-terms", "N", "keep only the N commonest terms",
 		func(q *query.Settings, v string) error { return setCount(&q.Analysis.MaxTerms, v) })
 }
 
@@ -234,7 +234,7 @@ func (s *Settings) bindDocuments() {
 		func(q *query.Settings, v string) error { return setText(&q.Matching, v) })
 	s.add("group-by", "FIELD", "make one document of all that share a value",
 		func(q *query.Settings, v string) error { return setText(&q.GroupBy, v) })
-	s.add("top-groups", "N", "keep only the groups with most members",
+	s.add("top-groups", "N", "keep only the N groups with most members",
 		func(q *query.Settings, v string) error { return setCount(&q.TopGroups, v) })
 	s.add("merge", "COND", "make one document of those that meet a condition",
 		func(q *query.Settings, v string) error { return setText(&q.Merge, v) })

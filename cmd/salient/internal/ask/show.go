@@ -20,8 +20,8 @@ characters are shown as pictures. Several documents each get a heading.
 
 --marked shows what became of each word: [dropped], {pruned}, or word→stem.
 In other formats it gives a row for each word.`,
-		Example: `salient show --doc 0505
-salient show --doc 0505 --marked --stem lemma
+		Example: `salient show --doc '*curie'
+salient show --doc '*curie' --marked --stem lemma
 salient show --where party=d --fields year -o texts.jsonl`,
 		Ignores: bm25Flags,
 		BindAnywhere: func(f *Flags) AnywhereAsker {

@@ -15,7 +15,7 @@ func summary() Question {
 		Summary: "Pick each document's most telling sentences",
 		Help: `Pick the sentences that best cover each document's distinctive terms, and show
 them in reading order, each with its line.`,
-		Example: `salient summary --doc 0505
+		Example: `salient summary --doc '*curie'
 salient summary speeches --doc '1941*' -n 5 --fields offset`,
 		Light:   true,
 		Ignores: bm25Flags,

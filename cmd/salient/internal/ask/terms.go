@@ -18,7 +18,7 @@ func terms() Question {
 		Summary: "List each document's most distinctive terms",
 		Help: `List the terms that set each document apart: those that it uses often and the
 other documents seldom, by TF-IDF. With -o FILE.svg they are drawn.`,
-		Example: `salient terms --doc 0505
+		Example: `salient terms --doc '*curie'
 salient terms a.txt b.txt c.txt --ngram 1-2 -o terms.xlsx
 salient terms lines.csv --group-by speaker --top-groups 20 -o speakers.svg`,
 		Formats: []table.Format{table.SVG}, PerDocument: true,

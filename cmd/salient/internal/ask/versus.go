@@ -10,7 +10,7 @@ import (
 	"github.com/salient-search/salient/query"
 )
 
-// askVersus answers collocates --versus.
+// askVersus answers collocates --against.
 func askVersus(ctx context.Context, c *query.Corpus, r Request, other string, o query.CollocatesOptions) (*Answer, error) {
 	ranking, err := c.Versus(ctx, r.Argument, other, o)
 	if err != nil {

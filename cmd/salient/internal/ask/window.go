@@ -16,7 +16,7 @@ type window struct{ left, right int }
 // window declares --window. purpose ends its help, and may be "".
 func (f *Flags) window(purpose string) *window {
 	w := &window{query.DefaultWindow, query.DefaultWindow}
-	f.Var(w, "window", "look `N|L,R` words to each side, or to the left and the right"+purpose)
+	f.Var(w, "window", "a window of `N` words on each side, or such as 0,3 for the left and the right"+purpose)
 	return w
 }
 

@@ -86,7 +86,7 @@ func followingTerms(b *tab) {
 		{"view=collocates&q=tariff&window=2", "a.term", "cause", "12 occurrences of tariff in 6 documents, with cause"},
 		{"view=trend&q=tariff&step=decade", "svg a", "1910", "6 occurrences of tariff in 1 document"},
 		{"view=trend&q=freedom&step=decade&lines=party", `svg a:has([data-term=d])`, "1900", "2 occurrences of freedom in 1 d"},
-		{"view=collocates&q=tariff&versus=terrorists&window=0,1", "svg a", "fled", "12 occurrences of terrorists"},
+		{"view=collocates&q=tariff&against=terrorists&window=0,1", "svg a", "fled", "12 occurrences of terrorists"},
 		{"view=dispersion&q=tariff|ships", `svg a:has([data-doc=s1905])`, "", "2 occurrences of "},
 		{"view=trend&q=tariff&by=who", "svg a", "Adams, John", "4 occurrences of tariff in 2 documents"},
 	} {

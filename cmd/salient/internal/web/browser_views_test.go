@@ -75,7 +75,7 @@ var views = []struct{ query, selector, want string }{
 	{"view=collocates&q=tariff", "td", "guards×|"},
 	{"view=trend&q=tariff", "td", "1900|2|"},
 	{"view=trend&q=freedom&lines=party&smooth=3", "td", "1900|r|10|"},
-	{"view=collocates&q=tariff&versus=terrorists", "svg a text", "guards"},
+	{"view=collocates&q=tariff&against=terrorists", "svg a text", "guards"},
 	{"view=tally&q=%22guards+the+*%22", "td", "guards the farm|12|6"},
 	{"view=dispersion&q=tariff|ships", "svg a title", "ships in s1905"},
 	{"view=terms&group-by=party", ".cards h2", "r|d"},

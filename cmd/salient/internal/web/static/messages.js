@@ -17,7 +17,7 @@ const asidePattern = / \(--[^)]*\)/g;
 const commandPattern = /(run )?salient (compare|similar|reuse)\b( --[a-z-]+ [^\s;]*[^\s;.])*/g;
 const viewsOfCommands = {
   compare: ["compare", "Compare"],
-  similar: ["heatmap", "Subjects"],
+  similar: ["heatmap", "Similar"],
   reuse: ["reuse", "Shared passages"],
 };
 

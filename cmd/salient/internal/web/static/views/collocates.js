@@ -18,7 +18,7 @@ export const collocates = wordView({
   title: "Collocates",
   purpose: "Its collocates are the words that keep company with it.",
 
-  redrawOn: ["versus"],
+  redrawOn: ["against"],
 
   controls: () => [
     select("window", "Window", [
@@ -32,11 +32,11 @@ export const collocates = wordView({
       ["3,0", "3 words before"],
       ["0,3", "3 words after"],
     ]),
-    field("versus", "Against", "another word"),
+    field("against", "Against", "another word"),
     folded(
       "Method",
       ["sort", "min-count"],
-      !has("versus") &&
+      !has("against") &&
         select("sort", "Order", [
           ["", "logDice"],
           ["mi", "Mutual information"],
@@ -47,7 +47,7 @@ export const collocates = wordView({
   ],
 
   async results(ask, corpus, word) {
-    if (has("versus")) return contrast(ask, corpus, word);
+    if (has("against")) return contrast(ask, corpus, word);
     const params = { ...word, ...pick("sort", "window", "min-count") };
     const { answer, items, total, pages } = await pageOfList(ask, "collocates", params, {
       size: pageTerms,
@@ -73,11 +73,11 @@ const linesURL = (word, term) => viewURL("kwic", { ...word, near: termQuery(term
 
 // The company that each of two words keeps more than the other.
 async function contrast(ask, corpus, word) {
-  const params = { ...word, ...pick("versus", "window", "min-count"), n: 30 };
+  const params = { ...word, ...pick("against", "window", "min-count"), n: 30 };
   const [answer, svg] = await Promise.all([ask.table("collocates", params), ask.chart("collocates", params)]);
   if (!answer.rows.length) return [empty("No word sets the two apart"), notes(answer.notes)];
-  const linesOf = (row) => linesURL(row.g2 < 0 ? { ...word, q: get("versus") } : word, row.term);
-  const names = { together: `With ${get("q")}`, other_together: `With ${get("versus")}` };
+  const linesOf = (row) => linesURL(row.g2 < 0 ? { ...word, q: get("against") } : word, row.term);
+  const names = { together: `With ${get("q")}`, other_together: `With ${get("against")}` };
   return [
     notes(answer.notes),
     figure(svg, ({ term }) => term && linesOf(answer.rows.find((row) => row.term === term) ?? { term })),

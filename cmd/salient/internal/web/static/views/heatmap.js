@@ -21,7 +21,7 @@ const markURL = ({ doc, other }) => (other && other !== doc ? pairURL(doc, other
 
 export const heatMap = {
   name: "heatmap",
-  title: "Subjects",
+  title: "Similar",
 
   controls: (corpus) => [
     heading(
