@@ -47,7 +47,7 @@ func TestCompletedSettings(t *testing.T) {
 }
 
 func TestEveryCommandHasExamples(t *testing.T) {
-	for _, cmd := range newRoot(nil).Commands() {
+	for _, cmd := range shownCommands() {
 		if !strings.Contains(cmd.Example, "salient "+cmd.Name()) {
 			t.Errorf("%s has no example", cmd.Name())
 		}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,15 +60,20 @@ func TestDocumentedCommands(t *testing.T) {
 	}
 }
 
+// arguments splits a command line as a shell would, less any comment.
+func arguments(line string) (args []string) {
+	line, _, _ = strings.Cut(line, " #")
+	for _, word := range regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line, -1) {
+		args = append(args, strings.Trim(word, "'"))
+	}
+	return args
+}
+
 // follow runs salient with a line's arguments. Its output must be as shown,
 // but for spacing, with … standing for anything.
 func follow(t *testing.T, dir, line, shown string) {
 	t.Helper()
-	line, _, _ = strings.Cut(line, " #")
-	var args []string
-	for _, word := range regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line, -1) {
-		args = append(args, strings.Trim(word, "'"))
-	}
+	args := arguments(line)
 	cmd := exec.CommandContext(t.Context(), "salient", args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SALIENT_INDEX=")
 	if args[0] == "serve" {
@@ -79,8 +85,8 @@ func follow(t *testing.T, dir, line, shown string) {
 	if err != nil || !regexp.MustCompile("^"+pattern+"$").MatchString(squeezed(string(output))) {
 		t.Errorf("salient %s: error %v, output:\n%s\nthe page shows:\n%s", line, err, output, shown)
 	}
-	if _, name, saved := strings.Cut(line, " -o "); saved && readPage(t, filepath.Join(dir, name)) == "" {
-		t.Errorf("%s is empty", name)
+	if at := slices.Index(args, "-o"); at >= 0 && readPage(t, filepath.Join(dir, args[at+1])) == "" {
+		t.Errorf("%s is empty", args[at+1])
 	}
 }
 
