@@ -33,7 +33,8 @@ func (q *Quoter) Quote(d *Document, s Span) (string, corpus.Place) {
 		q.words = slices.Delete(q.words, mark, mark+1)
 	}
 	text := string(q.text[:q.words[len(q.words)-1].End])
-	return text, q.before(d, start).After(d.segment.Place(d.local))
+	place := q.before(d, start).After(d.segment.Place(d.local))
+	return text, place.WithTime(d.segment.Cues(d.local))
 }
 
 // before returns the extent of a document's text up to a position.

@@ -50,7 +50,9 @@ func (m *Model) Passages(ctx context.Context, topic, n int) ([]Passage, error) {
 			pieces = append(pieces, i)
 		}
 	}
-	slices.SortFunc(pieces, func(a, b int) int { return cmp.Or(cmp.Compare(m.sharesOf(b)[number], m.sharesOf(a)[number]), a-b) })
+	slices.SortFunc(pieces, func(a, b int) int {
+		return cmp.Or(cmp.Compare(m.sharesOf(b)[number], m.sharesOf(a)[number]), a-b)
+	})
 	if n > 0 {
 		pieces = pieces[:min(n, len(pieces))]
 	}
@@ -138,11 +140,12 @@ type document struct {
 	words []segment.Span // the bytes at each position from there
 	at    int            // the byte that place is of
 	place corpus.Place
+	cues  string
 }
 
 func restore(seg *segment.Segment, doc int) document {
 	parts := seg.Parts(doc)
-	d := document{first: parts.Text, place: seg.Place(doc)}
+	d := document{first: parts.Text, place: seg.Place(doc), cues: seg.Cues(doc)}
 	d.text = string(seg.Restore(nil, parts.Text, parts.End, &d.words))
 	return d
 }
@@ -161,7 +164,7 @@ func (d *document) snippet(w window, marked []uint32) search.Snippet {
 	d.place, d.at = offsets.Advance(d.place, d.text[d.at:outer.Start]), outer.Start
 	s := search.Snippet{
 		Text: strings.Clone(d.text[outer.Start:outer.End]), Start: outer.Start, CutBefore: cutBefore, CutAfter: cutAfter,
-		Place: d.place,
+		Place: d.place.WithTime(d.cues),
 	}
 	done := 0
 	for i, term := range w.terms {

@@ -41,7 +41,8 @@ func (f *Flags) fields() *fields {
 // citingFields declares --fields for rows that have a place in a file.
 func (f *Flags) citingFields() *fields {
 	x := &fields{cites: true}
-	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; text, line, offset, page and time are fields too")
+	f.StringSliceVar(&x.names, "fields", nil, "add the fields `A,B` as columns; "+
+		"text, line, offset, page and time are fields too")
 	return x
 }
 
@@ -85,6 +86,11 @@ func (x *fields) addTo(a *Answer, c fielded, r Request) (err error) {
 		x.stored, err = c.Fields(stored)
 	}
 	return err
+}
+
+// namesPlace reports whether a line, offset, page or time was asked for.
+func (x *fields) namesPlace() bool {
+	return slices.ContainsFunc(x.names, func(name string) bool { return x.isPlace(strings.TrimSpace(name)) })
 }
 
 func (x *fields) isPlace(name string) bool {

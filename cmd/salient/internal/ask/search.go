@@ -109,8 +109,8 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	if r.Format == table.TREC && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
 	}
-	s.options.NoPlace = !slices.ContainsFunc(s.fields.names, s.fields.isPlace)
-	if s.brief && !s.options.NoPlace {
+	s.options.NoPlace = !s.fields.namesPlace() && r.Format != table.HTML // a page cites every hit
+	if s.brief && s.fields.namesPlace() {
 		return nil, Usagef("--brief finds no passage, so a hit has no line, offset, page or time; leave it out")
 	}
 	s.sourced = r.Format == table.JSON && !s.options.Brief && isGrouped(c.Settings())
