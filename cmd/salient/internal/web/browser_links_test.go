@@ -80,6 +80,7 @@ func followingTerms(b *tab) {
 		{"view=terms&group-by=who&idf=none", ".cards section:nth-child(2) a.term", "tariff", "8 occurrences of tariff"},
 		{"view=compare&target=party%3Dr&against=party%3Dd", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&target=party%3Dd", "svg a", "freedom", "66 occurrences of freedom in 6"},
+		{"view=compare&target=not+party%3Dr", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&target-matching=ships", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&doc=s19?5", "svg a", "freedom", "66 occurrences of freedom in 6"},
 		{"view=compare&doc=d&group-by=party", "svg a", "freedom", "66 occurrences of freedom in 1 group"},
@@ -96,6 +97,10 @@ func followingTerms(b *tab) {
 		b.follow(".narrowed a", "Widen")
 		b.until(`!document.querySelector(".narrowed") && document.querySelector(".concordance")`)
 	}
+
+	// No address names the documents that fail one of two conditions, so only the target's counts are links.
+	b.visit("view=compare&target=party%3Dd&target=year%3E1900")
+	b.until(`document.querySelector("tbody td:nth-child(2) a") && !document.querySelector("tbody td:nth-child(3) a")`)
 
 	b.visit("view=heatmap&group-by=who")
 	b.follow(`svg a:has([data-doc="Adams, John"]:not([data-other]))`, "")

@@ -44,7 +44,8 @@ export function describeCondition(text) {
 export function others({ doc = [], where = [], matching }) {
   if (doc.length + where.length + (matching ? 1 : 0) !== 1) return null;
   if (matching) return { matching: `-(${matching})` };
-  return meeting(`not ${where[0] ?? condition("doc", "=", doc[0])}`);
+  const only = where[0] ?? condition("doc", "=", doc[0]);
+  return meeting(only.startsWith("not ") ? only.slice(4) : `not ${only}`);
 }
 
 const bothQueries = (a, b) => (a && b ? `+(${a}) +(${b})` : a || b);

@@ -44,9 +44,9 @@ export const compare = {
     const params = { ...chosen, ...pick("sort"), n: getNumber("n", 30) };
     const [answer, svg] = await Promise.all([ask.table("compare", params), ask.chart("compare", params)]);
     const [target, other] = sidesOf(chosen, chosen.doc && (await idsOf(ask, chosen.doc)), corpus);
-    const linesOf = (row) => termURL(row.term, row.g2 < 0 ? other : target);
+    const linesOf = (row) => termURL(row.term, row.g2 < 0 ? (other ?? all) : target);
     const uses = (column, side) => (row) =>
-      row[column] && h("a", { href: termURL(row.term, side) }, count(row[column]));
+      row[column] && (side ? h("a", { href: termURL(row.term, side) }, count(row[column])) : count(row[column]));
     const cells = { count: uses("count", target), other_count: uses("other_count", other) };
     const names = { count: "Uses", other_count: "Others' uses", other_docs: "Other documents" };
     return [
@@ -73,14 +73,15 @@ async function idsOf(ask, names) {
 }
 
 // Returns the documents of each side. Those that both would have count in the target alone.
+// The other side is null if no address can name it, as with all that fail one of two conditions.
 function sidesOf(chosen, ids, corpus) {
   // Here, unlike in a filter, "doc" can name a group.
   const asFilter = (text) => (grouping(corpus) ? text.replace(/^doc(?==)/, grouping(corpus)) : text);
   const target = { doc: chosen.doc, where: chosen.target?.map(asFilter), matching: chosen["target-matching"]?.[0] };
   const asConditions = both(ids ? meeting(asFilter(isDoc(...ids))) : all, { ...target, doc: undefined });
   const against = (chosen.against ?? []).map(asFilter);
-  const rest = against.length === 1 && areApart(against[0], asConditions.where) ? all : others(asConditions);
-  return [target, both(meeting(...against), rest ?? all)];
+  const rest = against.some((text) => areApart(text, asConditions.where)) ? all : others(asConditions);
+  return [target, rest && both(meeting(...against), rest)];
 }
 
 // Says whether no document can be on both sides, as with party=r against party=d.
