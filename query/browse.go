@@ -33,7 +33,7 @@ func (c *Corpus) Longest(skip, limit int) ([]Ref, error) {
 	return answer(context.Background(), c, noOptions{}, func() (refs []Ref, _ error) {
 		units, words := make([]int, c.Len()), make([]int, c.Len())
 		for unit := range units {
-			units[unit], words[unit] = unit, c.wordsOf(unit)
+			units[unit], words[unit] = unit, int(c.kept.UnitWords(unit, nil))
 		}
 		slices.SortFunc(units, func(a, b int) int { return cmp.Or(words[b]-words[a], a-b) })
 		for i := max(skip, 0); i < len(units) && len(refs) < limit; i++ {
@@ -41,14 +41,6 @@ func (c *Corpus) Longest(skip, limit int) ([]Ref, error) {
 		}
 		return refs, nil
 	})
-}
-
-func (c *Corpus) wordsOf(unit int) (words int) {
-	for doc := range c.kept.Members(unit) {
-		seg, local := c.kept.Locate(doc)
-		words += seg.DocWords(local)
-	}
-	return words
 }
 
 // openingWords is how many words an opening has, and openingBytes its most bytes.
@@ -61,7 +53,7 @@ const (
 // with "…" if there are more. It does not read the rest of the text.
 func (c *Corpus) Glance(r Ref) (words int, opening string, err error) {
 	err = c.ix.Guard(func() error {
-		words = c.wordsOf(r.unit)
+		words = int(c.kept.UnitWords(r.unit, nil))
 		seg, local := c.kept.Locate(c.kept.First(r.unit))
 		parts := seg.Parts(local)
 		end := min(parts.Body+1+openingWords, parts.End)

@@ -75,7 +75,8 @@ func (c *Corpus) Collocates(ctx context.Context, text string, o CollocatesOption
 }
 
 func noTermNear(text string) string {
-	return "no term is near " + text + "; widen `CollocatesOptions.Window`, or list stop words with `Settings.Analysis.Stop` none"
+	return "no term is near " + text + "; widen `CollocatesOptions.Window`, " +
+		"or list stop words with `Settings.Analysis.Stop` none"
 }
 
 // rankCollocates fills in a ranking's rows and total. It returns how many terms were

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -62,7 +63,8 @@ func (c *Corpus) chooseSides(ctx context.Context, o CompareOptions) (sides [2]*s
 	before := other.docs.Count()
 	other.docs.Subtract(target.docs)
 	if both := before - other.docs.Count(); both > 0 && len(o.Against) > 0 {
-		notes = append(notes, "counted in the target alone: "+wording.Plural(both, "document")+" that both sides would have")
+		notes = append(notes, fmt.Sprintf("counted in the target alone: %s that both sides would have",
+			wording.Plural(both, "document")))
 	}
 	switch {
 	case target.docs.Count() == 0:

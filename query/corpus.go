@@ -111,7 +111,8 @@ func (c *Corpus) choose(ctx context.Context) error {
 		return err
 	}
 	if c.settings.Weights.TitleWeight != nil && !c.all.HasTitles() {
-		c.notes = append(c.notes, "no document has a title, so `Settings.Weights.TitleWeight` only scales the weights down; "+
+		c.notes = append(c.notes, "no document has a title, "+
+			"so `Settings.Weights.TitleWeight` only scales the weights down; "+
 			"name the titles with `corpus.Options.Title` as the files are read")
 	}
 	c.kept = c.all

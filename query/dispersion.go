@@ -37,8 +37,11 @@ type Dispersion struct {
 // that, those with no occurrence are left out, and then those with the fewest.
 func (c *Corpus) Dispersion(ctx context.Context, text string, o KwicOptions) (*Dispersion, error) {
 	return answer(ctx, c, o, func() (*Dispersion, error) {
-		oc, err := c.kwicOccurrences(ctx, text, o, c.occurrences)
+		oc, err := c.kwicOccurrences(ctx, text, o)
 		if err != nil {
+			return nil, err
+		}
+		if err := c.noteMatches(ctx, text, oc); err != nil {
 			return nil, err
 		}
 		searched, err := c.kept.Pick(o.Docs)
@@ -47,7 +50,8 @@ func (c *Corpus) Dispersion(ctx context.Context, text string, o KwicOptions) (*D
 		}
 		holders := oc.Holders(c.kept)
 		d := &Dispersion{
-			Alternatives: oc.Alternatives(), Total: oc.Total, Docs: len(holders), Searched: searched.Count(), Notes: oc.Notes,
+			Alternatives: oc.Alternatives(), Notes: oc.Notes,
+			Total: oc.Total, Docs: len(holders), Searched: searched.Count(),
 		}
 		if o.Limit == 0 || d.Searched <= o.Limit {
 			for _, h := range holders {
@@ -57,13 +61,14 @@ func (c *Corpus) Dispersion(ctx context.Context, text string, o KwicOptions) (*D
 				holders = append(holders, search.Holder{Unit: int(unit)})
 			}
 		}
-		holders = topk.Select(holders, o.Limit, func(a, b search.Holder) int { return cmp.Or(b.Count-a.Count, a.Unit-b.Unit) })
+		mostFirst := func(a, b search.Holder) int { return cmp.Or(b.Count-a.Count, a.Unit-b.Unit) }
+		holders = topk.Select(holders, o.Limit, mostFirst)
 		slices.SortFunc(holders, func(a, b search.Holder) int { return a.Unit - b.Unit })
 		d.Strips = make([]Strip, len(holders))
 		_, err = search.Each(ctx, oc, len(holders), func(l *search.Locator, _ *struct{}, i int) {
 			h := holders[i]
 			d.Strips[i] = Strip{
-				Ref: refTo(c.kept, h.Unit), Words: dispersion.Words(c.kept, h.Unit, nil), Count: h.Count,
+				Ref: refTo(c.kept, h.Unit), Words: c.kept.UnitWords(h.Unit, nil), Count: h.Count,
 				Positions: dispersion.Positions(l, c.kept, h, len(d.Alternatives)),
 			}
 		})

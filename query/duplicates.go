@@ -27,7 +27,8 @@ type DuplicatesOptions struct {
 
 func (o DuplicatesOptions) check() error {
 	if !(o.Threshold >= 0 && o.Threshold <= 1) { // written so, it refuses NaN too
-		return fmt.Errorf("the threshold is %v; give a share above 0 and up to 1, such as %v", o.Threshold, DefaultThreshold)
+		return fmt.Errorf("the threshold is %v; give a share above 0 and up to 1, such as %v",
+			o.Threshold, DefaultThreshold)
 	}
 	return notNegative("`DuplicatesOptions.Limit`", o.Limit)
 }
@@ -54,7 +55,8 @@ func (c *Corpus) Duplicates(ctx context.Context, o DuplicatesOptions) (*Ranking[
 			return nil, err
 		}
 		isPicked := func(m shingles.Member) bool { return picked.Has(uint32(m.Set)) }
-		groups = slices.DeleteFunc(groups, func(group []shingles.Member) bool { return !slices.ContainsFunc(group, isPicked) })
+		lacksPicked := func(group []shingles.Member) bool { return !slices.ContainsFunc(group, isPicked) }
+		groups = slices.DeleteFunc(groups, lacksPicked)
 
 		result := &Ranking[[]Duplicate]{Total: len(groups)}
 		result.Formula = fmt.Sprintf("the highest overlap with another document: "+
@@ -72,8 +74,9 @@ func (c *Corpus) Duplicates(ctx context.Context, o DuplicatesOptions) (*Ranking[
 			result.Rows = append(result.Rows, members)
 		}
 		if rough > 0 {
-			result.Notes = append(result.Notes, fmt.Sprintf("the score of %s is the highest overlap with %s of its near copies, "+
-				"as it has too many to try all; the groups are exact", wording.Plural(rough, "document"), wording.Thousands(shingles.MostTried)))
+			result.Notes = append(result.Notes, fmt.Sprintf("the score of %s is the highest overlap with %s of its "+
+				"near copies, as it has too many to try all; the groups are exact",
+				wording.Plural(rough, "document"), wording.Thousands(shingles.MostTried)))
 		}
 		if short > 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d words",

@@ -83,8 +83,11 @@ type Concordance struct {
 // are a phrase, and match as they are written.
 func (c *Corpus) Kwic(ctx context.Context, text string, o KwicOptions) (*Concordance, error) {
 	return answer(ctx, c, o, func() (*Concordance, error) {
-		oc, err := c.kwicOccurrences(ctx, text, o, c.occurrences)
+		oc, err := c.kwicOccurrences(ctx, text, o)
 		if err != nil {
+			return nil, err
+		}
+		if err := c.noteMatches(ctx, text, oc); err != nil {
 			return nil, err
 		}
 		lines, err := concordance.New(ctx, c.kept, c.analyzer, oc, concordance.Options{

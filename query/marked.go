@@ -46,7 +46,8 @@ type MarkedOptions struct {
 
 func (o MarkedOptions) check() error {
 	if o.From < 0 || o.To < 0 || o.To > 0 && o.To < o.From {
-		return fmt.Errorf("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it", o.From, o.To)
+		return fmt.Errorf("bytes %d to %d are no stretch of a text; give a start of 0 or more, and an end after it",
+			o.From, o.To)
 	}
 	return nil
 }

@@ -52,9 +52,12 @@ func (c *Corpus) Matrix(ctx context.Context, docs []string) (*Matrix, error) {
 		if err != nil {
 			return nil, err
 		}
-		m := &Matrix{Rows: Rows[MatrixRow]{Formula: c.formula(w.Scheme), Notes: notesOn(w)}, Columns: columns, Len: len(units)}
+		m := &Matrix{
+			Rows: Rows[MatrixRow]{Formula: c.formula(w.Scheme), Notes: notesOn(w)}, Columns: columns, Len: len(units),
+		}
 		if len(columns) == 0 && len(units) > 0 {
-			m.Notes = append(m.Notes, "the matrix has no terms: the documents are empty, or all their words are dropped or pruned")
+			m.Notes = append(m.Notes, "the matrix has no terms: "+
+				"the documents are empty, or all their words are dropped or pruned")
 		}
 		m.All = vectors.Stream(ctx, w.Stats, units, func(k *vectors.Counter, r *cellReader, unit int) MatrixRow {
 			return MatrixRow{refTo(c.kept, unit), r.cells(w, k.Count(unit), columnOf, len(columns))}
@@ -108,7 +111,9 @@ func (r *cellReader) sortColumns() {
 }
 
 // matrixColumns returns the columns for some units, and each term's number among them.
-func matrixColumns(ctx context.Context, w *vectors.Weights, units []int) (columns []MatrixColumn, columnOf []uint32, err error) {
+func matrixColumns(
+	ctx context.Context, w *vectors.Weights, units []int,
+) (columns []MatrixColumn, columnOf []uint32, err error) {
 	st := w.Stats
 	terms, err := termsIn(ctx, st, units)
 	if err != nil {

@@ -54,7 +54,9 @@ func (c *Corpus) Overview(ctx context.Context) (Overview, error) {
 		if err != nil {
 			return Overview{}, err
 		}
-		return Overview{N: st.N, Words: c.kept.Words(), Length: st.Length, Terms: len(st.Terms()), Method: c.method(st.N)}, nil
+		return Overview{
+			N: st.N, Words: c.kept.Words(), Length: st.Length, Terms: len(st.Terms()), Method: c.method(st.N),
+		}, nil
 	})
 }
 

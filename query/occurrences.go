@@ -14,10 +14,7 @@ import (
 
 // This file finds the occurrences of a query, for the questions about how a word is used.
 
-// A finder finds a query in the named documents, or in all that are kept if there are no names.
-type finder func(ctx context.Context, text string, allForms bool, names ...string) (*search.Occurrences, error)
-
-// find is the plain finder.
+// find finds a query in the named documents, or in all that are kept if there are no names.
 func (c *Corpus) find(ctx context.Context, text string, allForms bool, names ...string) (*search.Occurrences, error) {
 	if len(names) == 0 {
 		return c.words.Occurrences(ctx, text, allForms, c.kept.Documents())
@@ -29,28 +26,36 @@ func (c *Corpus) find(ctx context.Context, text string, allForms bool, names ...
 	return c.words.Occurrences(ctx, text, allForms, c.kept.MembersOf(units.Ints()...))
 }
 
-// occurrences is find, with a note of the words that were found if the query does not spell them out.
-func (c *Corpus) occurrences(ctx context.Context, text string, allForms bool, names ...string) (*search.Occurrences, error) {
+// occurrences is find, and then noteMatches.
+func (c *Corpus) occurrences(ctx context.Context, text string, allForms bool) (*search.Occurrences, error) {
+	oc, err := c.find(ctx, text, allForms)
+	if err != nil {
+		return nil, err
+	}
+	return oc, c.noteMatches(ctx, text, oc)
+}
+
+// noteMatches adds a note of the words that were found, if the query does not spell them out.
+func (c *Corpus) noteMatches(ctx context.Context, text string, oc *search.Occurrences) error {
 	const mostListed = 100
-	oc, err := c.find(ctx, text, allForms, names...)
-	if err != nil || !oc.Varies || oc.Total == 0 {
-		return oc, err
+	if !oc.Varies || oc.Total == 0 {
+		return nil
 	}
 	fillers, err := oc.Tally(ctx, c.all)
 	if errors.Is(err, ErrUsage) { // there are too many to tally, which need not stop the question
-		return oc, nil
+		return nil
 	}
 	var listed []string
 	for _, f := range topk.Select(fillers, mostListed, search.CompareFillers) {
 		listed = append(listed, fmt.Sprintf("%s (%d)", f.Text, f.Count))
 	}
 	oc.Notes = append(oc.Notes, text+" found "+wording.AndMore(listed, len(fillers)-len(listed)))
-	return oc, err
+	return err
 }
 
 // kwicOccurrences returns the occurrences that a concordance's options choose.
-func (c *Corpus) kwicOccurrences(ctx context.Context, text string, o KwicOptions, find finder) (*search.Occurrences, error) {
-	oc, err := find(ctx, text, o.AllForms, o.Docs...)
+func (c *Corpus) kwicOccurrences(ctx context.Context, text string, o KwicOptions) (*search.Occurrences, error) {
+	oc, err := c.find(ctx, text, o.AllForms, o.Docs...)
 	if err != nil || o.Near == "" || oc.Total == 0 {
 		return oc, err
 	}
@@ -60,11 +65,10 @@ func (c *Corpus) kwicOccurrences(ctx context.Context, text string, o KwicOptions
 	}
 	window := windowOf(o.Window, o.Left, o.Right)
 	near, err := oc.Near(ctx, other, window)
-	switch {
-	case other.Total == 0:
-		near.Notes = other.Notes
-	case near.Total == 0:
-		near.Notes = []string{fmt.Sprintf("%s is never %s", o.Near, window.Around(text))}
+	near.Varies = oc.Varies
+	near.Notes = wording.Distinct(slices.Concat(oc.Notes, other.Notes))
+	if other.Total > 0 && near.Total == 0 {
+		near.Notes = append(near.Notes, fmt.Sprintf("%s is never %s", o.Near, window.Around(text)))
 	}
 	return near, err
 }

@@ -181,7 +181,9 @@ func passageBatches(groups [][]reuse.Passage) iter.Seq[[]groupedPassage] {
 }
 
 // quoteAll spells out some passages.
-func (c *Corpus) quoteAll(ctx context.Context, found *alignments, batch []groupedPassage, differences bool) ([]Passage, error) {
+func (c *Corpus) quoteAll(
+	ctx context.Context, found *alignments, batch []groupedPassage, differences bool,
+) ([]Passage, error) {
 	rows := make([]Passage, len(batch))
 	err := c.ix.Guard(func() error {
 		quoters := make([]struct{ later, earlier reuse.Quoter }, parallel.Workers())
@@ -259,8 +261,9 @@ func (a *alignments) allNotes(o ReuseOptions) []string {
 		notes = append(notes, "took the "+wording.Plural(a.undated, "document")+" with no year or date to be the latest")
 	}
 	if a.Sampled < 1 {
-		notes = append(notes, fmt.Sprintf("to save memory, only %.0f%% of the runs of words were tried, which misses a few "+
-			"short passages; `ReuseOptions.Docs` or `Settings.Where` makes the search closer", 100*a.Sampled))
+		notes = append(notes, fmt.Sprintf("to save memory, only %.0f%% of the runs of words were tried, "+
+			"which misses a few short passages; "+
+			"`ReuseOptions.Docs` or `Settings.Where` makes the search closer", 100*a.Sampled))
 	}
 	return notes
 }

@@ -155,5 +155,7 @@ func (r *reuseTexts) inOrder(p reuse.Passage) (later, earlier reuse.Span) {
 func (r *reuseTexts) quote(q *reuse.Quoter, s reuse.Span) Quotation {
 	t := &r.texts[s.Text]
 	text, place := q.Quote(t.Document, s)
-	return Quotation{Ref: t.ref, Source: t.source, Text: text, Place: place, End: place.Offset + utf8.RuneCountInString(text)}
+	return Quotation{
+		Ref: t.ref, Source: t.source, Text: text, Place: place, End: place.Offset + utf8.RuneCountInString(text),
+	}
 }

@@ -179,7 +179,8 @@ func (j *judge) describe(ctx context.Context, i int, ranked []style.Candidate) (
 			if err := ctx.Err(); err != nil {
 				return d, err
 			}
-			others := slices.DeleteFunc(slices.Clone(j.classes[candidate.Class]), func(text int) bool { return text == s.Self })
+			isSelf := func(text int) bool { return text == s.Self }
+			others := slices.DeleteFunc(slices.Clone(j.classes[candidate.Class]), isSelf)
 			together, apart := j.model.Explain(j.model.Place(s.Profile), others, j.Explain)
 			match.Together, match.Apart = styleWords(together, j.names), styleWords(apart, j.names)
 		}
@@ -226,7 +227,7 @@ func (j *judge) notes() (notes []string) {
 	}
 	if short != nil {
 		notes = append(notes, fmt.Sprintf("too short to judge with confidence, at under %s words: %s",
-			wording.Thousands(shortStyle), firstFew(short)))
+			wording.Thousands(shortStyle), wording.Some(short, 5)))
 	}
 	if empty := j.Stats.Scope.Len() - len(j.Texts); empty > 0 {
 		notes = append(notes, "left out "+wording.Plural(empty, "document")+" with no words")
@@ -236,10 +237,4 @@ func (j *judge) notes() (notes []string) {
 			"add documents, or cut these up with `corpus.Options.Split`")
 	}
 	return notes
-}
-
-// firstFew lists the first few names, and counts the rest.
-func firstFew(names []string) string {
-	shown := min(len(names), 5)
-	return wording.AndMore(names[:shown], len(names)-shown)
 }

@@ -42,7 +42,8 @@ func (j *judge) classify() error {
 // the subjects were named, it keeps only those that have no value.
 func (j *judge) attribute(ctx context.Context, result *Styles) (err error) {
 	if len(j.values) < 2 {
-		return Usagef("the documents have %s of %s, and it takes two to choose between", wording.Plural(len(j.values), "value"), j.By)
+		return Usagef("the documents have %s of %s, and it takes two to choose between",
+			wording.Plural(len(j.values), "value"), j.By)
 	}
 	if len(j.Docs) == 0 && j.To == nil {
 		j.subjects = slices.DeleteFunc(j.subjects, func(s style.Subject) bool { return j.valueOf[s.Self] != "" })
@@ -127,7 +128,7 @@ func (j *judge) stabilityNote(verdicts []verdict) string {
 	}
 	switch {
 	case changes != nil:
-		return fmt.Sprintf("tried %s, the verdict changes for %s", tried, firstFew(changes))
+		return fmt.Sprintf("tried %s, the verdict changes for %s", tried, wording.Some(changes, 5))
 	case len(verdicts) == 1:
 		return "the verdict holds " + tried
 	}

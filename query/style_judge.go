@@ -85,7 +85,8 @@ func (c *Corpus) profileStyles(ctx context.Context) (*style.Profiles, error) {
 	case err != nil:
 		return nil, err
 	case len(p.Texts) < 2:
-		return nil, Usagef("there is no style to compare in %s with words; "+addOrSplit, wording.Plural(len(p.Texts), "document"))
+		return nil, Usagef("there is no style to compare in %s with words; "+addOrSplit,
+			wording.Plural(len(p.Texts), "document"))
 	case p.Words == 0:
 		return nil, Usagef("no word is left to compare; lower `analysis.Options.MinDF`")
 	}

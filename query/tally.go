@@ -30,7 +30,7 @@ type Tally struct {
 // Kwic would. Of the options that shape lines, only Limit applies: it counts matches.
 func (c *Corpus) Tally(ctx context.Context, text string, o KwicOptions) (*Tally, error) {
 	return answer(ctx, c, o, func() (*Tally, error) {
-		oc, err := c.kwicOccurrences(ctx, text, o, c.find)
+		oc, err := c.kwicOccurrences(ctx, text, o)
 		if err != nil {
 			return nil, err
 		}

@@ -97,7 +97,8 @@ func (c *Corpus) Overall(ctx context.Context, o TermsOptions) (*Ranking[DocTerms
 		}
 		long := slices.DeleteFunc(slices.Clone(units), func(unit int) bool { return lengthOf(unit).All < shortDocument })
 		if short := len(units) - len(long); short > 0 && len(long) > 0 {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms", wording.Plural(short, "document"), shortDocument))
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s of under %d terms",
+				wording.Plural(short, "document"), shortDocument))
 			units = long
 		}
 		return result, nil
@@ -109,7 +110,9 @@ func (c *Corpus) Overall(ctx context.Context, o TermsOptions) (*Ranking[DocTerms
 	return result, err
 }
 
-func (c *Corpus) topPairs(ctx context.Context, w *vectors.Weights, units []int, limit int) (top []DocTerms, total int, err error) {
+func (c *Corpus) topPairs(
+	ctx context.Context, w *vectors.Weights, units []int, limit int,
+) (top []DocTerms, total int, err error) {
 	order := func(a, b DocTerms) int {
 		x, y := a.Terms[0], b.Terms[0]
 		return cmp.Or(cmp.Compare(y.Score, x.Score), a.unit-b.unit, vectors.CompareTerms(x, y))

@@ -165,7 +165,9 @@ func (s *topicState) fit(ctx context.Context, o topics.Options, progress func(do
 	m := &TopicModel{Terms: model.Terms(), Method: model.Method(), Words: c.settings.Analysis, corpus: c, model: model}
 	m.Notes = slices.Concat(s.notes, notes)
 	for i, t := range model.Topics {
-		m.Topics = append(m.Topics, Topic{Number: i + 1, Share: t.Share, Coherence: t.Coherence, Typical: refTo(c.kept, t.Typical)})
+		m.Topics = append(m.Topics, Topic{
+			Number: i + 1, Share: t.Share, Coherence: t.Coherence, Typical: refTo(c.kept, t.Typical),
+		})
 	}
 	return m, nil
 }
@@ -289,7 +291,9 @@ func (m *TopicModel) Passages(ctx context.Context, topic, n int) (*Ranking[Topic
 		if err != nil {
 			return nil, err
 		}
-		r := &Ranking[TopicPassage]{Total: m.model.Pieces, Formula: "share = the topic's part of the piece of text that the passage is in"}
+		r := &Ranking[TopicPassage]{
+			Total: m.model.Pieces, Formula: "share = the topic's part of the piece of text that the passage is in",
+		}
 		for _, p := range found {
 			r.Rows = append(r.Rows, TopicPassage{refTo(m.corpus.kept, p.Unit), m.corpus.all.ID(p.Doc), p.Share, p.Snippet})
 		}

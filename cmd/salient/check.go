@@ -22,7 +22,8 @@ length, norm and score bound again from the stored text, and compare.`,
 			path := bindIndex(f)
 			return func(ctx context.Context, args []string) error {
 				if len(args) > 0 {
-					return ask.Usagef("check takes no paths; to check that index, run salient check -i %s", ask.Quote(args[0]))
+					return ask.Usagef("check takes no paths; to check that index, run salient check -i %s",
+						ask.Quote(args[0]))
 				}
 				return check(ctx, *path)
 			}
@@ -42,6 +43,7 @@ func check(ctx context.Context, path string) error {
 	if err := ix.Check(ctx); err != nil {
 		return err
 	}
-	_, err = fmt.Printf("%s is sound: %s in %s\n", table.Safe(path), wording.Plural(ix.Len(), "document"), ask.Bytes(ix.Size()))
+	_, err = fmt.Printf("%s is sound: %s in %s\n", table.Safe(path), wording.Plural(ix.Len(), "document"),
+		ask.Bytes(ix.Size()))
 	return err
 }

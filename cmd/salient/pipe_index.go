@@ -30,7 +30,8 @@ func (s *session) open(ctx context.Context, path string, notes []string) (*pipe.
 	}
 	ix, note, err := index.OpenAndUpgrade(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w; check the name, or make the index with salient index and --index", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w; check the name, or make the index with salient index and --index",
+			path, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}

@@ -57,9 +57,11 @@ func bindReading(f *ask.Flags) *reading {
 			func(o *corpus.Options) *string { return &o.Title })
 		one("sheet", "read a workbook's sheet of this `NAME` or number",
 			func(o *corpus.Options) *string { return &o.Sheet })
-		one("tables", "`HOW` to read tables, also beside texts: rows, or whole for one document with every sheet and column",
+		one("tables", "`HOW` to read tables, also beside texts: "+
+			"rows, or whole for one document with every sheet and column",
 			func(o *corpus.Options) *string { return &o.Tables })
-		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, a number of words, or a regular expression for headings",
+		one("split", "`HOW` to cut files into documents: line, paragraph, sentence, a number of words, "+
+			"or a regular expression for headings",
 			func(o *corpus.Options) *string { return &o.Split })
 		one("name-pattern", "take fields from file names that fit a `PATTERN` such as '{year}_{who...}'",
 			func(o *corpus.Options) *string { return &o.NamePattern })

@@ -57,7 +57,8 @@ func omissions(r *index.Report) (notes []string) {
 		if s.Count == 1 {
 			example = s.Example
 		}
-		notes = append(notes, fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example, remedy(s)))
+		notes = append(notes, fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example,
+			remedy(s)))
 	}
 	return append(notes, r.Notes...)
 }

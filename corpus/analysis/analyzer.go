@@ -63,7 +63,8 @@ func New(o Options) (*Analyzer, error) {
 	}
 	o.fillDefaults(lang)
 	if o.Stem == Lemma && lang.name != english && len(o.Lemmas) == 0 {
-		return nil, fmt.Errorf("lemmas are built in for english, not for %s: give a table with `Options.Lemmas`, or use `Options.Stem` snowball", lang.name)
+		return nil, fmt.Errorf("lemmas are built in for english, not for %s: "+
+			"give a table with `Options.Lemmas`, or use `Options.Stem` snowball", lang.name)
 	}
 
 	a := &Analyzer{opts: o.clone(), lang: lang, stop: stop, stopLang: stopLang}

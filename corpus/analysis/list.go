@@ -38,7 +38,8 @@ func ParseLemmas(text string) (map[string]string, error) {
 			continue
 		}
 		if len(left) == 0 || len(right) == 0 || len(left) > 1 && len(right) > 1 {
-			return nil, fmt.Errorf("line %d, %.40q, does not give a word and its lemma: write it like \"went go\" or \"go -> went, gone\"", n, line)
+			return nil, fmt.Errorf("line %d, %.40q, does not give a word and its lemma: "+
+				"write it like \"went go\" or \"go -> went, gone\"", n, line)
 		}
 		if len(pairs) == 0 && lemmaColumn < 0 {
 			lemmaColumn = headerColumn(left[0], right[0])

@@ -271,7 +271,8 @@ func (o *Options) check() error {
 	lo, hi := o.MinDF, o.MaxDF
 	switch {
 	case hi.Count > 0 && lo.Count > hi.Count, hi.Share > 0 && lo.Share > hi.Share:
-		return fmt.Errorf("the least df, %v, is above the greatest, %v, so no term would be left: lower `Options.MinDF` or raise `Options.MaxDF`", lo, hi)
+		return fmt.Errorf("the least df, %v, is above the greatest, %v, so no term would be left: "+
+			"lower `Options.MinDF` or raise `Options.MaxDF`", lo, hi)
 	case o.MinLength < 0:
 		return errors.New("the least length of a word is negative: give `Options.MinLength` 0 or more")
 	case o.MaxTerms < 0:

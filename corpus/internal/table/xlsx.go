@@ -68,7 +68,8 @@ func openExcel(z *zip.Reader) (*excelBook, error) {
 		}
 	}
 	if part := targets["type styles"]; part != "" {
-		if b.styles, err = readStyles(z, part); err != nil {
+		b.styles, err = readStyles(z, part)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -66,7 +66,9 @@ func (w Windows) Spellings(ctx context.Context, terms []uint32) (spellings vecto
 
 // eachSide calls fn, on all cores, with runs of tokens that together are those lying
 // wholly within either side of each window. Each core has an S of its own.
-func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *vectors.Tokens, first, end int)) ([]*S, error) {
+func eachSide[S any](
+	ctx context.Context, w Windows, fn func(state *S, tokens *vectors.Tokens, first, end int),
+) ([]*S, error) {
 	type worker struct {
 		counter *vectors.Counter
 		state   S
@@ -89,7 +91,9 @@ func eachSide[S any](ctx context.Context, w Windows, fn func(state *S, tokens *v
 				read = search.Span{Start: parts.Start, End: parts.End}
 			}
 			tokens := own.counter.ReadSpan(seg, read.Start, read.End)
-			for _, side := range [...]search.Span{{Start: around.Start, End: match.Start}, {Start: match.End, End: around.End}} {
+			left, right := around, around
+			left.End, right.Start = match.Start, match.End
+			for _, side := range [...]search.Span{left, right} {
 				if simple {
 					fn(&own.state, tokens, side.Start-read.Start, side.End-read.Start)
 					continue

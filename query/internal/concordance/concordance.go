@@ -48,7 +48,9 @@ type spot struct {
 }
 
 // New chooses the occurrences to list.
-func New(ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, oc *search.Occurrences, o Options) (c *Concordance, err error) {
+func New(
+	ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, oc *search.Occurrences, o Options,
+) (c *Concordance, err error) {
 	c = &Concordance{o: o, scope: sc, analyzer: a, occurrences: oc, offsets: offsets.New(sc.Index())}
 	c.choose()
 	if sc.Grouped() {

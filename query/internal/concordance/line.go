@@ -81,7 +81,8 @@ func (r *lineReader) readContext(line *Line, match search.Span, width int) int {
 		right, cutRight := firstChars(squeeze(r.text[to:]), width)
 		if (cutLeft || start == part.Start) && (cutRight || end == part.End) {
 			all := string(left) + string(squeeze(r.text[from:to])) + string(right) // one allocation for the three
-			line.Left, line.Match, line.Right = all[:len(left)], all[len(left):len(all)-len(right)], all[len(all)-len(right):]
+			matchEnd := len(all) - len(right)
+			line.Left, line.Match, line.Right = all[:len(left)], all[len(left):matchEnd], all[matchEnd:]
 			return to - from
 		}
 	}

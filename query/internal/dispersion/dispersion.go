@@ -73,7 +73,7 @@ func DP(ctx context.Context, u *vectors.Usage) ([]float64, error) {
 		if *sums == nil {
 			*sums = make(Surpluses, st.Size())
 		}
-		v, words := k.Count(unit), Words(st.Scope, unit, nil)
+		v, words := k.Count(unit), st.Scope.UnitWords(unit, nil)
 		for i, term := range v.Terms {
 			spread.Add(*sums, term, v.Counts[i], words)
 		}
@@ -83,18 +83,6 @@ func DP(ctx context.Context, u *vectors.Usage) ([]float64, error) {
 		parts[i] = *sums
 	}
 	return spread.DP(parts), err
-}
-
-// Words counts all the words of those members of a unit that are among docs, or of every
-// member if that is nil.
-func Words(sc *scope.Scope, unit int, docs bitset.Set) (words int64) {
-	for doc := range sc.Members(unit) {
-		if docs == nil || docs.Has(uint32(doc)) {
-			seg, local := sc.Locate(doc)
-			words += int64(seg.DocWords(local))
-		}
-	}
-	return words
 }
 
 // Positions returns, for each of the query's alternatives, how many of a unit's words come

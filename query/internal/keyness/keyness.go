@@ -8,7 +8,6 @@ import (
 
 	"github.com/salient-search/salient/query/internal/bitset"
 	"github.com/salient-search/salient/query/internal/dispersion"
-	"github.com/salient-search/salient/query/internal/topk"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
 
@@ -60,7 +59,7 @@ func Count(ctx context.Context, u *vectors.Usage, docs bitset.Set, withDP bool) 
 		if p.tallies == nil {
 			p.tallies, p.surpluses = make([]Tally, st.Size()), make(dispersion.Surpluses, st.Size())
 		}
-		words := dispersion.Words(st.Scope, units[i], docs)
+		words := st.Scope.UnitWords(units[i], docs)
 		u.Count(k, units[i], docs, func(term, count uint32) {
 			p.tallies[term].add(Tally{Count: int64(count), Units: 1, Most: count, Unit: uint32(units[i])})
 			if withDP {
@@ -169,7 +168,7 @@ func Descending(top []vectors.Ranked, score func(term uint32) float64) []vectors
 	for i := range top {
 		top[i].Score = score(top[i].Term)
 	}
-	slices.SortFunc(top, func(a, b vectors.Ranked) int { return topk.ByScore(a.Score, b.Score, a.Label, b.Label) })
+	slices.SortFunc(top, vectors.CompareRanked)
 	return top
 }
 

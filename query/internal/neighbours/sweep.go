@@ -26,7 +26,9 @@ type sweep struct {
 
 // byPanels returns, by unit, the shortlists of the given units, which ascend.
 func (f *Finder) byPanels(ctx context.Context, all []direction, units []int, limit int) ([]shortlist, error) {
-	s := &sweep{stats: f.stats, all: all, shortlists: make([]shortlist, len(all)), limit: limit, mutual: len(units) == len(all)}
+	s := &sweep{
+		stats: f.stats, all: all, shortlists: make([]shortlist, len(all)), limit: limit, mutual: len(units) == len(all),
+	}
 	for _, unit := range units {
 		s.shortlists[unit].top.Reset(limit)
 		s.products = max(s.products, len(all[unit].terms))

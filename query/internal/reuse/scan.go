@@ -170,7 +170,8 @@ func (s *scanner) from(buf []uint32, seed Span, words int, d direction) []uint32
 // omission, a remark or the head of a page. It overwrites pieces.
 func join(pieces []Passage) []Passage {
 	slices.SortFunc(pieces, func(p, q Passage) int {
-		return cmp.Or(cmp.Compare(p.Source.Text, q.Source.Text), compareSpans(p.Copy, q.Copy), compareSpans(p.Source, q.Source))
+		return cmp.Or(cmp.Compare(p.Source.Text, q.Source.Text), compareSpans(p.Copy, q.Copy),
+			compareSpans(p.Source, q.Source))
 	})
 	joined := pieces[:0]
 	for _, piece := range pieces {

@@ -104,7 +104,9 @@ func (s *Scope) valuesToBin(f Field) ([]Value, []int32) {
 
 // label chooses the step. It returns the label of each value's bin, or "" if it
 // fits none, and the order of labels.
-func (bins *Bins) label(field string, values []Value, step string) (labels []string, order func(a, b string) int, err error) {
+func (bins *Bins) label(
+	field string, values []Value, step string,
+) (labels []string, order func(a, b string) int, err error) {
 	standard, notes, doubt := standardize(field, values)
 	kinds := surveyOf(standard)
 	var b binning

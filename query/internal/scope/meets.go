@@ -48,7 +48,7 @@ func (c Condition) testOrder(values []string) (meets func(string) bool, notes []
 		notes = append(notes, fmt.Sprintf("%s compares text, as %q is neither a number nor a date like 1914-08-04",
 			c.name(), bound))
 	}
-	if c.negated { // which keeps what the notes below say is left out
+	if c.negated { // it keeps the values that cannot be compared, so the notes below would be untrue
 		return testIn(n), notes, err
 	}
 	incomparable := func(value string) bool {
@@ -91,7 +91,8 @@ func (c Condition) testEquality(values []string) (meets func(string) bool, notes
 			tests = append(tests, c.fits(w, n, values))
 		}
 		return func(value string) bool {
-			return slices.ContainsFunc(tests, func(fits func(string) bool) bool { return fits(value) }) == (c.op == "=")
+			isWanted := slices.ContainsFunc(tests, func(fits func(string) bool) bool { return fits(value) })
+			return isWanted == (c.op == "=")
 		}
 	}
 	if len(c.quantities()) > 0 {
@@ -125,19 +126,23 @@ func (c Condition) resolve(values []string, n notation) ([]wanted, error) {
 		whole := wanted{text: c.text}
 		if slices.ContainsFunc(values, func(value string) bool { return c.fitsText(whole, value) }) {
 			if absent == nil {
-				return nil, misuse.Errorf("%s may be one value or a list; write %s%s%s for the one, or put each of the list in quotes",
+				return nil, misuse.Errorf("%s may be one value or a list; "+
+					"write %s%s%s for the one, or put each of the list in quotes",
 					c.name(), c.Field, c.op, quote(c.text))
 			}
 			whole.literal = !strings.ContainsAny(c.text, "*?")
 			return []wanted{whole}, nil
 		}
 	}
-	if len(c.wanted) > 1 && slices.ContainsFunc(absent, func(text string) bool { return strings.ContainsAny(text, "=<>") }) {
+	hasOperator := func(text string) bool { return strings.ContainsAny(text, "=<>") }
+	if len(c.wanted) > 1 && slices.ContainsFunc(absent, hasOperator) {
 		return nil, errSeveral(c.name())
 	}
-	keepsNothing := len(absent) == len(c.wanted) && (c.op == "=") != c.negated // which is plain to see
+	// An empty answer shows the slip by itself, so that needs no error.
+	keepsNothing := len(absent) == len(c.wanted) && !c.excludes()
 	if absent != nil && !keepsNothing {
-		return nil, misuse.Errorf("in %s, no document has the value %q%s", c.name(), absent[0], c.describeValues(absent[0], values))
+		return nil, misuse.Errorf("in %s, no document has the value %q%s",
+			c.name(), absent[0], c.describeValues(absent[0], values))
 	}
 	return c.wanted, nil
 }
@@ -163,7 +168,10 @@ func (c Condition) fits(w wanted, n notation, values []string) func(value string
 }
 
 func (c Condition) fitsText(w wanted, value string) bool {
-	return value == w.text || value != "" && spelling.MatchGlob(w.text, value) || c.Field == "file" && namesFile(w.text, value)
+	if value == w.text || value != "" && spelling.MatchGlob(w.text, value) {
+		return true
+	}
+	return c.Field == "file" && namesFile(w.text, value)
 }
 
 // isCode reports whether s reads as a number, but is written as no quantity would be: 007, +44 or 12E4.

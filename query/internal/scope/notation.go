@@ -104,7 +104,9 @@ func readings(value string) (american, european string) {
 	case strings.Trim(value, digits) == "":
 		return value, value
 	}
-	amount := strings.TrimFunc(value, func(r rune) bool { return r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) })
+	amount := strings.TrimFunc(value, func(r rune) bool {
+		return r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r)
+	})
 	american, european = ungroup(amount, ",", "."), ungroup(amount, ".", ",")
 	if american != "" || european != "" {
 		return american, european

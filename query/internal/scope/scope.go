@@ -219,6 +219,17 @@ func (s *Scope) Words() (words int64) {
 	return words
 }
 
+// UnitWords is Words for one unit. If among is not nil, only the members in that set count.
+func (s *Scope) UnitWords(unit int, among bitset.Set) (words int64) {
+	for doc := range s.Members(unit) {
+		if among == nil || among.Has(uint32(doc)) {
+			seg, local := s.Locate(doc)
+			words += int64(seg.DocWords(local))
+		}
+	}
+	return words
+}
+
 // RoughWords estimates Words at once, from the mean length of the index's documents.
 func (s *Scope) RoughWords() int64 {
 	mean := s.ix.Totals().Words / int64(max(s.ix.Len(), 1))

@@ -157,7 +157,8 @@ func (s survey) given(step, field, example string) (binning, error) {
 		return b, misuse.Errorf("the values of %s, such as %q, are neither numbers nor dates like 1914-08-04; "+
 			"leave out `TrendOptions.Step`", field, example)
 	case b.length == dayLength && s.days == 0, b.length == monthLength && s.months == 0:
-		return b, misuse.Errorf("the values of %s, such as %q, name no %s; give a wider `TrendOptions.Step`", field, example, step)
+		return b, misuse.Errorf("the values of %s, such as %q, name no %s; give a wider `TrendOptions.Step`",
+			field, example, step)
 	case b.dates && b.width != math.Trunc(b.width):
 		return b, misuse.Errorf("a step of %s is not a whole number of years; use day, month or a whole number", step)
 	}

@@ -22,7 +22,9 @@ const ShortText = 10
 
 // Duplicates returns the groups of units that overlaps of threshold or more
 // connect, and how many units were too short to compare.
-func Duplicates(ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, threshold float64) (groups [][]Member, short int, err error) {
+func Duplicates(
+	ctx context.Context, sc *scope.Scope, a *analysis.Analyzer, threshold float64,
+) (groups [][]Member, short int, err error) {
 	sets, short, err := shingleSets(ctx, sc, a, threshold)
 	if err != nil {
 		return nil, 0, err

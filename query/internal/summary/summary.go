@@ -145,7 +145,9 @@ func (w *Writer) addSentences(doc int, seg *segment.Segment, parts segment.Parts
 		}
 		if len(terms) > first {
 			bytes := segment.Span{Start: body + start, End: body + end}
-			w.candidates = append(w.candidates, candidate{doc: doc, text: text, bytes: bytes, terms: terms[first:], order: len(w.candidates)})
+			w.candidates = append(w.candidates, candidate{
+				doc: doc, text: text, bytes: bytes, terms: terms[first:], order: len(w.candidates),
+			})
 		}
 	}
 }

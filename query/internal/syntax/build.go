@@ -191,7 +191,8 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 		}
 	case it.kind == quoted || it.distance < 0 || last.Key == "":
 	case it.distance > spelling.MaxEdits:
-		b.err = fmt.Errorf("%s asks for %d edits, and a fuzzy word allows at most %d", c.Text, it.distance, spelling.MaxEdits)
+		b.err = fmt.Errorf("%s asks for %d edits, and a fuzzy word allows at most %d",
+			c.Text, it.distance, spelling.MaxEdits)
 	default:
 		*last = Word{Match: Fuzzy, Text: tokens[len(tokens)-1].Word, Edits: it.distance, Symbols: last.Symbols}
 	}

@@ -27,18 +27,28 @@ func (b *builder) hint(it *item, tokens []Token, joined bool) {
 	case b.AsWritten && len(tokens) > 1 && !it.chosen && !slices.ContainsFunc(tokens, isNoStopWord):
 		hint = onlyStopWords
 	case first.Gap == "–" || first.Gap == "−":
-		hint = fmt.Sprintf("%s starts with a dash, so it is searched for; to exclude it, write -%s", it.text, it.text[len(first.Gap):])
+		hint = fmt.Sprintf("%s starts with a dash, so it is searched for; to exclude it, write -%s",
+			it.text, it.text[len(first.Gap):])
 	case it.occur == MustNot && it.signed && it.text[0] >= '0' && it.text[0] <= '9':
 		hint = fmt.Sprintf("-%s excludes the documents with %[1]s; to search for the number, leave out its sign", it.text)
-	case joined && len(tokens) > 1 && (tokens[1].Gap == ":" || tokens[1].Gap == "=") && strings.Trim(first.Word, "0123456789") != "":
+	case joined && looksLikeField(tokens):
 		name, value, _ := strings.Cut(it.text, tokens[1].Gap)
-		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give `Settings.Where` %s=%s", it.text, name, value)
+		hint = fmt.Sprintf("%s is read as a phrase; to choose by a field, give `Settings.Where` %s=%s",
+			it.text, name, value)
 	case len(tokens) > 1 && b.a.HasAddresses() && analysis.IsSite(it.text):
 		hint = fmt.Sprintf("an address is one word; to find those that contain %s, write *%[1]s*", it.text)
 	case between("/,;+^~?—…"):
 		hint = it.text + " is read as a phrase, as punctuation joins its words; put | between them to find each"
 	}
 	b.addHint(hint)
+}
+
+// looksLikeField reports whether tokens start as party:r and year=1900 do, and not as 12:30 does.
+func looksLikeField(tokens []Token) bool {
+	if len(tokens) < 2 || tokens[1].Gap != ":" && tokens[1].Gap != "=" {
+		return false
+	}
+	return strings.Trim(tokens[0].Word, "0123456789") != ""
 }
 
 const onlyStopWords = "the query has only stop words, so they are looked for all the same"

@@ -59,7 +59,8 @@ func scan(items []item, text string, a *analysis.Analyzer) ([]item, error) {
 			it.kind, text = opening, text[1:]
 			open = append(open, len(items))
 			if len(open) > MaxDepth {
-				return nil, fmt.Errorf("the query has brackets more than %d deep; simplify it, or use `SearchOptions.Plain`", MaxDepth)
+				return nil, fmt.Errorf("the query has brackets more than %d deep; "+
+					"simplify it, or use `SearchOptions.Plain`", MaxDepth)
 			}
 		case text[0] == ')' && len(open) > 0:
 			it.kind, text = closing, text[1:]

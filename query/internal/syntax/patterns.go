@@ -69,8 +69,8 @@ func isAddressPattern(field string) bool {
 	if !strings.Contains(field, "*") {
 		return false
 	}
-	starts, ends := field[0] == '*', field[len(field)-1] == '*'
-	return strings.Contains(field[1:], "@") || strings.Contains(field, "://") || starts && ends && strings.Contains(field, ".")
+	isSite := strings.HasPrefix(field, "*") && strings.HasSuffix(field, "*") && strings.Contains(field, ".")
+	return isSite || strings.Contains(field[1:], "@") || strings.Contains(field, "://")
 }
 
 // regexpLength returns the length of the /expression/ that text starts with, or 0.

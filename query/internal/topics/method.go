@@ -30,7 +30,8 @@ func (m *Model) Method() string {
 	say("The fit started from a spectral clustering of the pieces with seed %d, and made %d passes of "+
 		"approximate collapsed variational updates (CVB0; Asuncion and others 2009). ", m.Options.Seed, lda.Passes)
 	alpha, beta := m.lda.Priors()
-	say("The priors were learned, up to %v for each topic's α and %v for their one β. The αs summed to %.3g, and β was %.3g. ",
+	say("The priors were learned, up to %v for each topic's α and %v for their one β. "+
+		"The αs summed to %.3g, and β was %.3g. ",
 		lda.MostAlpha, lda.MostBeta, alpha, beta)
 	say("A topic's share of any text is its mean share of that text's pieces, weighted by their lengths. ")
 	say("Its coherence is the mean normalised pointwise mutual information of the pairs among its first %d terms, "+
@@ -52,15 +53,18 @@ func (m *Model) leftOut() (kinds []string) {
 func (m *Model) Notes(ctx context.Context) ([]string, error) {
 	const examples, fewPieces = 5, 100
 	o := m.Options
-	notes := []string{fmt.Sprintf("fitted %d topics (`TopicOptions.K`) to %s in %s of text, each of up to %s (`TopicOptions.Piece`)",
-		len(m.Topics), wording.Plural(len(m.terms), "distinct term"), wording.Plural(m.Fitted, "piece"), wording.Plural(o.PieceSize, "term"))}
+	notes := []string{fmt.Sprintf("fitted %d topics (`TopicOptions.K`) to %s in %s of text, "+
+		"each of up to %s (`TopicOptions.Piece`)",
+		len(m.Topics), wording.Plural(len(m.terms), "distinct term"),
+		wording.Plural(m.Fitted, "piece"), wording.Plural(o.PieceSize, "term"))}
 	if m.Sampled {
 		notes = append(notes, fmt.Sprintf("those pieces are a random sample of all %s, to save memory and time; "+
 			"the others' shares were inferred from the topics", wording.Thousands(m.Pieces)))
 	}
 	var left []string
 	if o.DropRare {
-		left = append(left, fmt.Sprintf("terms in fewer than %d pieces (`Settings.Analysis.MinDF` 1 keeps them)", m.minPieces))
+		left = append(left, fmt.Sprintf("terms in fewer than %d pieces (`Settings.Analysis.MinDF` 1 keeps them)",
+			m.minPieces))
 	}
 	if o.DropDigits {
 		left = append(left, "terms with a digit (`Settings.Analysis.Numbers` keep)")
@@ -68,10 +72,11 @@ func (m *Model) Notes(ctx context.Context) ([]string, error) {
 	if left != nil {
 		notes = append(notes, "left out "+strings.Join(left, ", and "))
 	}
-	labels, err := m.labels(ctx, m.termsAt(m.lda.Top(m.lda.K, examples)))
+	labels, err := m.stats.Labels(ctx, m.termsAt(m.lda.Top(m.lda.K, examples)))
 	notes = append(notes, "a background that all topics share takes up words such as "+strings.Join(labels, ", "))
 	if m.Fitted < fewPieces {
-		notes = append(notes, "topics from so little text owe much to chance; see if they recur under another `TopicOptions.Seed`")
+		notes = append(notes, "topics from so little text owe much to chance; "+
+			"see if they recur under another `TopicOptions.Seed`")
 	}
 	return notes, err
 }

@@ -127,10 +127,12 @@ func (m *Model) checkSize(k int) error {
 		return misuse.Errorf("%s need at least as many documents or pieces of text, and there %s; "+
 			"add documents, or lower `TopicOptions.K` or `TopicOptions.Piece`", topics, thereAre(m.Fitted))
 	case len(m.terms) > mostWeights/k:
-		return misuse.Errorf("%s of %s would take too much memory; raise `Settings.Analysis.MinDF`, or lower `TopicOptions.K`",
+		return misuse.Errorf("%s of %s would take too much memory; "+
+			"raise `Settings.Analysis.MinDF`, or lower `TopicOptions.K`",
 			topics, wording.Plural(len(m.terms), "term"))
 	case len(m.pieces) > mostShares/k:
-		return misuse.Errorf("%s in %s would take too much memory; choose fewer documents, group them, or lower `TopicOptions.K`",
+		return misuse.Errorf("%s in %s would take too much memory; "+
+			"choose fewer documents, group them, or lower `TopicOptions.K`",
 			topics, wording.Plural(len(m.pieces), "piece"))
 	}
 	return nil
@@ -223,7 +225,7 @@ func (m *Model) TopTerms(ctx context.Context, n int) ([][]Term, error) {
 			slots[column] = len(shown)
 		}
 	}
-	labels, err := m.labels(ctx, m.termsAt(shown))
+	labels, err := m.stats.Labels(ctx, m.termsAt(shown))
 	if err != nil {
 		return nil, err
 	}
@@ -234,14 +236,6 @@ func (m *Model) TopTerms(ctx context.Context, n int) ([][]Term, error) {
 		}
 	}
 	return lists, nil
-}
-
-func (m *Model) labels(ctx context.Context, terms []uint32) ([]string, error) {
-	usage, err := m.stats.Usage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return usage.Labels(ctx, terms)
 }
 
 // Terms returns how many distinct terms are modelled.

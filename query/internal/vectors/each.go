@@ -45,7 +45,9 @@ func started[T any](byWorker []*T) []*T {
 
 // Stream yields what work returns for each of units, in order. The work is done as
 // by Each, a little ahead of the consumer, and inside the index's Guard.
-func Stream[S, T any](ctx context.Context, st *Stats, units []int, work func(k *Counter, state *S, unit int) T) iter.Seq2[T, error] {
+func Stream[S, T any](
+	ctx context.Context, st *Stats, units []int, work func(k *Counter, state *S, unit int) T,
+) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		batches := make(chan []T, 1)
@@ -72,7 +74,9 @@ func Stream[S, T any](ctx context.Context, st *Stats, units []int, work func(k *
 	}
 }
 
-func produce[S, T any](ctx context.Context, st *Stats, units []int, work func(*Counter, *S, int) T, batches chan<- []T) error {
+func produce[S, T any](
+	ctx context.Context, st *Stats, units []int, work func(*Counter, *S, int) T, batches chan<- []T,
+) error {
 	err := st.ix.Guard(func() error {
 		st.prefetch(len(units))
 		return nil

@@ -152,7 +152,8 @@ func (st *Stats) prune(ctx context.Context) error {
 	if !o.MaxDF.IsZero() {
 		most = o.MaxDF.Of(st.N)
 		if least > most {
-			return misuse.Errorf("`Settings.Analysis.MinDF` %s is above `Settings.Analysis.MaxDF` %s for %s, which leaves no term; change one of them",
+			return misuse.Errorf("`Settings.Analysis.MinDF` %s is above `Settings.Analysis.MaxDF` %s for %s, "+
+				"which leaves no term; change one of them",
 				o.MinDF, o.MaxDF, wording.Plural(st.N, "document"))
 		}
 	}

@@ -184,6 +184,9 @@ type Ranked struct {
 	Score float64
 }
 
+// CompareRanked orders terms from the highest score, and ties by their labels.
+func CompareRanked(a, b Ranked) int { return topk.ByScore(a.Score, b.Score, a.Label, b.Label) }
+
 // Top returns at most limit of terms, or all if limit is 0: the highest scores
 // first, and ties in the order of their labels. It reorders terms. The sources are as in Labels.
 func (u *Usage) Top(ctx context.Context, terms []uint32, limit int, score func(term uint32) float64,
@@ -197,7 +200,7 @@ func (u *Usage) Top(ctx context.Context, terms []uint32, limit int, score func(t
 	for i, term := range terms {
 		ranked[i] = Ranked{term, labels[i], score(term)}
 	}
-	return topk.Select(ranked, limit, func(a, b Ranked) int { return topk.ByScore(a.Score, b.Score, a.Label, b.Label) }), nil
+	return topk.Select(ranked, limit, CompareRanked), nil
 }
 
 // maxTies is the most terms that are labelled to break a tie. Millions of n-grams

@@ -41,7 +41,8 @@ salient collocates she --against he --window 0,3`,
 					return nil, err
 				}
 				o := query.CollocatesOptions{
-					AllForms: *allForms, Left: window.left, Right: window.right, MinCount: least.n, Sort: *sort, Limit: limit.n,
+					AllForms: *allForms, Left: window.left, Right: window.right,
+					MinCount: least.n, Sort: *sort, Limit: limit.n,
 				}
 				if !f.Changed("against") {
 					return askCollocates(ctx, c, r, o)

@@ -77,7 +77,9 @@ func comparison(c *query.Corpus, result *query.Comparison, r Request, o query.Co
 		},
 		Caption: sides + "; " + result.Formula, Notes: result.Notes, Cut: cut(len(result.Rows), result.Total, "term"),
 	}
-	measure := map[string]string{"g2": "log-likelihood", "log_ratio": "log ratio", "dp": "dispersion on the side that favoured them,"}
+	measure := map[string]string{
+		"g2": "log-likelihood", "log_ratio": "log ratio", "dp": "dispersion on the side that favoured them,",
+	}
 	a.Method = "Terms were ranked by their " + measure[o.Sort] + " for " + sides + ", with " + result.Formula + "."
 	if o.Dispersion {
 		a.Columns = append(a.Columns, table.Column{Name: "dp", Kind: table.FloatColumn},

@@ -74,7 +74,9 @@ func (f *Form) Check(r Request) error {
 // applied returns the rules for words without the steps that the question skips.
 func (f *Flags) applied(o analysis.Options, r Request) analysis.Options {
 	skips := func(name string) bool {
-		return slices.ContainsFunc(f.ignored, func(x ignoredFlags) bool { return slices.Contains(x.names, name) && x.when(r) })
+		return slices.ContainsFunc(f.ignored, func(x ignoredFlags) bool {
+			return slices.Contains(x.names, name) && x.when(r)
+		})
 	}
 	if skips("stop") {
 		o.Stop, o.StopWords, o.MinLength = analysis.None, nil, 0

@@ -87,7 +87,8 @@ func (k *concordance) options() query.KwicOptions {
 
 // found says how many occurrences there are, and in how many documents.
 func (k *concordance) found(c *query.Corpus, r Request, occurrences, docs int) string {
-	text := fmt.Sprintf("%s of %s in %s", wording.Plural(occurrences, "occurrence"), r.Argument, wording.Plural(docs, unitName(c)))
+	text := fmt.Sprintf("%s of %s in %s", wording.Plural(occurrences, "occurrence"), r.Argument,
+		wording.Plural(docs, unitName(c)))
 	if *k.near != "" {
 		text += ", with " + *k.near + " " + k.window.within()
 	}

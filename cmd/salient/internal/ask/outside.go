@@ -15,7 +15,8 @@ func (v *file) outside(ctx context.Context) (*query.OutsideText, error) {
 	if !v.given() {
 		return nil, nil
 	}
-	text, err := v.read() // which also keeps output from replacing the file
+	// Even a file that is not plain text is read this way first, which keeps output from replacing it.
+	text, err := v.read()
 	if !corpus.IsPlainText(v.path) {
 		text, err = extract(ctx, v.path, v.flags.Lookup("encoding").Value.String())
 	}

@@ -99,7 +99,8 @@ func (f *Form) addExamples(ctx context.Context, c Corpus, r Request, page *table
 			after = " " + after
 		}
 		page.Passages = append(page.Passages, table.Passage{
-			Place: citation(line.Source.ID, line.Place), Before: "…" + line.Left + " ", Match: line.Match, After: after + "…",
+			Place:  citation(line.Source.ID, line.Place),
+			Before: "…" + line.Left + " ", Match: line.Match, After: after + "…",
 		})
 		return nil
 	})

@@ -56,9 +56,8 @@ func (p *passageLister) ask(ctx context.Context, c *query.Corpus, r Request) (*A
 	if err != nil {
 		return nil, err
 	}
-	grouped := c.Settings().GroupBy != "" || c.Settings().Merge != ""
 	a := &Answer{
-		Columns: passageColumns(grouped),
+		Columns: passageColumns(isGrouped(c.Settings())),
 		Caption: "score = " + found.Formula,
 		Method:  found.Method,
 		Notes:   found.Notes,

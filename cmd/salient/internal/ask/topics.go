@@ -57,7 +57,9 @@ func bindTopics(f *Flags) Asker {
 	t.piece = f.number("piece", "", query.TopicPiece, "cut long texts into even pieces of up to `N` terms")
 
 	f.ignoredIf("without --by", func(Request) bool { return t.by == "" }, "step")
-	f.ignoredIf("with --documents or --by", func(r Request) bool { return t.documents && !inChart(r) || t.by != "" }, "limit")
+	f.ignoredIf("with --documents or --by", func(r Request) bool {
+		return t.documents && !inChart(r) || t.by != ""
+	}, "limit")
 	f.ignoredIf("with --topic, --documents or --by", func(Request) bool { return t.views() > 0 }, "stability")
 	f.ignoredIf("without --topic or --documents", func(Request) bool { return !t.topic.given && !t.documents }, "fields")
 	f.ignoredIf("on a chart", inChart, "stability", "topic", "documents", "fields")
@@ -132,7 +134,8 @@ func (t *topicFlags) list(ctx context.Context, m *query.TopicModel, r Request, a
 	}
 	a.Caption = "share = the topic's part of the corpus; coherence = the mean NPMI of its first ten terms"
 	if n < m.Terms {
-		a.Cut = fmt.Sprintf("Showing %s of each topic; -n 0 shows all %s.", wording.Plural(n, "term"), wording.Thousands(m.Terms))
+		a.Cut = fmt.Sprintf("Showing %s of each topic; -n 0 shows all %s.",
+			wording.Plural(n, "term"), wording.Thousands(m.Terms))
 	}
 	a.Chart = func() ([]byte, error) { return drawTopics(m, terms, r), nil }
 	lead := []table.Column{{Name: "topic", Kind: table.IntColumn}, {Name: "share", Kind: table.FloatColumn}}
@@ -141,7 +144,8 @@ func (t *topicFlags) list(ctx context.Context, m *query.TopicModel, r Request, a
 		a.Columns = slices.Concat(lead, quality, []table.Column{typical, {Name: "terms", Kind: table.ProseColumn}})
 	} else {
 		a.Caption += "; weight = the term's probability in the topic"
-		each := []table.Column{{Name: "rank", Kind: table.IntColumn}, {Name: "term"}, {Name: "weight", Kind: table.FloatColumn}}
+		each := []table.Column{{Name: "rank", Kind: table.IntColumn}, {Name: "term"},
+			{Name: "weight", Kind: table.FloatColumn}}
 		a.Columns = slices.Concat(lead, each, quality, []table.Column{typical})
 	}
 	a.Rows = func(emit Emit) error {
@@ -167,7 +171,9 @@ func (t *topicFlags) list(ctx context.Context, m *query.TopicModel, r Request, a
 }
 
 // quality returns the columns that tell how far to trust a topic, and a function that gives their cells.
-func (t *topicFlags) quality(ctx context.Context, m *query.TopicModel, r Request, a *Answer) ([]table.Column, func(i int) []table.Cell, error) {
+func (t *topicFlags) quality(
+	ctx context.Context, m *query.TopicModel, r Request, a *Answer,
+) ([]table.Column, func(i int) []table.Cell, error) {
 	columns := []table.Column{{Name: "coherence", Kind: table.FloatColumn}}
 	coherence := func(i int) []table.Cell { return []table.Cell{table.Float(m.Topics[i].Coherence)} }
 	if !t.stability || inChart(r) {
@@ -196,10 +202,14 @@ func (t *topicFlags) byDocument(ctx context.Context, c *query.Corpus, m *query.T
 	}
 	a.Caption = "topic = the main topic; " + rows.Formula
 	a.Columns = []table.Column{
-		{Name: "doc", Kind: table.IDColumn}, {Name: "topic", Kind: table.IntColumn}, {Name: "share", Kind: table.FloatColumn},
+		{Name: "doc", Kind: table.IDColumn},
+		{Name: "topic", Kind: table.IntColumn},
+		{Name: "share", Kind: table.FloatColumn},
 	}
 	for _, topic := range m.Topics { // too many for a screen
-		a.Columns = append(a.Columns, table.Column{Name: fmt.Sprint("topic_", topic.Number), Kind: table.FloatColumn, Quiet: true})
+		a.Columns = append(a.Columns, table.Column{
+			Name: fmt.Sprint("topic_", topic.Number), Kind: table.FloatColumn, Quiet: true,
+		})
 	}
 	if r.laidOut() {
 		a.Cut = "A file, such as -o topics.csv, has a column for each topic too."
@@ -251,7 +261,8 @@ func (t *topicFlags) alongField(ctx context.Context, m *query.TopicModel, r Requ
 	a.Rows = func(emit Emit) error {
 		for slice, value := range trend.Values {
 			for i, share := range trend.Shares[slice] {
-				cells := []table.Cell{valueCell(value, r.forSheets()), table.Int(i + 1), table.Float(share), table.Text(joinTerms(terms[i]))}
+				cells := []table.Cell{valueCell(value, r.forSheets()), table.Int(i + 1), table.Float(share),
+					table.Text(joinTerms(terms[i]))}
 				if err := emit(cells[:len(a.Columns)]...); err != nil {
 					return err
 				}
@@ -283,7 +294,8 @@ func (t *topicFlags) passages(ctx context.Context, c *query.Corpus, m *query.Top
 		return err
 	}
 	a.Caption = fmt.Sprintf("topic %d (%s); %s", t.topic.n, joinTerms(terms[t.topic.n-1]), found.Formula)
-	a.Method += " Passages are from the pieces in which the topic's share was greatest, at the place where its terms were densest."
+	a.Method += " Passages are from the pieces in which the topic's share was greatest, " +
+		"at the place where its terms were densest."
 	a.Cut = cut(len(found.Rows), found.Total, "passage")
 	a.Columns = []table.Column{
 		{Name: "doc", Kind: table.IDColumn},
@@ -300,8 +312,8 @@ func (t *topicFlags) passages(ctx context.Context, c *query.Corpus, m *query.Top
 		for _, p := range found.Rows {
 			at := p.Snippet.Place
 			cells := []table.Cell{
-				table.Text(p.Source), placeCell(at, "line"), placeCell(at, "offset"), table.Float(p.Share), excerpt(p.Snippet, r),
-				table.Int(at.Offset + utf8.RuneCountInString(p.Snippet.Text)),
+				table.Text(p.Source), placeCell(at, "line"), placeCell(at, "offset"), table.Float(p.Share),
+				excerpt(p.Snippet, r), table.Int(at.Offset + utf8.RuneCountInString(p.Snippet.Text)),
 			}
 			if err := t.fields.emitAt(emit, p.Ref, at, cells[:own]...); err != nil {
 				return err

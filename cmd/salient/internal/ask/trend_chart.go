@@ -32,7 +32,8 @@ func drawTrend(t *query.Trend, smoothed bool, r Request) []byte {
 	keep := func(most int, field string, keyOf func(query.Point) string) (keys []string) {
 		points, keys = wordiest(points, most, keyOf)
 		if len(keys) > most {
-			shown := fmt.Sprintf("Showing the %d of %s of %s with most words.", most, wording.Plural(len(keys), "value"), field)
+			shown := fmt.Sprintf("Showing the %d of %s of %s with most words.",
+				most, wording.Plural(len(keys), "value"), field)
 			caption.Method += ". " + shown
 			caption.Omitted(shown)
 		}

@@ -29,7 +29,8 @@ func askVersus(ctx context.Context, c *query.Corpus, r Request, other string, o 
 	a.Method = occurring(r.Argument+" or of "+other, o.AllForms) + " Terms were counted in the windows around each, " +
 		"where dropped words kept their positions, and ranked by their log-likelihood, with " + ranking.Formula + "."
 	if o.MinCount > 1 {
-		a.Method += " A term was listed if it was found at least " + wording.Plural(o.MinCount, "time") + " beside one of them."
+		a.Method += " A term was listed if it was found at least " + wording.Plural(o.MinCount, "time") +
+			" beside one of them."
 	}
 	if ranking.Total > 0 && !slices.ContainsFunc(ranking.Rows, func(t query.Contrast) bool { return t.G2 != 0 }) {
 		a.Notes = append(a.Notes, "no term sets the two apart")

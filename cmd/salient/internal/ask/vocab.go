@@ -20,7 +20,8 @@ salient vocab --sort dp --reverse --min-df 20`,
 		Ignores: bm25Flags,
 		Bind: func(f *Flags) Asker {
 			limit := f.limit(10, "terms")
-			sort := f.choice("sort", "count", "sort by this `COLUMN`: count, df, idf or mean, highest first, or dp, lowest first",
+			sort := f.choice("sort", "count", "sort by this `COLUMN`: "+
+				"count, df, idf or mean, highest first, or dp, lowest first",
 				"count", "df", "idf", "mean", "dp")
 			reverse := f.Bool("reverse", false, "turn that order around")
 			var dispersion bool

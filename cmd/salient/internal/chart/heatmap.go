@@ -72,7 +72,9 @@ func (h heatCell) String() string {
 }
 
 // heatCells returns the cells row after row, their scale, and a description.
-func heatCells(rows, columns []string, value func(row, column int) float64) (cells []heatCell, scale axis, description string) {
+func heatCells(
+	rows, columns []string, value func(row, column int) float64,
+) (cells []heatCell, scale axis, description string) {
 	low, top := math.Inf(1), heatCell{value: math.Inf(-1)}
 	for i, row := range rows {
 		for j, column := range columns {

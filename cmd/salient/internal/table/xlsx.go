@@ -53,7 +53,8 @@ func newWorkbook(columns []Column, about [][2]string) (*workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.stream, err = b.file.NewStreamWriter(rowsSheet); err != nil {
+	b.stream, err = b.file.NewStreamWriter(rowsSheet)
+	if err != nil {
 		return nil, err
 	}
 	frozenHeader := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}

@@ -57,7 +57,9 @@ func (p *Panel) Multiply(sums *Lanes, terms []uint32, weights []float32, floors 
 	return multiply(sums, terms, weights[:len(terms)], p.slots, p.rows, floors, floor)
 }
 
-func multiplyPortable(sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32) (above uint64) {
+func multiplyPortable(
+	sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32,
+) (above uint64) {
 	for lane := 0; lane < Width; lane += 8 { // eight sums fit in registers
 		var a, b, c, d, e, f, g, h float32
 		for i, term := range terms {

@@ -4,7 +4,9 @@ package panel
 
 import "golang.org/x/sys/cpu"
 
-func multiply(sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32) uint64 {
+func multiply(
+	sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32,
+) uint64 {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		return multiplyAVX2(sums, terms, weights, slots, rows, floors, floor)
 	}
@@ -12,4 +14,6 @@ func multiply(sums *Lanes, terms []uint32, weights []float32, slots []uint32, ro
 }
 
 //go:noescape
-func multiplyAVX2(sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32) uint64
+func multiplyAVX2(
+	sums *Lanes, terms []uint32, weights []float32, slots []uint32, rows []row, floors *Lanes, floor float32,
+) uint64
