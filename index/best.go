@@ -2,6 +2,7 @@ package index
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/salient-search/salient/index/kernel"
@@ -37,6 +38,22 @@ func (b *Best) Hit(i int) (doc, count uint32) {
 	return b.hits[i] >> bestCountBits, b.hits[i] % (1 << bestCountBits)
 }
 
+// An entrySet has a bit for each of 32 entries, and the number of bits that are set
+// in all the sets before it.
+type entrySet struct{ bits, before uint32 }
+
+// bestOf returns an entry's best hits for one of rankers, or nil if it has none.
+func (st *stats) bestOf(entry uint32, ranker int) *Best {
+	set, bit := st.hasBest.At(int(entry/32)), uint32(1)<<(entry%32)
+	if set.bits&bit == 0 {
+		return nil
+	}
+	at := (int(set.before)+bits.OnesCount32(set.bits&(bit-1)))*len(rankers) + ranker
+	best := st.best.Slice(at, at+1)
+	kernel.Prefetch(best)
+	return &best[0]
+}
+
 // setBest finds the best hits of every long list. It needs the norms.
 func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 	var scorers [len(rankers)]*SegmentScorer
@@ -44,11 +61,14 @@ func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 		scorers[i] = ix.defaultScorer(r).forSegment(s, st)
 	}
 	var (
-		slots  = make([]uint32, s.Entries())
+		sets   = make([]entrySet, s.Entries()/32+1)
 		best   []Best
 		finder bestFinder
 	)
-	for entry, df := range s.DFs() {
+	for entry, df := range s.DFs(nil) {
+		if entry%32 == 0 {
+			sets[entry/32].before = uint32(len(best) / len(rankers))
+		}
 		if df <= postings.BlockLen || entry < int(s.FirstTerm) {
 			continue
 		}
@@ -64,9 +84,9 @@ func (ix *Index) setBest(s *segment.Segment, st, old *stats) {
 			}
 			best = append(best, was)
 		}
-		slots[entry] = uint32(len(best) / len(rankers))
+		sets[entry/32].bits |= 1 << (entry % 32)
 	}
-	st.slots, st.best = store.NewArray(slots), store.NewArray(best)
+	st.hasBest, st.best = store.NewArray(sets), store.NewArray(best)
 }
 
 // A bestFinder finds the best hits of one list after another.
@@ -132,9 +152,9 @@ func (f *bestFinder) shortlist(ss *SegmentScorer, threshold float32) []contender
 			break
 		}
 		list = append(list, contender{doc: uint32(i)})
-		bits := math.Float32bits(estimates[i])
+		next := math.Float32bits(estimates[i])
 		for j := range top {
-			top[j], bits = max(top[j], bits), min(top[j], bits)
+			top[j], next = max(top[j], next), min(top[j], next)
 		}
 		threshold = max(threshold, math.Float32frombits(top[BestLen-1])*(1-2*Tolerance))
 	}

@@ -54,7 +54,7 @@ func (ix *Index) checkCatalog() {
 
 func (ix *Index) checkStats(seg int, m merged) {
 	stored := &ix.stats()[seg]
-	if !slices.Equal(stored.ids.All(), m.ids) {
+	if !slices.Equal(stored.ids(len(m.ids)), m.ids) {
 		store.Damaged("its terms are wrongly numbered")
 	}
 	var fresh stats
@@ -66,7 +66,7 @@ func (ix *Index) checkStats(seg int, m merged) {
 	}
 	fresh.norms = stored.norms
 	ix.setBest(ix.segs[seg], &fresh, nil)
-	if !slices.Equal(stored.slots.All(), fresh.slots.All()) || !slices.Equal(stored.best.All(), fresh.best.All()) {
+	if !slices.Equal(stored.hasBest.All(), fresh.hasBest.All()) || !slices.Equal(stored.best.All(), fresh.best.All()) {
 		store.Damaged("its score bounds do not agree with its postings")
 	}
 }

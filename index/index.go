@@ -43,7 +43,6 @@ type Index struct {
 	// stored says that postings, ids and stats come from a file. Otherwise they
 	// are made on first use.
 	stored bool
-	ids    func() []store.Array[uint32]
 	stats  func() []stats
 
 	inverted sync.Once
@@ -61,7 +60,6 @@ func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index 
 	for i, s := range segs {
 		ix.bases[i+1] = ix.bases[i] + s.Docs()
 	}
-	ix.ids = sync.OnceValue(ix.computeIDs)
 	ix.stats = sync.OnceValue(ix.computeStats)
 	ix.fields = sync.OnceValue(ix.listFields)
 	ix.vocabulary = sync.OnceValue(ix.newVocabulary)
@@ -108,18 +106,16 @@ func load(file *store.File) *Index {
 	}
 	n := len(m.Segments)
 	segs, blobs := make([]*segment.Segment, n), make([]*store.Blob, 2*n+1)
-	all, ids := make([]stats, n), make([]store.Array[uint32], n)
+	all := make([]stats, n)
 	for i, record := range m.Segments {
 		blobs[i] = file.Blob(record.Text)
 		segs[i] = segment.Load(blobs[i], a)
 		blobs[n+i] = file.Blob(record.Stats)
 		blobs[n+i].Load(all[i].bind)
-		ids[i] = all[i].ids
 	}
 	ix := newIndex(m, a, segs)
 	ix.file, ix.blobs = file, blobs
 	ix.stored = true
-	ix.ids = func() []store.Array[uint32] { return ids }
 	ix.stats = func() []stats { return all }
 	blobs[2*n] = file.Blob(m.Files)
 	blobs[2*n].Load(ix.files.bind)

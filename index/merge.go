@@ -1,9 +1,7 @@
 package index
 
 import (
-	"slices"
 	"sort"
-	"strings"
 
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
@@ -12,16 +10,13 @@ import (
 // merged gives each of a segment's entries its number and df in the corpus.
 type merged struct{ ids, df []uint32 }
 
-// A cursor is a position in one segment's keys.
+// A cursor goes through one segment's entries, up to end.
 type cursor struct {
-	prefix     uint64
-	key        string
-	seg, entry int
+	*segment.Cursor
+	seg, end int
 }
 
-func (c *cursor) before(d *cursor) bool {
-	return c.prefix < d.prefix || c.prefix == d.prefix && c.key < d.key
-}
+func (c *cursor) before(d *cursor) bool { return c.Key.Before(&d.Key) }
 
 // merge merges the sorted keys of all segments, to number them and add up their
 // dfs. To bound its memory, it keeps results only for the segments from first up to end.
@@ -29,24 +24,18 @@ func merge(segs []*segment.Segment, first, end int) []merged {
 	if len(segs) == 0 {
 		return nil
 	}
-	m := merger{
-		keys: make([]segment.Strings, len(segs)),
-		dfs:  make([][]uint32, len(segs)),
-		out:  make([]merged, len(segs)),
-	}
+	m := merger{segs: segs, out: make([]merged, len(segs))}
 	// Each core takes a range of keys. cuts has where those start in each segment.
 	ranges := parallel.Workers()
-	pivots := segs[0].Keys()
 	cuts := parallel.Map(len(segs), func(i int) []int {
 		s := segs[i]
-		m.keys[i], m.dfs[i] = s.Keys(), s.DFs()
 		if i >= first && i < end {
 			m.out[i] = merged{make([]uint32, s.Entries()), make([]uint32, s.Entries())}
 		}
 		cuts := make([]int, ranges, ranges+1)
 		for r := 1; r < ranges; r++ {
-			pivot := pivots.At(pivots.Len() * r / ranges)
-			cuts[r] = sort.Search(s.Entries(), func(entry int) bool { return m.keys[i].At(entry) >= pivot })
+			pivot := segs[0].Key(uint32(segs[0].Entries() * r / ranges))
+			cuts[r] = sort.Search(s.Entries(), func(entry int) bool { return s.Key(uint32(entry)) >= pivot })
 		}
 		return append(cuts, s.Entries())
 	})
@@ -64,39 +53,34 @@ func merge(segs []*segment.Segment, first, end int) []merged {
 	return m.out[first:end]
 }
 
-// A merger has, for each segment, its keys and dfs, and any output for it.
+// A merger has the segments, and any output for each.
 type merger struct {
-	keys []segment.Strings
-	dfs  [][]uint32
+	segs []*segment.Segment
 	out  []merged
 }
 
 // run numbers the keys of one range from 0, and returns how many there are.
 func (m *merger) run(cuts [][]int, r int) (id uint32) {
-	at := func(seg, entry int) cursor {
-		key := m.keys[seg].At(entry)
-		return cursor{segment.Prefix(key), key, seg, entry}
-	}
-	var heap, same []cursor
-	for seg := range cuts {
+	var heap []cursor
+	for seg, s := range m.segs {
 		if cuts[seg][r] < cuts[seg][r+1] {
-			heap = append(heap, at(seg, cuts[seg][r]))
+			heap = append(heap, cursor{s.Cursor(cuts[seg][r]), seg, cuts[seg][r+1]})
 		}
 	}
-	slices.SortFunc(heap, func(a, b cursor) int { return strings.Compare(a.key, b.key) })
+	sort.Slice(heap, func(i, j int) bool { return heap[i].before(&heap[j]) })
+	var same []home
 	for ; len(heap) > 0; id++ {
 		var df uint32
 		same = same[:0]
-		least := heap[0]
-		for len(heap) > 0 && !least.before(&heap[0]) { // each segment that has that key
+		least := heap[0].Key
+		for len(heap) > 0 && !least.Before(&heap[0].Key) { // each segment that has that key
 			top := &heap[0]
-			df += m.dfs[top.seg][top.entry]
+			df += uint32(m.segs[top.seg].DF(uint32(top.Entry)))
 			if m.out[top.seg].ids != nil {
-				same = append(same, *top)
+				same = append(same, home{uint32(top.seg), uint32(top.Entry)})
 			}
-			if top.entry+1 < cuts[top.seg][r+1] {
-				*top = at(top.seg, top.entry+1)
-			} else {
+			top.Next()
+			if top.Entry == top.end {
 				*top = heap[len(heap)-1]
 				heap = heap[:len(heap)-1]
 			}

@@ -195,12 +195,5 @@ func (ss *SegmentScorer) Best(entry uint32) *Best {
 	if ss.scorer.ranker < 0 {
 		return nil
 	}
-	slot := int(ss.stats.slots.At(int(entry)))
-	if slot == 0 {
-		return nil
-	}
-	at := (slot-1)*len(rankers) + ss.scorer.ranker
-	best := ss.stats.best.Slice(at, at+1)
-	kernel.Prefetch(best)
-	return &best[0]
+	return ss.stats.bestOf(entry, ss.scorer.ranker)
 }

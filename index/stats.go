@@ -1,6 +1,8 @@
 package index
 
 import (
+	"encoding/binary"
+
 	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
@@ -11,17 +13,42 @@ import (
 // stats are the facts about a segment that depend on the whole corpus. They
 // move whenever N or a df does, so every update writes them all again.
 type stats struct {
-	ids   store.Array[uint32]  // each entry's number in the Vocabulary
-	norms store.Array[float64] // each document's, for the default cosine
-	slots store.Array[uint32]  // for each entry with best hits, their number from 1; or else 0
-	best  store.Array[Best]    // for each such entry, one for each of rankers
+	steps   store.Array[byte]     // from each entry's number in the Vocabulary to the next one's, as varints
+	norms   store.Array[float64]  // each document's, for the default cosine
+	hasBest store.Array[entrySet] // the entries with best hits
+	best    store.Array[Best]     // for each such entry, one for each of rankers
 }
 
 func (st *stats) bind(l *store.Layout) {
-	store.Bind(l, &st.slots)
+	store.Bind(l, &st.hasBest)
 	store.Bind(l, &st.best)
-	store.Bind(l, &st.ids)
+	store.Bind(l, &st.steps)
 	store.Bind(l, &st.norms)
+}
+
+func stepsOf(ids []uint32) []byte {
+	steps := make([]byte, 0, len(ids)+len(ids)/8)
+	var last uint32
+	for _, id := range ids {
+		steps = binary.AppendUvarint(steps, uint64(id-last))
+		last = id
+	}
+	return steps
+}
+
+// ids returns the number in the Vocabulary of each of the segment's entries.
+func (st *stats) ids(entries int) []uint32 {
+	ids, steps := make([]uint32, entries), st.steps.All()
+	var id uint32
+	for entry := range ids {
+		step, size := binary.Uvarint(steps)
+		if size <= 0 {
+			store.Damaged("it numbers fewer terms than it has")
+		}
+		id += uint32(step)
+		ids[entry], steps = id, steps[size:]
+	}
+	return ids
 }
 
 // statsSize returns the most bytes that a segment's stats can take.
@@ -40,7 +67,7 @@ func (ix *Index) computeStats() []stats {
 // segment had in an earlier corpus, which only saves time.
 func (ix *Index) statsOf(seg int, m merged, old *stats) stats {
 	s := ix.segs[seg]
-	st := stats{ids: store.NewArray(m.ids)}
+	st := stats{steps: store.NewArray(stepsOf(m.ids))}
 	s.Invert()
 	st.setNorms(s, ix.defaultScorer(weight.Cosine), m.df)
 	ix.setBest(s, &st, old)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/salient-search/salient/index/parallel"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/store"
 )
@@ -16,7 +17,7 @@ type Vocabulary struct {
 	FirstTerm uint32
 
 	segs  []*segment.Segment
-	ids   []store.Array[uint32]
+	ids   [][]uint32
 	homes []home // of each
 }
 
@@ -33,15 +34,17 @@ func (ix *Index) newVocabulary() *Vocabulary {
 	size, entries := uint32(1), 1
 	for i, s := range ix.segs {
 		entries += s.Entries()
-		size = max(size, v.ids[i].At(s.Entries()-1)+1)
-		v.FirstTerm = max(v.FirstTerm, v.ids[i].At(int(s.FirstTerm)-1)+1)
+		size = max(size, v.ids[i][s.Entries()-1]+1)
+		v.FirstTerm = max(v.FirstTerm, v.ids[i][s.FirstTerm-1]+1)
 	}
 	if int(size) > entries {
 		store.Damaged("it numbers more terms than it has")
 	}
 	v.DF, v.homes = make([]uint32, size), make([]home, size)
+	var df []uint32
 	for i, s := range ix.segs {
-		df, docs := s.DFs(), s.Docs()
+		df = s.DFs(df)
+		docs := s.Docs()
 		for entry, id := range v.IDs(i) {
 			if int(df[entry]) > docs { // callers make tables of that size
 				store.Damaged("a term is in more documents than there are")
@@ -54,7 +57,7 @@ func (ix *Index) newVocabulary() *Vocabulary {
 }
 
 // IDs returns the number of each of a segment's entries.
-func (v *Vocabulary) IDs(seg int) []uint32 { return v.ids[seg].All() }
+func (v *Vocabulary) IDs(seg int) []uint32 { return v.ids[seg] }
 
 // Key returns the key that a number stands for.
 func (v *Vocabulary) Key(id uint32) string {
@@ -67,16 +70,20 @@ func (v *Vocabulary) Find(key string) uint32 {
 	for i, s := range v.segs {
 		entry := s.Find(key)
 		if entry != 0 {
-			return v.ids[i].At(int(entry))
+			return v.ids[i][entry]
 		}
 	}
 	return 0
 }
 
-func (ix *Index) computeIDs() []store.Array[uint32] {
-	ids := make([]store.Array[uint32], len(ix.segs))
+// ids returns the number of each entry of each segment.
+func (ix *Index) ids() [][]uint32 {
+	if ix.stored {
+		return parallel.Map(len(ix.segs), func(i int) []uint32 { return ix.stats()[i].ids(ix.segs[i].Entries()) })
+	}
+	ids := make([][]uint32, len(ix.segs))
 	for i, m := range merge(ix.segs, 0, len(ix.segs)) {
-		ids[i] = store.NewArray(m.ids)
+		ids[i] = m.ids
 	}
 	return ids
 }

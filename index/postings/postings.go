@@ -1,12 +1,15 @@
 // Package postings compresses lists of the documents that hold a term, with
 // the term's count in each.
 //
-// A list starts with two varints: its length, and twice its highest count, plus
+// A list starts with two varints: twice its length, and twice its highest count, plus
 // one if it is dense. A dense list then has a byte for every document, which
 // vector instructions can score whole and a probe can read at once. Other
 // lists are cut into blocks of 128. A table gives each block's last document
 // and two bit widths, in 32 bits; then each block has its gaps between
 // documents, and its counts less one, packed at those widths.
+//
+// Most lists are short, and that head and table would be most of their bytes. A
+// short list has one odd varint instead, and then one block: see appendShort.
 //
 // It is for salient's own packages, and may change in any release.
 package postings
@@ -34,12 +37,16 @@ const (
 
 	docBits   = 20
 	widthBits = 6
+
+	shortLen      = 32           // the most postings in a short list
+	minShortWidth = docBits - 15 // so that its width of gaps fits in four bits
 )
 
 // A List is an encoded list. The zero value is empty.
 type List struct {
-	Len int    // documents
-	Max uint32 // the highest count
+	Len   int    // documents
+	Max   uint32 // the highest count
+	short uint32 // of a short list: what a table would say of its block
 	// Dense, if not nil, has the count in every document.
 	Dense []byte
 	data  []byte
@@ -56,13 +63,44 @@ func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 		return append(dst, 0)
 	}
 	most := slices.Max(counts)
-	dst = binary.AppendUvarint(dst, uint64(len(docs)))
-	if len(docs)*share >= total && most <= math.MaxUint8 {
+	dense := len(docs)*share >= total && most <= math.MaxUint8
+	if !dense && len(docs) <= shortLen {
+		return appendShort(dst, docs, counts, most)
+	}
+	dst = binary.AppendUvarint(dst, 2*uint64(len(docs)))
+	if dense {
 		dst = binary.AppendUvarint(dst, 2*uint64(most)+1)
 		return appendDense(dst, docs, counts, total)
 	}
 	dst = binary.AppendUvarint(dst, 2*uint64(most))
 	return appendBlocks(dst, docs, counts)
+}
+
+// appendShort writes a varint that has, from its lowest bit: a 1; the width of the gaps,
+// less minShortWidth, in 4 bits; the length less one, in 5; and the highest count less
+// one. So it is one byte for up to four documents that have a term once.
+func appendShort(dst []byte, docs, counts []uint32, most uint32) []byte {
+	var gaps, extras [shortLen]uint32
+	var last, gapBits uint32
+	for i, doc := range docs {
+		gaps[i], extras[i] = doc-last, counts[i]-1
+		gapBits |= gaps[i]
+		last = doc
+	}
+	n, width := len(docs), max(bits.Len32(gapBits), minShortWidth)
+	dst = binary.AppendUvarint(dst, 1|uint64(width-minShortWidth)<<1|uint64(n-1)<<5|uint64(most-1)<<10)
+	dst = pack(dst, gaps[:n], uint(width))
+	return pack(dst, extras[:n], uint(bits.Len32(most-1)))
+}
+
+func parseShort(head uint64, data []byte, total int) List {
+	gapWidth, extra := uint32(head>>1%16)+minShortWidth, uint32(head>>10)
+	entry := tableEntry(MaxDocs-1, gapWidth, uint32(bits.Len32(extra)))
+	return List{Len: min(int(head>>5%shortLen)+1, total), Max: extra + 1, short: entry, data: data}
+}
+
+func tableEntry(last, gapWidth, countWidth uint32) uint32 {
+	return last | gapWidth<<docBits | countWidth<<(docBits+widthBits)
 }
 
 func appendDense(dst []byte, docs, counts []uint32, total int) []byte {
@@ -90,8 +128,7 @@ func appendBlocks(dst []byte, docs, counts []uint32) []byte {
 			last = doc
 		}
 		gapWidth, countWidth := uint32(bits.Len32(gapBits)), uint32(bits.Len32(extraBits))
-		entry := last | gapWidth<<docBits | countWidth<<(docBits+widthBits)
-		binary.LittleEndian.PutUint32(dst[table+at/BlockLen*4:], entry)
+		binary.LittleEndian.PutUint32(dst[table+at/BlockLen*4:], tableEntry(last, gapWidth, countWidth))
 		dst = pack(dst, gaps[:n], uint(gapWidth))
 		dst = pack(dst, extras[:n], uint(countWidth))
 	}
@@ -118,8 +155,11 @@ func Parse(data []byte, total int) List {
 	if n == 0 {
 		return List{}
 	}
+	if n%2 == 1 {
+		return parseShort(n, data[a:], total)
+	}
 	most, b := binary.Uvarint(data[a:])
-	l := List{Len: int(min(n, uint64(total))), Max: uint32(most / 2), data: data[a+b:]}
+	l := List{Len: int(min(n/2, uint64(total))), Max: uint32(most / 2), data: data[a+b:]}
 	if most%2 == 1 {
 		l.Dense = l.data[:total]
 	}
@@ -141,9 +181,13 @@ type block struct {
 	n                    int    // postings in this block
 	base, last           uint32 // the last document of the block before, and of this one
 	gapWidth, countWidth uint
+	short                uint32 // as in List
 }
 
 func (l *List) blocks() block {
+	if l.short != 0 {
+		return block{data: l.data, left: l.Len, short: l.short}
+	}
 	return block{table: l.data, data: l.data[tableSize(l.Len):], left: l.Len}
 }
 
@@ -155,8 +199,11 @@ func (b *block) next() bool {
 	}
 	b.data = b.data[b.n/8*int(b.gapWidth+b.countWidth):]
 	b.n = min(b.left, BlockLen)
-	entry := binary.LittleEndian.Uint32(b.table)
-	b.table = b.table[4:]
+	entry := b.short
+	if entry == 0 {
+		entry = binary.LittleEndian.Uint32(b.table)
+		b.table = b.table[4:]
+	}
 	b.base = b.last
 	b.last = entry % MaxDocs
 	b.gapWidth = min(uint(entry>>docBits%(1<<widthBits)), 32)

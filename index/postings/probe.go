@@ -33,11 +33,12 @@ func (p *Prober) Probe(l *List, docs []uint32) (at, counts []uint32) {
 			continue
 		}
 		b.docs(p.held[:])
+		last := min(b.last, p.held[b.n-1]) // which a short list does not store
 		for j := b.n; j < BlockLen; j++ {
 			p.held[j] = MaxDocs
 		}
 		first, found := n, 0
-		i, found = kernel.Match(&p.held, docs, i, b.last, at[n:], counts[n:])
+		i, found = kernel.Match(&p.held, docs, i, last, at[n:], counts[n:])
 		n += found
 		packed, width := b.counts(), b.countWidth
 		mask := uint64(1)<<(width%64) - 1

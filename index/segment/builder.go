@@ -77,11 +77,11 @@ func (b *Builder) reserve(bytes int) {
 
 // reserved is slices.Grow, but leaves the new room untouched, so that what is
 // never used takes no memory.
-func reserved(s []uint32, n int) []uint32 {
+func reserved[T any](s []T, n int) []T {
 	if cap(s)-len(s) >= n {
 		return s
 	}
-	return append(make([]uint32, 0, max(len(s)+n, 2*len(s))), s...)
+	return append(make([]T, 0, max(len(s)+n, 2*len(s))), s...)
 }
 
 // Add adds a document.
@@ -189,7 +189,9 @@ func (b *Builder) Finish(invert bool) *Segment {
 // text returns the text layer, with the forms in the given order.
 func (b *Builder) text(order []uint32) *Text {
 	b.coverIrregular(len(b.words))
+	regular := b.chooseRegular()
 	text := &Text{
+		regular:    store.NewArray([]uint32{regular}),
 		starts:     store.NewArray(b.starts),
 		forms:      b.forms.reordered(order),
 		words:      newPatchedArray[uint16](b.words, inverse(order)),
@@ -200,6 +202,33 @@ func (b *Builder) text(order []uint32) *Text {
 	}
 	b.metadata.finish(&text.Metadata)
 	return text
+}
+
+// chooseRegular returns the separator that is not to be stored. If that is not the
+// space, it makes irregular and breaks anew.
+func (b *Builder) chooseRegular() uint32 {
+	spaces, empty := len(b.words)-len(b.breaks), 0
+	for _, separator := range b.breaks {
+		empty += int(kernel.One(separator == NoSeparator))
+	}
+	if empty <= spaces {
+		return space
+	}
+	old := b.breaks
+	b.breaks = make([]uint32, 0, len(b.words)-empty)
+	for position := range b.words {
+		word, bit := &b.irregular[position/64], uint64(1)<<(position%64)
+		separator := uint32(space)
+		if *word&bit != 0 {
+			separator, old = old[0], old[1:]
+		}
+		*word &^= bit
+		if separator != NoSeparator {
+			*word |= bit
+			b.breaks = append(b.breaks, separator)
+		}
+	}
+	return NoSeparator
 }
 
 // ranksOf returns how many bits of set come before each multiple of rankStep.

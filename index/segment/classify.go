@@ -2,7 +2,6 @@ package segment
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -125,44 +124,70 @@ func (s *Segment) finishLexicon(d *draft) {
 	x.Special = d.special
 	x.Broken = d.broken
 	x.codes, x.parts = store.NewArray(d.codes), store.NewArray(d.parts)
-	if d.special&character != 0 { // pairs of characters are terms too, and only the text has them
-		r := s.NewReader()
-		r.key, r.find = d.keys.at, d.keys.intern
-		r.each(func(uint32) {})
+	var bigrams []bigram
+	if d.special&character != 0 {
+		bigrams = s.addCharacterTerms(d)
 	}
 	order := d.byteOrder()
-	entries := inverse(order)
-	d.renumber(entries)
 	x.keys = d.keys.reordered(order)
 	if d.special&character == 0 {
 		d.keys.stringList = stringList{} // frees their memory
 	}
-	for int(x.FirstTerm) < len(order) && strings.HasPrefix(x.Key(x.FirstTerm), Hidden) {
+	for int(x.FirstTerm) < len(order) && strings.HasPrefix(x.keys.At(int(x.FirstTerm)), Hidden) {
 		x.FirstTerm++
 	}
-	ranges := make([]formRange, len(order))
-	for form := len(d.codes) - 1; form >= FirstForm; form-- {
-		r := &ranges[entryOf(d.codes[form], d.parts)]
-		r.low = uint32(form)
-		r.high = max(r.high, uint32(form)+1)
-	}
-	x.ranges = store.NewArray(ranges)
+	indexes := inverse(order)
+	x.ranges = store.NewArray(d.formRanges(indexes))
+	var entries []uint32 // of each key
+	x.bigrams, entries = interleave(&x.keys, bigrams)
+	numbers := gather(entries, indexes)
+	d.renumber(numbers)
 	r := s.NewReader()
 	if d.special&character != 0 { // Find cannot be used until the slots are made
-		r.find = func(key string) uint32 { return entries[d.keys.intern(key)] }
+		r.find = func(key string) uint32 { return numbers[d.keys.intern(key)] }
 	}
-	s.count(r)
-	x.slots = store.NewArray(hashSlots(&x.keys, x.DFs()))
+	df := s.count(r)
+	x.slots = store.NewArray(hashSlots(&x.keys, entries, df))
 	x.buckets = s.countBuckets()
 	x.head = store.NewArray([]totals{x.totals})
 }
 
-// Prefix returns the first 8 bytes of a key as a number. Where two keys'
-// prefixes differ, they are in the order of the keys.
-func Prefix(key string) uint64 {
-	var b [8]byte
-	copy(b[:], key)
-	return binary.BigEndian.Uint64(b[:])
+// addCharacterTerms finds the terms that characters make, which only the text shows.
+// It returns those that can be bigrams, in order, and adds the others to the draft.
+func (s *Segment) addCharacterTerms(d *draft) []bigram {
+	var all []bigram
+	halves := halvesOf(d.keys.len(), d.keys.at)
+	r := s.NewReader()
+	r.key, r.find = d.keys.at, d.keys.intern
+	r.halves = func() []uint16 { return halves }
+	r.findBigrams = func(entries []uint32, bigrams []bigram) {
+		all = append(reserved(all, len(bigrams)), bigrams...)
+		for i := range entries {
+			entries[i] = 1 // any entry will do for now
+		}
+	}
+	r.each(func(uint32) {})
+	var text []byte
+	return slices.DeleteFunc(sortBigrams(all), func(b bigram) bool {
+		text = b.appendTo(text[:0])
+		key := PairKey(s.analyzer, view(text))
+		if len(key) != len(text) { // it is a stop word
+			d.keys.intern(key)
+		}
+		_, hasKey := d.keys.find(key)
+		return hasKey
+	})
+}
+
+// formRanges returns the range of each entry's forms, at the index given for that entry.
+func (d *draft) formRanges(indexes []uint32) []formRange {
+	ranges := make([]formRange, len(indexes))
+	for form := len(d.codes) - 1; form >= FirstForm; form-- {
+		r := &ranges[indexes[entryOf(d.codes[form], d.parts)]]
+		r.low = uint32(form)
+		r.high = max(r.high, uint32(form)+1)
+	}
+	return ranges
 }
 
 // byteOrder returns the entries, sorted by their keys.
@@ -206,8 +231,8 @@ func (d *draft) renumber(entries []uint32) {
 	copy(d.parts, parts)
 }
 
-// count finds each entry's df and each document's length.
-func (s *Segment) count(r *Reader) {
+// count finds each entry's df and each document's length. It returns the first.
+func (s *Segment) count(r *Reader) []uint32 {
 	type tally struct{ df, last uint32 } // last is the latest document to hold the entry, plus 1
 	tallies, lengths := make([]tally, s.Entries()), make([]uint32, s.Docs())
 	r.each(func(doc uint32) {
@@ -233,7 +258,8 @@ func (s *Segment) count(r *Reader) {
 			s.Empty++
 		}
 	}
-	s.df = store.NewArray(df)
+	s.df = newPatchedArray[uint16](df, nil)
 	s.sizes = store.NewArray(sizes)
 	s.lengths = newPatchedArray[uint16](lengths, nil)
+	return df
 }

@@ -19,13 +19,13 @@ type inverter struct {
 	docs, counts []uint32
 }
 
-func (v *inverter) invert(s *Segment) *Strings {
+func (v *inverter) invert(s *Segment) *postingLists {
 	lists := v.collect(s)
 	// A run has 1<<shift lists.
 	shift := uint(min(max(bits.Len(uint(lists))-8, 0), 32-docBits))
 	runEnds := v.partition(lists, shift)
 
-	size := 8*lists + min(3*len(v.keys)/2, lists*s.Docs())
+	size := 4*lists + min(3*len(v.keys)/2, lists*s.Docs())
 	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, size)}
 	v.docs, v.counts = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1)
 	listEnds := make([]uint32, 1<<shift+1)
@@ -47,7 +47,7 @@ func (v *inverter) invert(s *Segment) *Strings {
 		start = end
 	}
 	out.bytes = append(out.bytes, make([]byte, postings.Padding)...)
-	return new(out.done())
+	return newPostingLists(&out)
 }
 
 // sortRun fills sorted with the documents of a run's occurrences, list by list,
@@ -121,7 +121,7 @@ func (v *inverter) collect(s *Segment) int {
 		}
 		for _, p := range r.parted {
 			if buckets[0] > 0 && strings.TrimSpace(s.Separator(p.separator)) == "" {
-				keys[n] = s.bucketOf(s.Word(p.first), s.Word(p.second))
+				keys[n] = s.bucketOf(s.Key(p.first)[len(Hidden):], s.Key(p.second)[len(Hidden):])
 				n++
 			}
 		}

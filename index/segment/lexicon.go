@@ -20,12 +20,15 @@ const (
 // terms. Entry 0 stands for the marks between the parts of documents.
 type Lexicon struct {
 	totals
-	head   store.Array[totals]
+	head    store.Array[totals]
+	df      patchedArray[uint16]
+	bigrams bigramList
+	// These three are only for the entries that are not bigrams.
 	keys   Strings
-	slots  store.Array[uint32] // a hash table of entries, with 0 for none
-	df     store.Array[uint32]
+	slots  store.Array[uint32]    // a hash table of entries, with 0 for none
 	ranges store.Array[formRange] // the range in which each entry's forms lie
-	codes  store.Array[uint32]    // of each form
+
+	codes store.Array[uint32] // of each form
 	// parts has, for each compound form, its own entry, a count, and that many entries.
 	parts   store.Array[uint32]
 	lengths patchedArray[uint16]     // each document's terms
@@ -49,33 +52,45 @@ func (x *Lexicon) bind(l *store.Layout) {
 	store.Bind(l, &x.parts)
 	store.Bind(l, &x.slots)
 	x.keys.bind(l)
-	store.Bind(l, &x.df)
+	x.bigrams.bind(l)
+	x.df.bind(l)
 	store.Bind(l, &x.ranges)
 	store.Bind(l, &x.codes)
 	x.lengths.bind(l)
 	store.Bind(l, &x.sizes)
 }
 
-// Keys returns the entries' keys, all checked, for a caller that will read many.
-func (x *Lexicon) Keys() Strings { return x.keys.checked() }
-
 // Entries returns the number of entries.
-func (x *Lexicon) Entries() int { return x.keys.Len() }
+func (x *Lexicon) Entries() int { return x.keys.Len() + x.bigrams.len() }
+
+// locate returns the bigram that an entry is, or else 0 and its index in keys.
+func (x *Lexicon) locate(entry uint32) (b bigram, index int) {
+	if x.bigrams.len() == 0 || entry < x.FirstTerm {
+		return 0, int(entry)
+	}
+	return x.bigrams.locate(entry, x.bigrams.runAt(entry))
+}
 
 // Key returns an entry's key: a term, or Hidden and a word.
-func (x *Lexicon) Key(entry uint32) string { return x.keys.At(int(entry)) }
+func (x *Lexicon) Key(entry uint32) string {
+	b, index := x.locate(entry)
+	if b != 0 {
+		return view(b.appendTo(make([]byte, 0, bigramLen)))
+	}
+	return x.keys.At(index)
+}
 
 // DF returns how many of the segment's documents hold an entry.
-func (x *Lexicon) DF(entry uint32) int { return int(x.df.At(int(entry))) }
+func (x *Lexicon) DF(entry uint32) int { return int(x.df.at(int(entry))) }
 
-// DFs returns the DF of every entry.
-func (x *Lexicon) DFs() []uint32 { return x.df.All() }
+// DFs returns, in buf, the DF of every entry.
+func (x *Lexicon) DFs(buf []uint32) []uint32 { return x.df.read(buf, 0, x.Entries()) }
 
 // Sizes returns every document's number of terms, rounded.
 func (x *Lexicon) Sizes() []kernel.Size { return x.sizes.All() }
 
 // DocLength returns a document's number of terms.
-func (x *Lexicon) DocLength(doc int) int { return int(x.lengths.widen(x.lengths.codes.At(doc), doc)) }
+func (x *Lexicon) DocLength(doc int) int { return int(x.lengths.at(doc)) }
 
 // entryOf returns the entry that a form with the given code belongs to.
 func entryOf(code uint32, parts []uint32) uint32 {
@@ -90,7 +105,11 @@ func (x *Lexicon) EntryOf(form uint32) uint32 { return entryOf(x.codes.At(int(fo
 
 // FormsOf appends the forms that belong to an entry.
 func (x *Lexicon) FormsOf(forms []uint32, entry uint32) []uint32 {
-	r, parts := x.ranges.At(int(entry)), x.parts.All()
+	b, index := x.locate(entry)
+	if b != 0 {
+		return forms
+	}
+	r, parts := x.ranges.At(index), x.parts.All()
 	for i, code := range x.codes.Slice(int(r.low), int(r.high)) {
 		if entryOf(code, parts) == entry {
 			forms = append(forms, r.low+uint32(i))

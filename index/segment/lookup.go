@@ -15,6 +15,11 @@ func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) 
 
 // Find returns the entry with the given key, or 0.
 func (x *Lexicon) Find(key string) uint32 {
+	if b := bigramOf(key); b != 0 && x.bigrams.len() > 0 {
+		if entry := x.bigrams.find(b); entry != 0 {
+			return entry
+		}
+	}
 	n := x.slots.Len()
 	i := home(hashKey(key), n)
 	for range n {
@@ -30,20 +35,21 @@ func (x *Lexicon) Find(key string) uint32 {
 	return 0
 }
 
-// hashSlots returns a hash table of entries. Those in most documents go in
-// first, so that they lie where they are first looked for.
-func hashSlots(keys *Strings, df []uint32) []uint32 {
+// hashSlots returns a hash table of the entries of some keys. Those in most documents
+// go in first, so that they lie where they are first looked for.
+func hashSlots(keys *Strings, entries, df []uint32) []uint32 {
 	slots := make([]uint32, keys.Len()*3/2+1)
 	for _, tier := range []struct{ low, high uint32 }{{64, math.MaxUint32}, {4, 63}, {0, 3}} {
-		for entry := 1; entry < keys.Len(); entry++ {
+		for index := 1; index < keys.Len(); index++ {
+			entry := entries[index]
 			if df[entry] < tier.low || df[entry] > tier.high {
 				continue
 			}
-			i := home(hashKey(keys.At(entry)), len(slots))
+			i := home(hashKey(keys.At(index)), len(slots))
 			for slots[i] != 0 {
 				i = (i + 1) % len(slots)
 			}
-			slots[i] = uint32(entry)
+			slots[i] = entry
 		}
 	}
 	return slots
@@ -70,16 +76,16 @@ func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
 		}
 		lists := s.lists()
 		for _, entry := range guesses[j*len(keys):][:len(keys)] {
-			s.keys.prefetch(entry, 1)
-			lists.prefetch(entry, 256)
+			s.keys.prefetch(entry)
+			lists.prefetch(entry)
 		}
 	}
 }
 
 // prefetch starts to fetch string i. Nothing is checked, so i may be any number.
-func (s *Strings) prefetch(i, most uint32) {
+func (s *Strings) prefetch(i uint32) {
 	starts, data := s.starts.Unchecked(), s.bytes.Unchecked()
-	if int(i) < len(starts)-1 && starts[i] <= starts[i+1] && int(starts[i+1]) <= len(data) {
-		kernel.Prefetch(data[starts[i]:min(starts[i+1], starts[i]+most)])
+	if int(i) < len(starts) && int(starts[i]) < len(data) {
+		kernel.Prefetch(data[starts[i]:][:1])
 	}
 }

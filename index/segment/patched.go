@@ -32,6 +32,9 @@ func newPatchedArray[T uint8 | uint16](values, table []uint32) patchedArray[T] {
 	return patchedArray[T]{store.NewArray(codes), store.NewArray(positions), store.NewArray(wide)}
 }
 
+// at returns the number at position i.
+func (n *patchedArray[T]) at(i int) uint32 { return n.widen(n.codes.At(i), i) }
+
 // widen returns the number at position i, whose code is known.
 func (n *patchedArray[T]) widen(code T, i int) uint32 {
 	if code != ^T(0) {

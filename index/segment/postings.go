@@ -21,7 +21,7 @@ func (s *Segment) Postings(entry uint32) postings.List {
 			return s.ScanForms(s.FormsOf(nil, entry))
 		}
 	}
-	l := postings.Parse(s.lists().padded(int(entry), postings.Padding), s.Docs())
+	l := postings.Parse(s.lists().at(entry), s.Docs())
 	if uint64(l.Max) > s.Length+s.Words { // callers make tables of that size
 		store.Damaged("a count is higher than its text is long")
 	}

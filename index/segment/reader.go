@@ -15,22 +15,28 @@ type Reader struct {
 	parted       []partedPair
 
 	// The rest is for pairing characters.
-	key          func(entry uint32) string
-	find         func(key string) uint32
-	around, seps []uint32 // the forms and separators that were read, and one more at each end
-	pair         []byte
-	recent       []recentPair // a cache of the entries of pairs
-	misses       int
+	key           func(entry uint32) string
+	find          func(key string) uint32
+	halves        func() []uint16
+	findBigrams   func(entries []uint32, bigrams []bigram)
+	bigrams       []bigram
+	starts, found []uint32 // for each of bigrams, its index in Forms, and its entry
+	around, seps  []uint32 // the codes and separators that were read, and one more at each end
+	pair          []byte
+	recent        []recentPair // a cache of the entries that are not bigrams
+	misses        int
 }
 
-// A partedPair is the forms of two characters in a row that make no term.
+// A partedPair is the hidden entries of two characters in a row that make no term.
 type partedPair struct{ first, second, separator uint32 }
 
 type recentPair struct{ first, second, entry uint32 }
 
 // NewReader returns a reader of the segment.
 func (s *Segment) NewReader() *Reader {
-	return &Reader{seg: s, codes: s.codes.All(), parts: s.parts.All(), key: s.Key, find: s.Find}
+	r := &Reader{seg: s, codes: s.codes.All(), parts: s.parts.All()}
+	r.key, r.find, r.halves, r.findBigrams = s.Key, s.Find, s.halves, s.findBigrams
+	return r
 }
 
 // Origin returns the index in Forms of the word that Entries[i] came from.
@@ -96,28 +102,45 @@ func (r *Reader) each(fn func(doc uint32)) {
 func (r *Reader) pairCharacters(start, end int) {
 	first, last := max(start-1, 0), min(end+1, r.seg.Positions())
 	r.around, r.seps = r.seg.Forms(r.around, first, last), r.seg.Separators(r.seps, first, last)
-	joined := func(i int) bool {
-		return i >= 0 && i+1 < len(r.around) && r.seps[i] == NoSeparator &&
-			r.IsCharacter(r.around[i]) && r.IsCharacter(r.around[i+1])
+	for i, form := range r.around {
+		r.around[i] = r.codes[form]
 	}
-	r.paired, r.parted = sized(r.paired, len(r.Entries)), r.parted[:0]
-	for i, code := range r.Entries {
-		at := start - first + i
-		r.paired[i] = joined(at)
-		if code&character == 0 {
-			continue
-		}
-		if !r.paired[i] && at+1 < len(r.around) && r.IsCharacter(r.around[at+1]) {
-			r.parted = append(r.parted, partedPair{r.around[at], r.around[at+1], r.seps[at]})
-		}
-		code &^= character
+	codes, seps, halves := r.around, r.seps, r.halves()
+	paired, entries := sized(r.paired, len(r.Entries)), r.Entries
+	bigrams, starts := r.bigrams[:0], r.starts[:0]
+	r.parted = r.parted[:0]
+	before := start - first // 1 if codes starts with a position that was not read
+	follows := before == 1 && len(entries) > 0 && seps[0] == NoSeparator && codes[0]&codes[1]&character != 0
+	for i, code := range entries {
+		at := before + i
+		both := at+1 < len(codes) && code&codes[at+1]&character != 0
+		joined := both && seps[at] == NoSeparator
+		own := code &^ character
 		switch {
-		case r.paired[i]:
-			code = r.term(code, r.codes[r.around[at+1]]&^character)
-		case !joined(at - 1):
-			code = r.term(code, 0)
+		case joined:
+			next := codes[at+1] &^ character
+			if b := joinHalves(halves[own], halves[next]); b != 0 {
+				bigrams, starts = append(bigrams, b), append(starts, uint32(i))
+			} else {
+				own = r.term(own, next)
+			}
+		case own != code && !follows:
+			own = r.term(own, 0)
 		}
-		r.Entries[i] = code
+		if both && !joined {
+			r.parted = append(r.parted, partedPair{code &^ character, codes[at+1] &^ character, seps[at]})
+		}
+		entries[i], paired[i], follows = own, joined, joined
+	}
+	r.paired, r.bigrams, r.starts = paired, bigrams, starts
+	r.found = sized(r.found, len(bigrams))
+	r.findBigrams(r.found, bigrams)
+	for j, entry := range r.found {
+		i := int(starts[j])
+		if entry == 0 { // it has a key, as a stop word does
+			entry = r.term(entries[i], codes[before+i+1]&^character)
+		}
+		entries[i] = entry
 	}
 }
 

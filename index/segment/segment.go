@@ -30,29 +30,35 @@ type Segment struct {
 	analyzer *analysis.Analyzer
 	// lists has the postings of each entry, then those of each bucket of pairs.
 	// In memory they are made on first use: listing terms never needs them.
-	lists        func() *Strings
+	lists        func() *postingLists
 	inverted     atomic.Bool
 	scans        atomic.Int32 // how many lists were made by scanning the text instead
 	spelling     func() *Spelling
 	positionList func() *PositionList
 	hidden       sync.Map // entry to postings.List
+
+	halves         func() []uint16 // of each hidden entry: see halfOf
+	bigramTable    func() bigramTable
+	bigramSearches atomic.Int64 // so far, until they are many
 }
 
 func newSegment(text *Text, a *analysis.Analyzer) *Segment {
 	s := &Segment{Text: text, analyzer: a}
-	s.lists = sync.OnceValue(func() *Strings {
+	s.lists = sync.OnceValue(func() *postingLists {
 		defer s.inverted.Store(true)
 		return new(inverter).invert(s)
 	})
 	s.spelling = sync.OnceValue(s.spell)
 	s.positionList = sync.OnceValue(s.listPositions)
+	s.halves = sync.OnceValue(func() []uint16 { return halvesOf(int(s.FirstTerm), s.Key) })
+	s.bigramTable = sync.OnceValue(s.bigrams.table)
 	return s
 }
 
 // Load returns the segment that Bind stored in blob under the analysis a.
 func Load(blob *store.Blob, a *analysis.Analyzer) *Segment {
 	s := newSegment(new(Text), a)
-	s.setLists(new(Strings))
+	s.setLists(new(postingLists))
 	blob.Load(s.Bind)
 	s.totals = s.head.At(0)
 	return s
@@ -64,8 +70,8 @@ func (s *Segment) Invert() { s.lists() }
 // Inverted reports whether the postings have been made.
 func (s *Segment) Inverted() bool { return s.inverted.Load() }
 
-func (s *Segment) setLists(lists *Strings) {
-	s.lists = func() *Strings { return lists }
+func (s *Segment) setLists(lists *postingLists) {
+	s.lists = func() *postingLists { return lists }
 	s.inverted.Store(true)
 }
 

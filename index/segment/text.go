@@ -42,7 +42,9 @@ type Text struct {
 	words  patchedArray[uint16] // the form at each position
 
 	// Four words in five are followed by one space, so only the other separators are stored.
+	// In a script without spaces, the regular separator is the empty one instead.
 	separators Strings
+	regular    store.Array[uint32] // one number
 	irregular  store.Array[uint64] // a bit for each position followed by anything else
 	ranks      store.Array[uint32] // how many of those bits come before each rankStep
 	breaks     patchedArray[uint8] // the separator for each such bit
@@ -57,6 +59,7 @@ func (t *Text) bind(l *store.Layout) {
 	store.Bind(l, &t.starts)
 	t.forms.bind(l)
 	t.separators.bind(l)
+	store.Bind(l, &t.regular)
 	store.Bind(l, &t.ranks)
 	store.Bind(l, &t.irregular)
 	t.breaks.bind(l)
@@ -158,7 +161,13 @@ func (t *Text) Forms(buf []uint32, start, end int) []uint32 { return t.words.rea
 // Separators returns, in buf, the separator after each position from start up to end.
 func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
 	buf = sized(buf, end-start)
-	clear(buf)
+	if regular := t.regular.At(0); regular == space {
+		clear(buf)
+	} else {
+		for i := range buf {
+			buf[i] = regular
+		}
+	}
 	if start == end {
 		return buf
 	}

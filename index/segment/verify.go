@@ -17,10 +17,11 @@ func (s *Segment) Verify(stems *Stems) {
 		same bool
 	}{
 		{"terms", sameStrings(&s.keys, &fresh.keys) && same(&s.slots, &fresh.slots)},
+		{"pairs of characters", same(&s.bigrams.runs, &fresh.bigrams.runs) && same(&s.bigrams.seconds, &fresh.bigrams.seconds)},
 		{"forms", same(&s.codes, &fresh.codes) && same(&s.parts, &fresh.parts) && same(&s.ranges, &fresh.ranges)},
-		{"document frequencies", same(&s.df, &fresh.df)},
+		{"document frequencies", slices.Equal(s.DFs(nil), fresh.DFs(nil))},
 		{"lengths", s.totals == fresh.totals && same(&s.sizes, &fresh.sizes) && slices.Equal(lengths, freshLengths)},
-		{"postings", sameStrings(s.lists(), fresh.lists())},
+		{"postings", s.lists().equal(fresh.lists())},
 	} {
 		if !part.same {
 			store.Damaged("its %s do not agree with its text", part.name)
