@@ -170,6 +170,19 @@ func (l *bigramList) find(b bigram) uint32 {
 	return run.entry + uint32(i)
 }
 
+// IsBigram reports whether an entry is a bigram. Such a term occurs just where its
+// two characters have no separator between them.
+func (x *Lexicon) IsBigram(entry uint32) bool {
+	b, _ := x.locate(entry)
+	return b != 0
+}
+
+// BigramKeys returns the keys of the hidden entries for a bigram's characters.
+func (x *Lexicon) BigramKeys(entry uint32) (first, second string) {
+	key := x.Key(entry)
+	return Hidden + key[:bigramLen/2], Hidden + key[bigramLen/2:]
+}
+
 // A bigramTable is a hash table of a bigramList, in memory.
 type bigramTable []bigramSlot
 

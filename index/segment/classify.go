@@ -146,9 +146,9 @@ func (s *Segment) finishLexicon(d *draft) {
 	if d.special&character != 0 { // Find cannot be used until the slots are made
 		r.find = func(key string) uint32 { return numbers[d.keys.intern(key)] }
 	}
-	df := s.count(r)
+	df, spaced := s.count(r)
 	x.slots = store.NewArray(hashSlots(&x.keys, entries, df))
-	x.buckets = s.countBuckets()
+	x.buckets = s.countBuckets(spaced)
 	x.head = store.NewArray([]totals{x.totals})
 }
 
@@ -231,11 +231,16 @@ func (d *draft) renumber(entries []uint32) {
 	copy(d.parts, parts)
 }
 
-// count finds each entry's df and each document's length. It returns the first.
-func (s *Segment) count(r *Reader) []uint32 {
+// count finds each entry's df and each document's length. It returns the first, and
+// how often only white space parts two characters.
+func (s *Segment) count(r *Reader) (df []uint32, spaced int) {
 	type tally struct{ df, last uint32 } // last is the latest document to hold the entry, plus 1
 	tallies, lengths := make([]tally, s.Entries()), make([]uint32, s.Docs())
+	blank := s.blankSeparators()
 	r.each(func(doc uint32) {
+		for _, p := range r.parted {
+			spaced += int(kernel.One(blank[p.separator]))
+		}
 		length, first := lengths[doc], s.FirstTerm
 		for _, entry := range r.Entries {
 			t := &tallies[entry]
@@ -261,5 +266,5 @@ func (s *Segment) count(r *Reader) []uint32 {
 	s.df = newPatchedArray[uint16](df, nil)
 	s.sizes = store.NewArray(sizes)
 	s.lengths = newPatchedArray[uint16](lengths, nil)
-	return df
+	return df, spaced
 }

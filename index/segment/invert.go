@@ -3,7 +3,6 @@ package segment
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
@@ -39,8 +38,10 @@ func (v *inverter) invert(s *Segment) *postingLists {
 			if out.len() >= s.Entries() {
 				share = 1 // lists of pairs are many and seldom scored whole, so they are not stored dense
 			}
-			n := v.tally(sorted[from:to])
-			out.bytes = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share)
+			if from < to {
+				n := v.tally(sorted[from:to])
+				out.bytes = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share)
+			}
 			out.end()
 			from = to
 		}
@@ -104,7 +105,7 @@ func (v *inverter) collect(s *Segment) int {
 	v.keys = reserved(v.keys[:0], room)
 	v.ends = sized(v.ends, s.Docs())
 	var last uint32 // the hash of the last word that was read
-	r := s.NewReader()
+	r, blank := s.NewReader(), s.blankSeparators()
 	r.each(func(doc uint32) {
 		n, previous := uint32(len(v.keys)), last
 		keys := slices.Grow(v.keys, len(r.Entries)+len(r.Forms)+len(r.parted))
@@ -120,8 +121,8 @@ func (v *inverter) collect(s *Segment) int {
 			previous = hash
 		}
 		for _, p := range r.parted {
-			if buckets[0] > 0 && strings.TrimSpace(s.Separator(p.separator)) == "" {
-				keys[n] = s.bucketOf(s.Key(p.first)[len(Hidden):], s.Key(p.second)[len(Hidden):])
+			if buckets[0] > 0 && blank[p.separator] {
+				keys[n] = s.characterBucket(s.Key(p.first)[len(Hidden):], s.Key(p.second)[len(Hidden):])
 				n++
 			}
 		}
@@ -132,12 +133,9 @@ func (v *inverter) collect(s *Segment) int {
 	return int(entries + buckets[0] + buckets[1])
 }
 
-// tally turns ascending documents with repeats into docs and counts, and
+// tally turns some ascending documents with repeats into docs and counts, and
 // returns how many there are.
 func (v *inverter) tally(occurrences []uint32) int {
-	if len(occurrences) == 0 {
-		return 0
-	}
 	docs, counts := v.docs, v.counts
 	n, count, last := uint32(0), uint32(0), occurrences[0]
 	for _, doc := range occurrences { // repeats cannot be predicted, so there is no branch

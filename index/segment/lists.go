@@ -52,7 +52,7 @@ func (l *postingLists) bind(layout *store.Layout) {
 	store.Bind(layout, &l.bytes)
 }
 
-// at returns list i, and the padding after it.
+// at returns list i and the padding after it, or nil if it is empty.
 func (l *postingLists) at(i uint32) []byte {
 	g, within := l.groups.At(int(i/groupLen)), i%groupLen
 	var start, end uint32
@@ -63,6 +63,9 @@ func (l *postingLists) at(i uint32) []byte {
 	} else {
 		span := l.offsets.Slice(int(i), int(i)+2)
 		start, end = uint32(span[0])*kernel.One(within > 0), uint32(span[1])
+	}
+	if start == end {
+		return nil
 	}
 	return l.bytes.Slice(int(g.start+start), int(g.start+end)+postings.Padding)
 }

@@ -1,6 +1,8 @@
 package segment
 
 import (
+	"strings"
+
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/postings"
 )
@@ -23,9 +25,11 @@ const (
 	// their buckets are smaller, and hold at most droppedPostings.
 	bucketShare     = 24
 	droppedPostings = 512
-	// There is a further bucket for every runsPerBucket runs of characters. That
-	// leaves most of them empty, which spares a search from merging them.
-	runsPerBucket = 8
+	// There are further buckets for characters with white space between. Most are left
+	// empty, and then the pair's own postings are exact. Where many characters are parted
+	// so, there is only one for every positionsPerBucket.
+	bucketsPerSpace    = 8
+	positionsPerBucket = 16
 	// With fewer documents than minPairDocs, buckets would rule none out.
 	minPairDocs = 16
 )
@@ -50,21 +54,60 @@ func (s *Segment) HasPairs(entry uint32) bool {
 // as TrimPossessive gives them. tight says that they are characters with no
 // punctuation between. It returns no lists if it knows of none.
 func (s *Segment) PairPostings(first, second string, tight bool) []postings.List {
-	lists := []postings.List{s.Postings(s.bucketOf(first, second))}
-	if !tight {
-		if s.Special&character != 0 && (s.isCharacter(first) || s.isCharacter(second)) {
+	if tight {
+		pair, ok := s.CharacterPair(first, second)
+		if !ok {
 			return nil
 		}
-		return lists
+		return []postings.List{pair.Spaced, pair.Joined}
 	}
-	entry := s.Find(PairKey(s.analyzer, first+second))
-	switch {
-	case entry >= s.FirstTerm:
-		return append(lists, s.Postings(entry))
-	case entry > 0: // the pair is a stop word
+	if s.Special&character != 0 && (s.isCharacter(first) || s.isCharacter(second)) {
 		return nil
 	}
-	return lists
+	return []postings.List{s.Postings(s.bucketOf(first, second))}
+}
+
+// A CharacterPair says where one character follows another with no punctuation between.
+type CharacterPair struct {
+	// Entry is the term that they make, or 0, and Joined is its postings.
+	Entry  uint32
+	Joined postings.List
+	// Spaced has at least the documents where white space parts them, with at least
+	// the true counts.
+	Spaced postings.List
+}
+
+// CharacterPair returns the lists for two characters, and reports whether there are such lists.
+func (s *Segment) CharacterPair(first, second string) (pair CharacterPair, ok bool) {
+	if s.Docs() < minPairDocs {
+		return pair, false
+	}
+	pair.Entry = s.bigrams.find(joinHalves(halfOf(first), halfOf(second)))
+	if pair.Entry == 0 {
+		pair.Entry = s.Find(PairKey(s.analyzer, first+second))
+	}
+	switch {
+	case pair.Entry >= s.FirstTerm:
+		pair.Joined = s.Postings(pair.Entry)
+	case pair.Entry > 0: // the pair is a stop word
+		return pair, false
+	}
+	pair.Spaced = s.Postings(s.characterBucket(first, second))
+	return pair, true
+}
+
+// characterBucket is bucketOf for two characters, which count as dropped words.
+func (s *Segment) characterBucket(first, second string) uint32 {
+	return uint32(s.Entries()) + s.buckets.of(droppedHash(first), droppedHash(second))
+}
+
+// blankSeparators returns whether each separator is only white space. It returns
+// nil if there are no characters for them to part.
+func (s *Segment) blankSeparators() (blank []bool) {
+	for i := 0; i < s.SeparatorCount() && s.Special&character != 0; i++ {
+		blank = append(blank, strings.TrimSpace(s.Separator(uint32(i))) == "")
+	}
+	return blank
 }
 
 func (s *Segment) isCharacter(word string) bool { return s.analyzer.Kind(word) == analysis.Character }
@@ -80,8 +123,10 @@ const (
 	keptBit   = 2 // set unless the word is dropped
 )
 
+func droppedHash(word string) uint32 { return hashKey(word)&^keptBit | commonBit }
+
 func (s *Segment) wordHash(word string) uint32 {
-	hash := hashKey(word)&^keptBit | commonBit
+	hash := droppedHash(word)
 	if s.analyzer.Kind(word) == analysis.Kept {
 		hash |= keptBit
 	}
@@ -95,28 +140,24 @@ func (b *buckets) of(first, second uint32) uint32 {
 	return b[0]*kind + uint32(uint64(hash)*uint64(b[kind])>>32)
 }
 
-// countBuckets guesses how many pairs of each kind there are, and makes room.
-func (s *Segment) countBuckets() buckets {
+// countBuckets guesses how many pairs of each kind there are, and makes room. spaced is
+// how often only white space parts two characters.
+func (s *Segment) countBuckets(spaced int) buckets {
 	if s.Docs() < minPairDocs {
 		return buckets{}
 	}
 	dropped, others := s.Words-min(s.Length, s.Words), 0
 	for entry := s.FirstTerm; int(entry) < s.Entries(); entry++ {
-		if s.HasPairs(entry) {
+		if s.HasPairs(entry) && !s.IsBigram(entry) {
 			others += s.DF(entry)
 		}
 	}
-	runs := 0
-	for _, code := range s.codes.All() {
-		if code&character != 0 { // a character's own entry stands at the end of each run
-			runs += s.DF(code &^ character)
-		}
-	}
+	forCharacters := min(bucketsPerSpace*spaced, s.Positions()/positionsPerBucket)
 	size := max(s.Docs()/bucketShare, 32)
 	droppedPairs := uint32(dropped * dropped / (s.Words + 1))
 	otherPairs := 3 * others / 2
 	return buckets{
-		droppedPairs/uint32(min(size, droppedPostings)) + uint32(runs/runsPerBucket) + 1,
+		droppedPairs/uint32(min(size, droppedPostings)) + uint32(forCharacters) + 1,
 		uint32(otherPairs/size) + 1,
 	}
 }

@@ -64,6 +64,12 @@ func (t *Text) ScanForms(forms []uint32) postings.List {
 	})
 }
 
+// HasHiddenPostings reports whether HiddenPostings has already made an entry's.
+func (s *Segment) HasHiddenPostings(entry uint32) bool {
+	_, ok := s.hidden.Load(entry)
+	return ok
+}
+
 // HiddenPostings returns the postings of a hidden entry's forms. Few queries
 // need them, so they are not stored, but made on first use.
 func (s *Segment) HiddenPostings(entry uint32) postings.List {

@@ -193,6 +193,12 @@ func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
 	return buf
 }
 
+// SeparatorAt returns the separator after one position.
+func (t *Text) SeparatorAt(position int) uint32 {
+	var buf [1]uint32
+	return t.Separators(buf[:], position, position+1)[0]
+}
+
 // chunk is the positions that are decoded at a time, to stay in the cache.
 const chunk = 2048
 

@@ -31,8 +31,9 @@ type binding struct {
 	// bound: it may have other documents, and its counts may be too high.
 	list  postings.List
 	loose bool
+	run   bool // it is a run of characters, whose pattern is made when it is first needed
 
-	entry    uint32            // of a term
+	entry    uint32            // of a term, or of a run that has the same list
 	best     *index.Best       // the term's best hits, if they are stored
 	patterns []pattern         // of a phrase, of the rarest word of near, or of a term's forms
 	near     []segment.FormSet // of words that must be near each other

@@ -72,6 +72,9 @@ func (f *finder) between(c *clause, seg, start, end int) []Span {
 	case b.near != nil:
 		f.addNear(s, b, c.Near, start, end)
 	case !c.isTerm():
+		if b.run && b.patterns == nil {
+			b.patterns = runPattern(s, c.Phrases[0])
+		}
 		for i := range b.patterns {
 			f.addPattern(s, &b.patterns[i], start, end)
 		}
@@ -87,6 +90,8 @@ func (f *finder) between(c *clause, seg, start, end int) []Span {
 			b.patterns = []pattern{anyOf(segment.NewFormSet(s.FormsOf(nil, b.entry)))}
 		}
 		f.addPattern(s, &b.patterns[0], start, end)
+	case s.IsBigram(b.entry):
+		f.addBigram(s, b, start, end)
 	default:
 		f.addEntry(b.entry, seg, start, end)
 	}
@@ -115,7 +120,9 @@ func (f *finder) addPattern(s *segment.Segment, pat *pattern, start, end int) {
 // isBroken reports whether punctuation stands where a pattern allows none.
 func (f *finder) isBroken(s *segment.Segment, pat *pattern, at int) bool {
 	f.buf = s.Separators(f.buf, at, at+pat.Len())
-	return slices.ContainsFunc(pat.tight, func(i int) bool { return vectors.Punctuates(s.Separator(f.buf[i])) })
+	return slices.ContainsFunc(pat.tight, func(i int) bool {
+		return f.buf[i] != segment.NoSeparator && vectors.Punctuates(s.Separator(f.buf[i]))
+	})
 }
 
 // addJoinedTerm finds a term where terms may be n-grams.

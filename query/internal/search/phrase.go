@@ -14,15 +14,15 @@ import (
 
 // bindWords binds a clause of words as they were written.
 func (p *Plan) bindWords(c *clause) {
-	phrases := make([][]matcher, len(c.Phrases))
-	for i, phrase := range c.Phrases {
-		for _, word := range phrase {
-			phrases[i] = append(phrases[i], p.searcher.newMatcher(word, &c.spellings))
+	if isRun(c) {
+		for seg := 0; seg < len(c.in) && !p.cancelled(); seg++ {
+			if !p.bindRun(c, seg) {
+				p.bindPhrases(c, seg, p.matchers(c))
+			}
 		}
+		return
 	}
-	if c.Near < 0 {
-		phrases = append(phrases, p.searcher.brokenReadings(phrases[0])...)
-	}
+	phrases := p.matchers(c)
 	oneWord := len(phrases) == 1 && len(phrases[0]) == 1 && phrases[0][0].Match != syntax.AnyWord
 	if oneWord {
 		p.scanDropped(phrases[0][0].keys)
@@ -34,6 +34,21 @@ func (p *Plan) bindWords(c *clause) {
 			p.bindPhrases(c, seg, phrases)
 		}
 	}
+}
+
+// matchers returns each way in which a clause may be written.
+func (p *Plan) matchers(c *clause) [][]matcher {
+	phrases := make([][]matcher, len(c.Phrases))
+	for i, phrase := range c.Phrases {
+		phrases[i] = make([]matcher, len(phrase))
+		for j, word := range phrase {
+			phrases[i][j] = p.searcher.newMatcher(word, &c.spellings)
+		}
+	}
+	if c.Near < 0 {
+		phrases = append(phrases, p.searcher.brokenReadings(phrases[0])...)
+	}
+	return phrases
 }
 
 func (p *Plan) bindWord(c *clause, seg int, m *matcher) {
@@ -196,6 +211,9 @@ func (p *Plan) countIn(s *segment.Segment, list postings.List, forms []uint32) p
 func (p *Plan) scanDropped(keys []string) {
 	if len(keys) == 0 || !strings.HasPrefix(keys[0], segment.Hidden) {
 		return
+	}
+	if len(p.segs) == 0 || p.segs[0].HasHiddenPostings(p.segs[0].Find(keys[0])) {
+		return // an earlier search has made them
 	}
 	parallel.For(parallel.Workers(), len(p.segs), func(_, seg int) {
 		s := p.segs[seg]

@@ -99,7 +99,9 @@ func (p *Plan) prefetchKeys() {
 			continue
 		}
 		for _, word := range c.Phrases[0] {
-			p.keys = append(p.keys, word.Key)
+			if !word.Tight { // a run is found by its pairs
+				p.keys = append(p.keys, word.Key)
+			}
 		}
 	}
 	p.guesses = kernel.Sized(p.guesses, len(p.keys)*len(p.segs))
