@@ -195,16 +195,17 @@ func TestOtherSettingsEqualAFreshIndex(t *testing.T) {
 
 // A phrase of characters takes its candidates from terms and from buckets of pairs.
 func TestPhrasesOfCharactersEqualAScan(t *testing.T) {
-	rounds(t, 5, func(t *testing.T, r *rand.Rand) {
+	rounds(t, 10, func(t *testing.T, r *rand.Rand) {
 		characters := func(n int, gaps ...string) (text string) {
 			for range n {
-				text += anyOf(r, "東", "京", "都", "大", "阪", "茶") + anyOf(r, gaps...)
+				text += anyOf(r, "東", "京", "都", "大", "阪", "茶", "𠮷") + anyOf(r, gaps...)
 			}
 			return text
 		}
+		gaps := append(make([]string, anyOf(r, 4, 40)), "\n", "、") // a line ends often, or seldom
 		texts := make([]string, 100)
 		for i := range texts {
-			texts[i] = characters(r.IntN(20), "", "", "", "", "\n", "、")
+			texts[i] = characters(r.IntN(20), gaps...)
 		}
 		c := build(t, Settings{Analysis: analysis.Options{Exclude: anyOf(r, nil, []string{"東京", "大阪"})}}, texts...)
 		for range 40 {

@@ -11,7 +11,7 @@ import (
 
 // drawDocs returns ascending documents, in runs that are close or far apart.
 func drawDocs(r *rand.Rand, total int) (docs []uint32) {
-	most := []int{0, 1, 127, 128, 129, 256, 3000}[r.IntN(7)]
+	most := []int{0, 1, 4, 32, 33, 127, 128, 129, 256, 3000}[r.IntN(10)]
 	for doc, gap := r.IntN(2)*r.IntN(total), 1; doc < total && len(docs) < most; doc += 1 + r.IntN(gap) {
 		if docs = append(docs, uint32(doc)); r.IntN(50) == 0 {
 			gap = 1 << r.IntN(1+r.IntN(18))

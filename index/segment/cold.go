@@ -15,23 +15,24 @@ func expectKeys(segs []*Segment, keys []string) {
 			}
 		}
 	}
-	eachEntry := func(fn func(s *Segment, entry int)) {
+	eachEntry := func(fn func(s *Segment, entry uint32, index int)) {
 		eachHome(func(s *Segment, slot int) {
 			if entry := s.slots.At(slot); entry != 0 && s.Inverted() {
-				fn(s, int(entry))
+				_, index := s.locate(entry)
+				fn(s, entry, index)
 			}
 		})
 	}
 	eachHome(func(s *Segment, slot int) { s.slots.Expect(slot, slot+1) })
-	eachEntry(func(s *Segment, entry int) {
-		s.keys.starts.Expect(entry, entry+2)
-		s.lists().starts.Expect(entry, entry+2)
-		s.ranges.Expect(entry, entry+1)
+	eachEntry(func(s *Segment, entry uint32, index int) {
+		s.keys.starts.Expect(index, index+2)
+		s.lists().expectSpan(entry)
+		s.ranges.Expect(index, index+1)
 	})
-	eachEntry(func(s *Segment, entry int) {
-		s.keys.expect(entry)
-		s.lists().expect(entry)
-		forms := s.ranges.At(entry)
+	eachEntry(func(s *Segment, entry uint32, index int) {
+		s.keys.expect(index)
+		s.lists().bytes.Expect(s.lists().span(entry))
+		forms := s.ranges.At(index)
 		s.codes.Expect(int(forms.low), int(forms.high))
 	})
 }
@@ -39,6 +40,12 @@ func expectKeys(segs []*Segment, keys []string) {
 func (s *Strings) expect(i int) {
 	span := s.starts.Slice(i, i+2)
 	s.bytes.Expect(int(span[0]), int(span[1]))
+}
+
+// expectSpan asks for what span will read.
+func (l *postingLists) expectSpan(i uint32) {
+	l.groups.Expect(int(i/groupLen), int(i/groupLen)+1)
+	l.offsets.Expect(int(i), int(i)+2)
 }
 
 // expectForms asks for all the forms, once. A snippet's words lie all over them.

@@ -52,22 +52,25 @@ func (l *postingLists) bind(layout *store.Layout) {
 	store.Bind(layout, &l.bytes)
 }
 
-// at returns list i and the padding after it, or nil if it is empty.
-func (l *postingLists) at(i uint32) []byte {
+// span returns where list i lies in bytes.
+func (l *postingLists) span(i uint32) (start, end int) {
 	g, within := l.groups.At(int(i/groupLen)), i%groupLen
-	var start, end uint32
 	if g.wide != 0 {
 		at := int(g.wide - groupLen - 1 + within)
-		span := l.wide.Slice(at, at+2)
-		start, end = span[0], span[1]
-	} else {
-		span := l.offsets.Slice(int(i), int(i)+2)
-		start, end = uint32(span[0])*kernel.One(within > 0), uint32(span[1])
+		ends := l.wide.Slice(at, at+2)
+		return int(g.start + ends[0]), int(g.start + ends[1])
 	}
+	ends := l.offsets.Slice(int(i), int(i)+2)
+	return int(g.start + uint32(ends[0])*kernel.One(within > 0)), int(g.start + uint32(ends[1]))
+}
+
+// at returns list i and the padding after it, or nil if it is empty.
+func (l *postingLists) at(i uint32) []byte {
+	start, end := l.span(i)
 	if start == end {
 		return nil
 	}
-	return l.bytes.Slice(int(g.start+start), int(g.start+end)+postings.Padding)
+	return l.bytes.Slice(start, end+postings.Padding)
 }
 
 // prefetch starts to fetch the head of list i. Nothing is checked, so i may be any number.
