@@ -2,7 +2,6 @@ package segment
 
 import (
 	"math"
-	"slices"
 
 	"github.com/salient-search/salient/index/kernel"
 )
@@ -19,9 +18,8 @@ type Bag struct {
 // not terms, because common forms have low numbers, so their counts stay in the
 // processor's cache.
 func (s *Segment) Fill(b *Bag, doc int) {
-	const patched = math.MaxUint16 // the code of every form that is past 16 bits
 	if b.seen == nil {
-		b.seen = new([patched + 1]uint32)
+		b.seen = new([math.MaxUint16 + 1]uint32)
 	}
 	start, end := s.Span(doc)
 	stream, seen := s.words.codes.Slice(start, end), b.seen
@@ -34,16 +32,21 @@ func (s *Segment) Fill(b *Bag, doc int) {
 		n += kernel.One(count == 0)
 	}
 	forms = forms[:n]
-	if seen[patched] > 0 { // list each occurrence of those forms by itself
-		first, _ := slices.BinarySearch(s.words.positions.All(), uint32(start))
-		forms = slices.DeleteFunc(forms, func(code uint32) bool { return code == patched })
-		forms = append(forms, s.words.values.Slice(first, first+int(seen[patched]))...)
-		seen[patched] = 0
+	wide := firstWide[uint16]()
+	if exceptions := s.words.exceptions(start, end); len(exceptions) > 0 { // list each of those by itself
+		n = 0
+		for _, code := range forms {
+			narrow := kernel.One(code < uint32(wide))
+			seen[uint16(code)] *= narrow
+			forms[n] = code
+			n += narrow
+		}
+		forms = append(forms[:n], exceptions...)
 	}
 	counts, entries := sized(b.Counts, len(forms)), sized(b.Entries, len(forms))
 	codes := s.codes.All()
 	for i, form := range forms {
-		count := &seen[min(form, patched)]
+		count := &seen[min(form, uint32(wide))]
 		counts[i] = max(*count, 1)
 		entries[i] = codes[form]
 		*count = 0

@@ -152,12 +152,47 @@ func (t *interner) internAll(ids []uint32, text string, spans []analysis.Span) {
 	data := unsafe.Slice(unsafe.StringData(text), len(text))
 	for len(spans) > 0 {
 		part := spans[:min(len(spans), 64)]
-		for missed := t.firstSlots(ids, data, part); missed != 0; missed &= missed - 1 {
+		missed := t.firstSlots(ids, data, part)
+		if bits.OnesCount64(missed) > len(part)/4 { // as in Russian, where a letter is two bytes
+			missed = t.firstLongSlots(ids, text, part, missed)
+		}
+		for ; missed != 0; missed &= missed - 1 {
 			i := bits.TrailingZeros64(missed)
 			ids[i] = t.intern(text[part[i].Start:part[i].End])
 		}
 		ids, spans = ids[len(part):], spans[len(part):]
 	}
+}
+
+// firstLongSlots is firstSlots for the long spans among those that it missed. Each
+// needs a slot, then a start, then the bytes there. Taking all the spans a step at a
+// time lets those waits for memory overlap.
+func (t *interner) firstLongSlots(ids []uint32, text string, spans []analysis.Span, missed uint64) uint64 {
+	var long uint64
+	for i, s := range spans {
+		long |= uint64(kernel.One(s.End-s.Start > shortKey)) << (i % 64)
+	}
+	if t.len() == 0 {
+		return missed
+	}
+	var homes [64]int
+	for rest := long; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		homes[i] = t.home(key{maphash.String(t.seed, text[spans[i].Start:spans[i].End]), longTail})
+		kernel.Prefetch(t.slots[homes[i]:][:1])
+	}
+	var held [64][]byte
+	for rest := long; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		ids[i] = t.slots[homes[i]].id
+		held[i] = t.bytes[t.starts[ids[i]]:t.starts[ids[i]+1]]
+		kernel.Prefetch(held[i])
+	}
+	for rest := long; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		missed &^= uint64(kernel.One(string(held[i]) == text[spans[i].Start:spans[i].End])) << (i % 64)
+	}
+	return missed
 }
 
 // firstSlots looks for each span in its first slot alone, and returns a bit for

@@ -1,7 +1,6 @@
 package segment
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ func (s *FormSet) codes() kernel.Codes {
 	return kernel.Codes{rangeOf(s.Forms[:max(cut, 1)]), rangeOf(s.Forms[cut:])}
 }
 
-func code(form uint32) uint16 { return uint16(min(form, math.MaxUint16)) }
+func code(form uint32) uint16 { return codeOf[uint16](form) }
 
 func rangeOf(forms []uint32) kernel.Range {
 	return kernel.Range{Low: code(forms[0]), Width: code(forms[len(forms)-1]) - code(forms[0])}

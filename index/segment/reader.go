@@ -68,12 +68,10 @@ func (r *Reader) End(i int) int {
 
 // Read reads the positions from start up to end.
 func (r *Reader) Read(start, end int) {
-	words := &r.seg.words
-	stream, codes := words.codes.Slice(start, end), r.codes
-	forms, entries := sized(r.Forms, len(stream)), sized(r.Entries, len(stream))
-	for i, code := range stream {
-		form := words.widen(code, start+i)
-		forms[i], entries[i] = form, codes[form]
+	forms, codes := r.seg.Forms(r.Forms, start, end), r.codes
+	entries := sized(r.Entries, len(forms))
+	for i, form := range forms {
+		entries[i] = codes[form]
 	}
 	r.Forms, r.Entries = forms, entries
 	if r.seg.Special&character != 0 {

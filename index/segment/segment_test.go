@@ -146,7 +146,7 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
-// Past 65,535 forms and 255 separators, codes no longer fit their streams.
+// Past 64,512 forms and 252 separators, codes no longer fit their streams.
 func TestManyFormsAndSeparators(t *testing.T) {
 	a, docs := must(analysis.New(analysis.Options{})), make([]corpus.Document, 70)
 	for i := range docs {
