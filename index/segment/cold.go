@@ -3,6 +3,15 @@ package segment
 // The first search of the day reads a few hundred pages from the disk. This file asks
 // for them in a few batches, and not one at a time.
 
+// coldSearches is how many searches count as the first. One slow read marks a file as
+// cold for good, and asking for pages that are already there takes a third of a search.
+const coldSearches = 16
+
+// startsCold reports whether a search is among the first since the file was found cold.
+func (s *Segment) startsCold() bool {
+	return s.slots.Cold() && s.searchedCold.Load() < coldSearches && s.searchedCold.Add(1) <= coldSearches
+}
+
 // expectKeys asks for what looking up some keys will read. A look-up goes from a slot to
 // an entry, and from there to its key, its postings and its forms. So this takes all the
 // look-ups a step at a time.

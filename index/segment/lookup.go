@@ -60,7 +60,7 @@ func hashSlots(keys *Strings, entries, df []uint32) []uint32 {
 // each time. Reading all the slots first, and then all the keys and lists, lets
 // those waits overlap. guesses is scratch, with room for each key in each segment.
 func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
-	if len(segs) > 0 && segs[0].slots.Cold() {
+	if len(segs) > 0 && segs[0].startsCold() {
 		expectKeys(segs, keys)
 	}
 	for i, key := range keys {

@@ -36,6 +36,8 @@ type Segment struct {
 	spelling     func() *Spelling
 	positionList func() *PositionList
 	hidden       sync.Map // entry to postings.List
+	searchedCold atomic.Int32
+	wordTags     func() []atomic.Uint32 // see KeepWord
 
 	halves         func() []uint16 // of each hidden entry: see halfOf
 	bigramTable    func() bigramTable
@@ -50,6 +52,7 @@ func newSegment(text *Text, a *analysis.Analyzer) *Segment {
 	})
 	s.spelling = sync.OnceValue(s.spell)
 	s.positionList = sync.OnceValue(s.listPositions)
+	s.wordTags = sync.OnceValue(func() []atomic.Uint32 { return make([]atomic.Uint32, s.FormCount()/4+1) })
 	s.halves = sync.OnceValue(func() []uint16 { return halvesOf(int(s.FirstTerm), s.Key) })
 	s.bigramTable = sync.OnceValue(s.bigrams.table)
 	return s

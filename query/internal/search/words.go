@@ -20,14 +20,8 @@ type matcher struct {
 	keys      []string  // of the entries that its forms belong to, if those are known
 	spellings *[]string // gets the words that a fuzzy word finds
 	scans     bool      // it is a wildcard that is found without a Spelling
-	judged    []judgedForm
 	regexp    *wordRegexp
 	allows    func(form string) bool // if not nil, a further condition on its forms
-}
-
-type judgedForm struct {
-	text string
-	fits bool
 }
 
 // fewWildcards is how many wildcards are answered by a scan of the forms before it
@@ -92,7 +86,7 @@ func (m *matcher) in(s *segment.Segment) match {
 	}
 	switch m.Match {
 	case syntax.Exact:
-		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !m.isVeryWord(s, form) })
+		forms = s.KeepWord(forms, m.Text) // and not the others with its stem
 	case syntax.Wildcard:
 		for form, word := range m.mayFit(s) {
 			if spelling.MatchGlob(m.Text, word) {
@@ -119,22 +113,6 @@ func (m *matcher) in(s *segment.Segment) match {
 	}
 	slices.Sort(entries)
 	return match{segment.NewFormSet(forms), slices.Compact(entries)}
-}
-
-// isVeryWord reports whether a form is the matcher's own word, and not only one with
-// the same stem. Normalising a form that is not ASCII takes a while, and every
-// segment has much the same forms, so those verdicts are remembered.
-func (m *matcher) isVeryWord(s *segment.Segment, form uint32) bool {
-	const mostRemembered = 64
-	text := s.Form(form)
-	if i := slices.IndexFunc(m.judged, func(j judgedForm) bool { return j.text == text }); i >= 0 {
-		return m.judged[i].fits
-	}
-	fits := s.Word(form) == m.Text
-	if len(m.judged) < mostRemembered && text[0] >= utf8.RuneSelf {
-		m.judged = append(m.judged, judgedForm{text, fits})
-	}
-	return fits
 }
 
 // mayFit yields at least the forms that fit a wildcard, and their words.
