@@ -37,15 +37,25 @@ func findSaved(flag *pflag.Flag) error {
 	if flag == nil || !strings.HasPrefix(flag.Value.String(), library.Prefix) {
 		return nil
 	}
-	saved, err := library.OfUser()
-	if err != nil {
-		return err
-	}
-	_, path, err := saved.Find(strings.TrimPrefix(flag.Value.String(), library.Prefix))
+	path, err := savedPath(flag.Value.String())
 	if err != nil {
 		return err
 	}
 	return flag.Value.Set(path)
+}
+
+// savedPath returns the path of the index that saved:NAME stands for, and any other path as it is.
+func savedPath(path string) (string, error) {
+	name, isSaved := strings.CutPrefix(path, library.Prefix)
+	if !isSaved {
+		return path, nil
+	}
+	saved, err := library.OfUser()
+	if err != nil {
+		return "", err
+	}
+	_, path, err = saved.Find(name)
+	return path, err
 }
 
 // openIndex is index.OpenAndUpgrade, with the next step if there is no such file.

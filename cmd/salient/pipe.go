@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/cmd/salient/internal/pipe"
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/query"
@@ -60,6 +61,7 @@ type session struct {
 
 	ix     *index.Index
 	stored *index.Index // the same, if it is in a file
+	marks  *marks.Book  // nil unless it is
 	name   string       // for the record in a chart
 	recent ask.Recent
 }
@@ -88,6 +90,9 @@ func (s *session) ask(ctx context.Context, q *ask.Question, c *pipe.Call) (*pipe
 		return nil, err
 	}
 	request.Version, request.Corpus = currentVersion(), s.name
+	if s.marks != nil {
+		request.Marks = s.marks.Marks
+	}
 	if err := form.Check(request); err != nil {
 		return nil, err
 	}
@@ -122,6 +127,13 @@ func (s *session) under(ctx context.Context, in *input) (*query.Corpus, error) {
 		return nil, err
 	}
 	settings.Meta = meta
+	if s.marks != nil {
+		tags, err := in.tags(ctx, s.marks)
+		if err != nil {
+			return nil, err
+		}
+		settings.Meta = slices.Concat(meta, tags)
+	}
 	return s.recent.Corpus(ctx, s.ix, settings)
 }
 
@@ -140,7 +152,7 @@ func choicesOf(flag *pflag.Flag) []string { return valuesOf("", flag) }
 // bindQuestion declares a question's flags, but for those of the index and the output.
 func bindQuestion(q *ask.Question) (pipe.Keywords, *ask.Form, *input) {
 	keywords := newKeywords(q.Name)
-	in := &input{reading: bindReading(keywords.Flags)}
+	in := &input{reading: bindReading(keywords.Flags), everyField: q.Name == "info"}
 	form := q.Form(keywords.Flags)
 	in.settings = ask.BindSettings(keywords.Flags)
 	return keywords, form, in

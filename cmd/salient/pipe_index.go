@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
+	"github.com/salient-search/salient/cmd/salient/internal/marks"
 	"github.com/salient-search/salient/cmd/salient/internal/pipe"
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/corpus/wording"
@@ -28,6 +29,14 @@ func (s *session) open(ctx context.Context, path string, notes []string) (*pipe.
 	if cluster.IsAddress(path) {
 		return nil, errCluster()
 	}
+	path, err := savedPath(path)
+	if err != nil {
+		return nil, err
+	}
+	path, err = filepath.Abs(path) // Python may move to another folder
+	if err != nil {
+		return nil, err
+	}
 	ix, note, err := index.OpenAndUpgrade(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w; check the name, or make the index with salient index and --index",
@@ -39,6 +48,7 @@ func (s *session) open(ctx context.Context, path string, notes []string) (*pipe.
 		notes = append(notes, note)
 	}
 	s.ix, s.stored, s.name = ix, ix, filepath.Base(path)
+	s.marks = marks.Open(path, ix)
 	return &pipe.Reply{Is: "corpus", Total: int64(ix.Len()), Notes: notes}, nil
 }
 
@@ -55,6 +65,9 @@ func bindIndexer() (pipe.Keywords, *indexer) {
 func (s *session) index(ctx context.Context, c *pipe.Call) (*pipe.Reply, error) {
 	keywords, x := bindIndexer()
 	if err := keywords.Set(c); err != nil {
+		return nil, err
+	}
+	if err := findSaved(keywords.Flags.Lookup("index")); err != nil {
 		return nil, err
 	}
 	paths, file := c.Paths(), *x.indexPath
@@ -81,7 +94,7 @@ func (s *session) index(ctx context.Context, c *pipe.Call) (*pipe.Reply, error) 
 	if file == "" {
 		s.ix, report, err = index.Build(ctx, change)
 	} else {
-		report, err = index.Update(ctx, file, change)
+		report, err = marks.Update(ctx, file, change)
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

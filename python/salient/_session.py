@@ -45,7 +45,7 @@ class Session:
             else:
                 frame = Frame(source, request["values"].get("id"))
                 reply = session._child.call(request | {"frame": frame.describe()}, rows=frame.chunks())
-                if "save" not in request["values"] or reply.head.get("total") == len(source):  # it holds no others
+                if not request["values"].get("save") or reply.head.get("total") == len(source):  # it holds no others
                     session._ids, session._dtypes = frame.ids, frame.dtypes
             session._began(reply)
         return session

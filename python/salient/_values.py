@@ -68,8 +68,10 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
             raise TypeError(f"`{name}` cannot be a dict; give a list, or the name of a file")
         elif isinstance(value, Iterable) and not isinstance(value, str | bytes):
             lists[name] = [item if type(item) is str else text_of(item) for item in value]
-        elif isinstance(value, float | np.floating) and value == 1:
-            values[name] = "1.0"  # as a share it is every document, while 1 is one
+        elif name.endswith("_df") and isinstance(value, float | np.floating) and value == 1:
+            values[name] = "1.0"  # which is every document, while 1 is one
+        elif isinstance(value, os.PathLike) or name == "save":
+            values[name] = os.path.expanduser(os.fspath(value))
         else:
             values[name] = text_of(value)
     return {"values": values, "lists": lists}

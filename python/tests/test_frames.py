@@ -172,3 +172,13 @@ def test_a_frame_replaces_only_the_documents_that_it_names(tmp_path):
         )
     salient.index([{"key": 1, "text": "gin"}, {"key": 5, "text": "ships"}], id="key", save=file).close()
     assert salient.open(file).show()[["doc", "text"]].values.tolist() == [["0", "tea"], ["1", "gin"], ["5", "ships"]]
+
+
+def test_marks_beside_an_index(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus = salient.index({"a": "Tea is dear.", "b": "Rum is cheap."}, save="rows.db")
+    assert corpus.marks().empty
+    Path("rows.marks.csv").write_text("doc,tag,note\nb,drink,=odd\n")
+    monkeypatch.chdir(tmp_path.parent)
+    assert corpus.marks()[["doc", "tag", "note"]].values.tolist() == [["b", "drink", "=odd"]]
+    assert corpus.show(where="tag=drink").doc.tolist() == ["b"]
