@@ -75,7 +75,7 @@ class Session:
         reply = self._child.call({"do": question} | arguments(given))
         answer = Decoder(None if reply.head.get("grouped") else self._ids, self._dtypes).answer(reply)
         if labels is not None and isinstance(answer, pd.DataFrame) and answer[argument].dtype.kind == "i":
-            answer[argument] = labels.take(answer[argument])  # a batch's rows have their queries' positions
+            answer[argument] = labels.take(answer[argument].to_numpy())  # in place of their positions
         for note in reply.head.get("notes", []):
             warnings.warn(note, Note, stacklevel=3)
         return answer
