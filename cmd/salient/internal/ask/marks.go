@@ -63,6 +63,7 @@ func (l *markLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 		Method:  "The marks are a reader's own. Each passage is quoted from the index, with its spaces evened.",
 		Notes:   markNotes(all, tagged, choosing, len(*l.docs) > 0),
 	}
+	a.Statement = func() string { return "Listed with salient " + r.Version + ", from " + documentsChosen(c, r) + ". " + a.Method }
 	a.Rows = func(emit Emit) error {
 		for _, m := range listed {
 			ref := refs[m.Doc]
@@ -125,8 +126,8 @@ func markNotes(all, tagged []marks.Mark, choosing, named bool) (notes []string) 
 		slices.Sort(tags)
 		return []string{"no mark has that tag; those in use are: " + wording.Some(slices.Compact(tags), 20)}
 	case lost > 0 && !choosing:
-		return []string{"the text of " + wording.Plural(lost, "mark") + " is no longer in the index, " +
-			"so each is listed as lost, with the name and words that it had"}
+		return []string{"the text of " + wording.Plural(lost, "mark") + " is no longer in the index; " +
+			"a lost mark keeps the name and words that it had"}
 	case lost > 0 && !named:
 		return []string{"left out " + wording.Plural(lost, "lost mark") + ", whose text is in no document now"}
 	}
