@@ -63,7 +63,9 @@ func (l *markLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 		Method:  "The marks are a reader's own. Each passage is quoted from the index, with its spaces evened.",
 		Notes:   markNotes(all, tagged, choosing, len(*l.docs) > 0),
 	}
-	a.Statement = func() string { return "Listed with salient " + r.Version + ", from " + documentsChosen(c, r) + ". " + a.Method }
+	a.Statement = func() string { // the rules for words play no part
+		return "Listed with salient " + r.Version + ", from " + documentsChosen(Local(c, nil), r) + ". " + a.Method
+	}
 	a.Rows = func(emit Emit) error {
 		for _, m := range listed {
 			ref := refs[m.Doc]

@@ -67,7 +67,9 @@ func (d desk) file() string {
 	return string(content)
 }
 
-func (d desk) write(content string) { check(d.t, os.WriteFile(PathFor(d.path), []byte(content), 0o600)) }
+func (d desk) write(content string) {
+	check(d.t, os.WriteFile(PathFor(d.path), []byte(content), 0o600))
+}
 
 func (d desk) add(b *Book, target Target, tag string) {
 	d.t.Helper()
