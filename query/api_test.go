@@ -75,7 +75,7 @@ func TestAHitGivesItsFields(t *testing.T) {
 	if year, text := must(hit.Field("Year")), must(hit.Field("text")); year != "1851" || text != "tea" {
 		t.Errorf("the year is %q, and the text %q", year, text)
 	}
-	if _, err := hit.Field("yaer"); !errors.Is(err, ErrUsage) {
+	if _, err := hit.Field("yeer"); !errors.Is(err, ErrUsage) {
 		t.Errorf("an unknown field gives %v", err)
 	}
 }

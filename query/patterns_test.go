@@ -56,7 +56,7 @@ func TestPatternsAmongProse(t *testing.T) {
 	for text, want := range map[string]string{
 		`"a * nation"`: "d1", "nation?": "d1 d2", "wom?n": "d1", "liberty|freedom": "d2 d3", "+liberty|freedom -labor": "d2",
 		"/labou?r/": "d2 d3", "(/(labor|women)/)": "d1 d3", "/Labor/": "d3", "/café/": "d3", "/labou/": "", "* * *": "",
-		"http://x.org/a?b=c": "d2", `"自由|民主"`: "d3", "recieve~": "d4", `"labor|labour café"~1`: "d3", "/liberty(/": "d2",
+		"http://x.org/a?b=c": "d2", `"自由|民主"`: "d3", "receve~": "d4", `"labor|labour café"~1`: "d3", "/liberty(/": "d2",
 	} {
 		var got []string
 		for _, hit := range must(c.Search(t.Context(), text, SearchOptions{})).Hits {
@@ -72,7 +72,7 @@ func TestEveryQuestionSaysHowItsQueryWasRead(t *testing.T) {
 	c := build(t, Settings{}, "free trade in tea and rum", "the receive of and")
 	for text, want := range map[string]string{
 		`"free trade`: "has no partner", "the of and": "only stop words", "tea/rum": "put | between them",
-		"/tea(/": "no regular expression: missing closing )", "recieve": `did you mean "receive"?`,
+		"/tea(/": "no regular expression: missing closing )", "receve": `did you mean "receive"?`,
 	} {
 		for i, notes := range [][]string{
 			must(c.Search(t.Context(), text, SearchOptions{})).Notes,

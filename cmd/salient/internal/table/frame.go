@@ -137,9 +137,10 @@ func (c *frameCells) makeTexts() []byte {
 
 func (c *frameCells) makeFloats() {
 	for row, typ := range c.types {
-		if typ == missing {
+		switch typ {
+		case missing:
 			c.set(row, math.Float64bits(math.NaN()))
-		} else if typ == intCell {
+		case intCell:
 			number := c.cell(row)
 			c.set(row, math.Float64bits(number.value()))
 		}

@@ -15,8 +15,8 @@ const (
 	leastPrior = 1e-4
 	// MostAlpha and MostBeta bound the priors, or in a small corpus they would
 	// grow until all topics were alike.
-	MostAlpha       = 0.5
-	MostBeta        = 0.2
+	MostAlpha, MostBeta = 0.5, 0.2
+
 	fixedPointSteps = 5
 )
 
