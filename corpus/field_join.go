@@ -11,7 +11,7 @@ import (
 	"github.com/salient-search/salient/corpus/internal/table"
 )
 
-// A Join says which of a FieldTable's rows describe which documents.
+// A Join says which of a FieldTable's rows describe which documents. It is plumbing, not for users.
 type Join struct {
 	// RowOf has the first row of each document, or -1. Next has, for each row, the
 	// next one with the same id, or -1.
@@ -25,6 +25,8 @@ type Join struct {
 //
 // A row that has a document's very id describes that document alone. Any other row may
 // have an id that a spreadsheet has changed, or name a file, and so all its parts.
+//
+// It is plumbing, not for users.
 func (t *FieldTable) Join(n int, ids iter.Seq2[int, string], fileOf func(doc int) string) (*Join, error) {
 	j := &Join{RowOf: slices.Repeat([]int32{-1}, n)}
 	firsts, err := j.chain(t)

@@ -35,6 +35,7 @@ const (
 type Guesses map[string]Guess
 
 // GuessesFromPaths returns the guesses of a folder from which those files were read.
+// It is plumbing, not for users.
 func GuessesFromPaths(paths []string) Guesses {
 	itself := func(path string) string { return path }
 	_, holds := textsOrTables(chooser{}, "", slices.Clone(paths), itself, func(_, _ string) {})

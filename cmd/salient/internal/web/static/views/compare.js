@@ -85,9 +85,10 @@ function sidesOf(chosen, ids, corpus) {
 }
 
 // Says whether no document can be on both sides, as with party=r against party=d.
+// A document has one value of each field, but may have several tags.
 function areApart(against, conditions) {
   const other = parseCondition(against);
-  const isOne = ({ test, value }) => test === "=" && !/[,*?]/.test(value);
+  const isOne = ({ field, test, value }) => field !== "tag" && test === "=" && !/[,*?]/.test(value);
   const differs = (one) => isOne(one) && isOne(other) && one.field === other.field && one.value !== other.value;
   return conditions.map(parseCondition).some(differs);
 }
