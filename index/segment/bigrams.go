@@ -133,6 +133,10 @@ func (l *bigramList) bind(layout *store.Layout) {
 
 func (l *bigramList) len() int { return l.seconds.Len() }
 
+func (l *bigramList) equal(other *bigramList) bool {
+	return same(&l.runs, &other.runs) && same(&l.seconds, &other.seconds)
+}
+
 // runAt returns the last run that starts at or before an entry, or -1.
 func (l *bigramList) runAt(entry uint32) int {
 	runs := l.runs.All()
@@ -237,7 +241,7 @@ func (s *Segment) findBigrams(entries []uint32, bigrams []bigram) {
 		return
 	}
 	t := s.bigramTable()
-	// This loop has no branch, so the processor waits for many slots at once.
+	// The first loop only fetches. It has no branch, so the processor waits for many slots at once.
 	for i, b := range bigrams {
 		entries[i] = t[t.home(b)].entry
 	}

@@ -246,7 +246,7 @@ func ranksOf(set []uint64) []uint32 {
 
 // formOrder returns the forms in the order that they are stored: each term's
 // together, so that one range finds them, and common terms first, so that the
-// few forms past 16 bits are rare ones.
+// forms past 16 bits are rare ones.
 func (d *draft) formOrder(words []uint32) []uint32 {
 	counts := make([]uint32, len(d.codes))
 	for _, form := range words {

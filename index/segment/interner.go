@@ -168,12 +168,12 @@ func (t *interner) internAll(ids []uint32, text string, spans []analysis.Span) {
 // needs a slot, then a start, then the bytes there. Taking all the spans a step at a
 // time lets those waits for memory overlap.
 func (t *interner) firstLongSlots(ids []uint32, text string, spans []analysis.Span, missed uint64) uint64 {
+	if t.len() == 0 {
+		return missed
+	}
 	var long uint64
 	for i, s := range spans {
 		long |= uint64(kernel.One(s.End-s.Start > shortKey)) << (i % 64)
-	}
-	if t.len() == 0 {
-		return missed
 	}
 	var homes [64]int
 	for rest := long; rest != 0; rest &= rest - 1 {

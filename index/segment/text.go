@@ -228,7 +228,7 @@ func (t *Text) Restore(text []byte, start, end int, spans *[]Span) []byte {
 			}
 			if seps[i] == space {
 				text = append(text, ' ')
-			} else {
+			} else if seps[i] != NoSeparator {
 				text = append(text, separators.at(seps[i])...)
 			}
 		}

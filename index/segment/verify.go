@@ -17,7 +17,7 @@ func (s *Segment) Verify(stems *Stems) {
 		same bool
 	}{
 		{"terms", sameStrings(&s.keys, &fresh.keys) && same(&s.slots, &fresh.slots)},
-		{"pairs of characters", same(&s.bigrams.runs, &fresh.bigrams.runs) && same(&s.bigrams.seconds, &fresh.bigrams.seconds)},
+		{"pairs of characters", s.bigrams.equal(&fresh.bigrams)},
 		{"forms", same(&s.codes, &fresh.codes) && same(&s.parts, &fresh.parts) && same(&s.ranges, &fresh.ranges)},
 		{"document frequencies", slices.Equal(s.DFs(nil), fresh.DFs(nil))},
 		{"lengths", s.totals == fresh.totals && same(&s.sizes, &fresh.sizes) && slices.Equal(lengths, freshLengths)},

@@ -66,11 +66,6 @@ func (p *Plan) bindPair(c *clause, seg int, pair *segment.CharacterPair) bool {
 	if pair.Spaced.Len == 0 {
 		return true
 	}
-	pat := runPattern(s, c.Phrases[0])
-	if pat == nil {
-		return true
-	}
-	b.patterns = pat
 	docs, counts := p.lists.decode(&pair.Spaced)
 	n := 0
 	for _, doc := range docs {

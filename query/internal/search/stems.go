@@ -78,7 +78,8 @@ func (p *Plan) StemNotes(onlyHits bool) (notes []string) {
 		example = cmp.Or(example, word)
 	}
 	if len(also) > 0 {
-		notes = append(notes, fmt.Sprintf("by its stem, %s; in quotes, as %q, a word finds only itself", strings.Join(also, "; "), example))
+		notes = append(notes, fmt.Sprintf("by its stem, %s; in quotes, as %q, a word finds only itself",
+			strings.Join(also, "; "), example))
 	}
 	return notes
 }
