@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/net/html/atom"
 )
@@ -24,6 +25,12 @@ func Markdown(ctx context.Context, file string) (Text, error) {
 	for rest := file[end:]; rest != ""; {
 		if err := ctx.Err(); err != nil {
 			return Text{}, err
+		}
+		plain := plainLines(rest)
+		if plain > 0 {
+			m.show(rest[:plain])
+			rest = rest[plain:]
+			continue
 		}
 		line := firstLine(rest)
 		trimmed := strings.TrimLeft(line, " \t>")
@@ -46,7 +53,7 @@ func Markdown(ctx context.Context, file string) (Text, error) {
 		}
 		rest = rest[length:]
 	}
-	text.Body = m.out.String()
+	text.Body = unsafe.String(unsafe.SliceData(m.out.Bytes()), m.out.Len())
 	return text, nil
 }
 
@@ -57,6 +64,25 @@ type markdownFile struct {
 	// written after the word, so that H<sub>2</sub>O stays whole.
 	owed     int
 	unclosed bool // a comment was never closed, so no later one will be
+}
+
+// isSign marks the bytes that may start markup within a line.
+var isSign = [256]bool{'\\': true, '`': true, '[': true, ']': true, '<': true, '|': true}
+
+// plainLines returns the length of the first lines of text that surely hold no
+// markup. Most lines are so, and they are copied together.
+func plainLines(text string) int {
+	end := 0
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if isSign[c] || i == end && strings.IndexByte(" \t>#-*+=~0123456789", c) >= 0 {
+			break
+		}
+		if c == '\n' || c == '\r' {
+			end = i + 1
+		}
+	}
+	return end
 }
 
 // firstLine returns the first line of text, with its end.
