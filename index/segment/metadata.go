@@ -52,7 +52,7 @@ func (m *Metadata) IDs(first int) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		id := make([]byte, 0, 64)
 		for group := first / idStep; group < m.ids.Len(); group++ {
-			data := m.ids.padded(group, 0)
+			data := m.ids.bytesAt(group)
 			for doc := group * idStep; len(data) > 0; doc++ {
 				shared, a := binary.Uvarint(data)
 				rest, b := binary.Uvarint(data[a:])
@@ -106,7 +106,7 @@ func (m *Metadata) Column(name string) Column {
 // Fields returns a copy of a document's fields.
 func (m *Metadata) Fields(doc int) []corpus.Field {
 	var fields []corpus.Field
-	for order := m.values.padded(m.number(orderColumn, doc), 0); len(order) > 0; order = order[4:] {
+	for order := m.values.bytesAt(m.number(orderColumn, doc)); len(order) > 0; order = order[4:] {
 		i := int(binary.LittleEndian.Uint32(order))
 		name, value := m.names.At(i), m.values.At(m.number(firstField+i, doc))
 		fields = append(fields, corpus.Field{Name: strings.Clone(name), Value: strings.Clone(value)})
@@ -127,7 +127,7 @@ func (m *Metadata) Place(doc int) corpus.Place {
 
 // number returns one number of a column. A column of few runs is not decoded.
 func (m *Metadata) number(column, doc int) (number int) {
-	data := m.columns.padded(column, 0)
+	data := m.columns.bytesAt(column)
 	if len(data) > 64 {
 		return m.column(column).at(doc)
 	}
@@ -145,7 +145,7 @@ func (m *Metadata) column(i int) *numbers {
 	if known, ok := m.decoded.Load(i); ok {
 		return known.(*numbers)
 	}
-	decoded := decodeRuns(m.columns.padded(i, 0), m.ids.Len()*idStep)
+	decoded := decodeRuns(m.columns.bytesAt(i), m.ids.Len()*idStep)
 	m.decoded.Store(i, decoded)
 	return decoded
 }

@@ -16,12 +16,12 @@ type Strings struct {
 func (s *Strings) Len() int { return max(s.starts.Len()-1, 0) }
 
 // At returns string i.
-func (s *Strings) At(i int) string { return view(s.padded(i, 0)) }
+func (s *Strings) At(i int) string { return view(s.bytesAt(i)) }
 
-// padded returns string i and the given number of bytes after it.
-func (s *Strings) padded(i, more int) []byte {
+// bytesAt returns the bytes of string i.
+func (s *Strings) bytesAt(i int) []byte {
 	span := s.starts.Slice(i, i+2)
-	return s.bytes.Slice(int(span[0]), int(span[1])+more)
+	return s.bytes.Slice(int(span[0]), int(span[1]))
 }
 
 // checked checks all the strings at once, for a caller that will read many.
@@ -45,7 +45,7 @@ func (s *Strings) table(checkAll bool) table {
 
 func (t *table) at(i uint32) []byte {
 	if t.lazy != nil {
-		return t.lazy.padded(int(i), 0)
+		return t.lazy.bytesAt(int(i))
 	}
 	return t.bytes[t.starts[i]:t.starts[i+1]]
 }

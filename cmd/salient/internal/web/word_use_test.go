@@ -25,7 +25,7 @@ func TestWordUseWithTheServersOwnTable(t *testing.T) {
 	for path, want := range map[string]string{
 		"kwic?q=%22she+was+*%22&tally&format=csv":                "she was tired,2,2\n",
 		"kwic?q=she%7Che&format=svg":                             `data-term="he" data-doc="a"`,
-		"collocates?q=she&against=he&window=0,2&format=csv":       "\ntired,2,0,",
+		"collocates?q=she&against=he&window=0,2&format=csv":      "\ntired,2,0,",
 		"vocab?sort=dp&n=1&format=csv":                           "mean,dp\ntired,",
 		"vocab?names=drop":                                       "dropped 1 name",
 		"compare?target=who%3Dann&sort=log_ratio&n=1&format=csv": "\nand,1,0,",

@@ -18,9 +18,9 @@ import (
 	"github.com/salient-search/salient/index"
 )
 
-// send makes a request as the page does, but for the given names and values of headers.
-func (s *site) send(method, path, body string, headers ...string) response {
-	r := httptest.NewRequestWithContext(s.t.Context(), method, s.http.URL+path, strings.NewReader(body))
+// post makes a request as the page does, but for the given names and values of headers.
+func (s *site) post(path, body string, headers ...string) response {
+	r := httptest.NewRequestWithContext(s.t.Context(), http.MethodPost, s.http.URL+path, strings.NewReader(body))
 	usual := []string{"Authorization", "Bearer " + token, writeHeader, "yes", "Sec-Fetch-Site", "same-origin"}
 	for pair := range slices.Chunk(append(usual, headers...), 2) {
 		r.Header.Set(pair[0], pair[1])
@@ -44,26 +44,26 @@ func TestOnlyTheOwnerWrites(t *testing.T) {
 	exposed := start(t, o)
 	for _, path := range []string{"/api/marks", "/api/drafts"} {
 		for name, r := range map[string]response{
-			"no token":     s.send("POST", path, aMark, "Authorization", ""),
-			"a form":       s.send("POST", path, aMark, writeHeader, ""),
-			"another site": s.send("POST", path, aMark, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "document"),
-			"an origin":    s.send("POST", path, aMark, "Sec-Fetch-Site", "", "Origin", "http://other.test"),
-			"another host": s.send("POST", path, aMark, "Host", "classroom.test"),
-			"a proxy":      s.send("POST", path, aMark, "X-Forwarded-For", "192.0.2.1"),
-			"exposed":      exposed.send("POST", path, aMark),
+			"no token":     s.post(path, aMark, "Authorization", ""),
+			"a form":       s.post(path, aMark, writeHeader, ""),
+			"another site": s.post(path, aMark, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "document"),
+			"an origin":    s.post(path, aMark, "Sec-Fetch-Site", "", "Origin", "http://other.test"),
+			"another host": s.post(path, aMark, "Host", "classroom.test"),
+			"a proxy":      s.post(path, aMark, "X-Forwarded-For", "192.0.2.1"),
+			"exposed":      exposed.post(path, aMark),
 		} {
 			if r.status != http.StatusForbidden && r.status != http.StatusUnauthorized {
 				t.Errorf("%s, %s: %d %s", path, name, r.status, r.body)
 			}
 		}
 	}
-	if r := s.send("POST", "/api/marks", `{"note": "`+strings.Repeat("a", maxJSONBytes)); r.status != http.StatusRequestEntityTooLarge {
+	if r := s.post("/api/marks", `{"note": "`+strings.Repeat("a", maxJSONBytes)); r.status != http.StatusRequestEntityTooLarge {
 		t.Errorf("too large: %d %s", r.status, r.body)
 	}
 	if _, err := os.Stat(o.Library.Folder); err == nil || marks.Exist(o.Path) {
 		t.Error("something was written")
 	}
-	if r := s.send("POST", "/api/marks", aMark); r.status != http.StatusOK {
+	if r := s.post("/api/marks", aMark); r.status != http.StatusOK {
 		t.Errorf("the owner: %d %s", r.status, r.body)
 	}
 	if r := exposed.get("/api/search?q=banana&where=tag%3Dyellow&fields=tag&format=csv"); strings.Count(r.body, "\n") != 2 {
@@ -122,8 +122,8 @@ func TestAnUploadThatIsCutShortIsDiscarded(t *testing.T) {
 	for _, body := range []string{part, part + "\r\n--b\r\nContent-Disp"} {
 		d, err := o.Library.NewDraft()
 		check(t, err)
-		sent := s.send("POST", "/api/drafts/"+d.ID+"/files", body, "Content-Type", "multipart/form-data; boundary=b")
-		saved := s.send("POST", "/api/drafts/"+d.ID+"/save", `{"name": "Half"}`)
+		sent := s.post("/api/drafts/"+d.ID+"/files", body, "Content-Type", "multipart/form-data; boundary=b")
+		saved := s.post("/api/drafts/"+d.ID+"/save", `{"name": "Half"}`)
 		if sent.status == http.StatusOK || saved.status != http.StatusNotFound {
 			t.Errorf("%q: sending gives %d, and saving %s", body, sent.status, saved.body)
 		}

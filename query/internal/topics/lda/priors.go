@@ -13,11 +13,15 @@ const (
 	firstAlpha, firstBeta = 0.1, 0.01
 	// leastPrior keeps the odds of a topic from vanishing.
 	leastPrior = 1e-4
-	// MostAlpha and MostBeta bound the priors, or in a small corpus they would
-	// grow until all topics were alike.
-	MostAlpha, MostBeta = 0.5, 0.2
 
 	fixedPointSteps = 5
+)
+
+// MostAlpha and MostBeta bound the priors, or in a small corpus they would
+// grow until all topics were alike.
+const (
+	MostAlpha = 0.5
+	MostBeta  = 0.2
 )
 
 // A histogram has at index n how many counts were n.
