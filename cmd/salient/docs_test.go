@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/salient-search/salient/corpus/sample"
 )
 
 const repository = "../.."
@@ -28,35 +26,49 @@ func readPage(t *testing.T, path string) string {
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// TestDocumentedCommands runs a page's commands in turn, beside a copy of the
-// sample. In a console block, what follows a command must be its output.
-func TestDocumentedCommands(t *testing.T) {
+func TestReadmeCommands(t *testing.T) {
+	followPage(t, t.TempDir(), "README.md")
+}
+
+// The manual's examples use the speeches, and the index that the tutorial makes of them.
+func TestManualCommands(t *testing.T) {
+	corpora := os.Getenv("SALIENT_CORPORA")
+	if corpora == "" {
+		t.Skip("SALIENT_CORPORA is not set")
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "speeches"), os.DirFS(filepath.Join(corpora, "speeches"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range strings.Fields("tutorial corpus searching reading themes comparing findings") {
+		t.Run(page, func(t *testing.T) { followPage(t, dir, "docs/"+page+".md") })
+	}
+}
+
+// followPage runs a page's commands in turn. In a console block, what follows a
+// command must be its output. A block with no language needs files that only its
+// reader has, and is left to TestExamplesHaveKnownFlags.
+func followPage(t *testing.T, dir, page string) {
+	t.Helper()
 	blocks := regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
 	commands := regexp.MustCompile(`(?m)^salient (.*)`)
-	for _, page := range []string{"README.md", "docs/tutorial.md"} {
-		t.Run(page, func(t *testing.T) {
-			dir, ran := t.TempDir(), 0
-			if err := os.CopyFS(dir, sample.FS); err != nil {
-				t.Fatal(err)
+	ran := 0
+	for _, block := range blocks.FindAllStringSubmatch(readPage(t, filepath.Join(repository, page)), -1) {
+		if block[1] == "sh" {
+			for _, command := range commands.FindAllStringSubmatch(block[2], -1) {
+				follow(t, dir, command[1], "…")
+				ran++
 			}
-			for _, block := range blocks.FindAllStringSubmatch(readPage(t, filepath.Join(repository, page)), -1) {
-				if block[1] == "sh" {
-					for _, command := range commands.FindAllStringSubmatch(block[2], -1) {
-						follow(t, dir, command[1], "…")
-						ran++
-					}
-					continue
-				}
-				for _, step := range strings.Split("\n"+block[2], "\n$ salient ")[1:] {
-					line, shown, _ := strings.Cut(step, "\n")
-					follow(t, dir, line, shown)
-					ran++
-				}
-			}
-			if ran == 0 {
-				t.Error("found no commands")
-			}
-		})
+			continue
+		}
+		for _, step := range strings.Split("\n"+block[2], "\n$ salient ")[1:] {
+			line, shown, _ := strings.Cut(step, "\n")
+			follow(t, dir, line, shown)
+			ran++
+		}
+	}
+	if ran == 0 {
+		t.Error("found no commands")
 	}
 }
 
@@ -75,7 +87,7 @@ func follow(t *testing.T, dir, line, shown string) {
 	t.Helper()
 	args := arguments(line)
 	cmd := exec.CommandContext(t.Context(), "salient", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SALIENT_INDEX=")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SALIENT_INDEX=", "SALIENT_HOME="+t.TempDir())
 	if args[0] == "serve" {
 		visit(t, cmd)
 		return

@@ -45,6 +45,17 @@ func allDocs(t *testing.T) string {
 	return text.String()
 }
 
+func TestEveryFlagIsDocumented(t *testing.T) {
+	named := regexp.MustCompile(`--?[\w-]+`).FindAllString(allDocs(t), -1)
+	for _, cmd := range shownCommands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !slices.Contains(named, "--"+flag.Name) && !slices.Contains(named, "-"+flag.Shorthand) {
+				t.Errorf("no page names --%s of %s", flag.Name, cmd.Name())
+			}
+		})
+	}
+}
+
 // Many examples need files that only their reader has. They cannot be run, but their flags must exist.
 func TestExamplesHaveKnownFlags(t *testing.T) {
 	var text strings.Builder

@@ -26,7 +26,7 @@ const maxFileBytes = 20_000_000
 // byteOrderMark makes Excel take the file for UTF-8, and save it so.
 const byteOrderMark = "\ufeff"
 
-// columns are those that a new file has. docs/marks.md explains them.
+// columns are those that a new file has. docs/findings.md explains them.
 var columns = []string{"doc", "tag", "note", "passage", "offset", "before", "after", "fingerprint"}
 
 // A sheet is the file of marks. Whatever else a user has put in it is kept: other
