@@ -26,6 +26,7 @@ func (ix *Index) Check(ctx context.Context) error {
 		return ix.eachMerged(ctx, func(seg int, m merged) error {
 			ix.segs[seg].Verify(stems)
 			ix.checkStats(seg, m)
+			ix.checkVectors(seg)
 			s := ix.uncached(seg)
 			for doc := range s.Docs() {
 				s.Document(doc) // which reports any damage

@@ -50,6 +50,7 @@ type Index struct {
 
 	fields     func() fieldList
 	vocabulary func() *Vocabulary
+	vectors    func() *Vectors
 	stems      stemTable
 	scorers    recent[*Scorer]
 	others     recent[*Index]
@@ -62,6 +63,7 @@ func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index 
 	}
 	ix.stats = sync.OnceValue(ix.computeStats)
 	ix.fields = sync.OnceValue(ix.listFields)
+	ix.vectors = sync.OnceValue(ix.loadVectors)
 	ix.vocabulary = sync.OnceValue(ix.newVocabulary)
 	return ix
 }

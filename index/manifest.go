@@ -24,6 +24,9 @@ type manifest struct {
 	Sources                []Source
 	Lists                  []List
 	sourcesJSON, listsJSON string
+	// An index with a model has a seventh line. Once opened, read it by Index.Vectors.
+	Model     *modelRecord
+	modelJSON string
 }
 
 type segmentRecord struct {
@@ -55,13 +58,20 @@ func (m *manifest) encode() ([]byte, error) {
 	w, errWeights := json.Marshal(m.Weights)
 	s, errSources := json.Marshal(sources)
 	out = fmt.Appendf(out, "\n%q\n%s\n%s\n%s\n%s", m.Analysis.Lang, a, w, s, l)
-	return out, cmp.Or(errAnalysis, errWeights, errSources, errLists)
+	model, errModel := json.Marshal(m.Model)
+	if m.Model != nil {
+		out = fmt.Appendf(out, "\n%s", model)
+	}
+	return out, cmp.Or(errAnalysis, errWeights, errSources, errLists, errModel)
 }
 
 func decodeManifest(text string) (m manifest) {
 	const refFields, segmentFields = 3, 8
 	lines := strings.Split(text, "\n")
 	fields := strings.Fields(lines[0])
+	if len(lines) == 7 {
+		m.modelJSON, lines = lines[6], lines[:6]
+	}
 	if len(lines) != 6 || len(fields)%segmentFields != refFields {
 		store.Damaged("its manifest is cut short")
 	}

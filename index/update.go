@@ -8,6 +8,7 @@ package index
 //     update_salvage.go keeps the members of an archive that can no longer be read.
 //   - update_packer.go builds segments of them on all cores, while update_copier.go
 //     copies untouched segments whole.
+//   - update_vectors.go keeps the vectors of passages, if the index has a model.
 //   - update_assemble.go writes the catalog and the statistics, and update_ids.go
 //     checks that no id is repeated.
 
@@ -62,6 +63,8 @@ type Change struct {
 	// SegmentBytes is the most text in a segment. If 0, it suits the machine.
 	// No answer depends on it.
 	SegmentBytes int
+
+	model *modelChange // nil unless the change is Embed's or DropModel's
 }
 
 // Build makes an index in memory. Files that cannot be read are left out, and
@@ -113,12 +116,13 @@ func Update(ctx context.Context, path string, change Change) (*Report, error) {
 type update struct {
 	Change
 	*plan
-	old    *Index
-	path   string
-	writer *store.Writer // nil in memory
-	copier *copier
-	broken brokenFiles
-	next   manifest
+	old     *Index
+	path    string
+	writer  *store.Writer // nil in memory
+	copier  *copier
+	vectors *vectorWriter // nil if the index has no model
+	broken  brokenFiles
+	next    manifest
 }
 
 func newUpdate(change Change, broken brokenFiles) *update {
@@ -191,6 +195,9 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := u.chooseModel(); err != nil {
+		return nil, err
+	}
 	f := feeder{update: u, reuse: u.old.analyzer != nil && analyzer.SameTerms(u.old.analyzer)}
 	if err := u.prepare(ctx, &f); err != nil {
 		return nil, err
@@ -201,7 +208,7 @@ func (u *update) run(ctx context.Context) (*Index, error) {
 	}
 
 	ctx, cancel := context.WithCancel(ctx)
-	f.packer = newPacker(ctx, segment.NewStems(analyzer), u.writer, u.SegmentBytes)
+	f.packer = newPacker(ctx, segment.NewStems(analyzer), u.writer, u.vectors, u.SegmentBytes)
 	defer f.wait() //nolint:errcheck // only has work to do after another error
 	u.copier = newCopier(ctx, u.old, u.writer)
 	defer u.copier.wait() //nolint:errcheck // likewise

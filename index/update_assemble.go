@@ -23,6 +23,9 @@ var mergeEntries = 12 << 20
 func (u *update) assemble(ctx context.Context, a *analysis.Analyzer, parts []part) (*Index, error) {
 	files := u.catalog()
 	if u.writer != nil {
+		if err := u.finishVectors(ctx, parts); err != nil {
+			return nil, err
+		}
 		if err := u.readBack(files, a, parts); err != nil {
 			return nil, err
 		}

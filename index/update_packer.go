@@ -29,10 +29,11 @@ const (
 
 // A part is a segment of the index being made.
 type part struct {
-	record segmentRecord
-	seg    *segment.Segment // nil while it is only in the new file
-	from   *store.Blob      // if it is to be copied from the old index
-	stats  *stats           // its old ones, if so
+	record  segmentRecord
+	seg     *segment.Segment // nil while it is only in the new file
+	from    *store.Blob      // if it is to be copied from the old index
+	stats   *stats           // its old ones, if so
+	vectors store.Ref        // its table, if the index has a model
 	// statsSize is known while the segment is at hand, for readBack.
 	statsSize int64
 }
@@ -54,6 +55,7 @@ type packer struct {
 	workers  *errgroup.Group
 	queue    chan *job
 	writer   *store.Writer // nil in memory
+	vectors  *vectorWriter // nil if the index has no model
 	limit    int           // the most text in a segment
 	perShare int           // the bytes that share last returned
 
@@ -64,8 +66,8 @@ type packer struct {
 	bytes, docs int // in the open job, batch included
 }
 
-func newPacker(ctx context.Context, stems *segment.Stems, w *store.Writer, limit int) *packer {
-	p := &packer{queue: make(chan *job), writer: w, limit: limit}
+func newPacker(ctx context.Context, stems *segment.Stems, w *store.Writer, vectors *vectorWriter, limit int) *packer {
+	p := &packer{queue: make(chan *job), writer: w, vectors: vectors, limit: limit}
 	if limit == 0 {
 		p.limit = min(maxSegment, textInFlight/packers())
 	}
@@ -135,6 +137,12 @@ func (p *packer) finish(b *segment.Builder, j *job) (err error) {
 	}
 	seg := b.Finish(true)
 	made := part{statsSize: statsSize(seg)}
+	if p.vectors != nil {
+		made.vectors, err = p.vectors.cutAndPut(seg)
+		if err != nil {
+			return err
+		}
+	}
 	made.record.Text, err = p.writer.Put(seg.Bind) // the last use of seg, so that Put can free it
 	j.parts = append(j.parts, made)
 	return err

@@ -152,7 +152,7 @@ func (u *update) convert(ctx context.Context, old *format1.Index) (*Index, error
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	p := newPacker(ctx, segment.NewStems(analyzer), u.writer, 0)
+	p := newPacker(ctx, segment.NewStems(analyzer), u.writer, nil, 0)
 	defer p.wait() //nolint:errcheck // only has work to do after another error
 	u.copier = newCopier(ctx, u.old, u.writer)
 	defer u.copier.wait() //nolint:errcheck // likewise

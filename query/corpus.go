@@ -6,7 +6,7 @@
 //
 //   - Which documents? Search, Rank and Count.
 //   - Which terms? Terms, Overall, Vocab, Matrix and Compare.
-//   - Which are alike? Similar, SimilarTo, Cosines and Duplicates.
+//   - Which are alike? Similar, SimilarTo, Cosines, CosinesByMeaning and Duplicates.
 //   - Who wrote it, and what was borrowed? Style, StyleTree and Reuse.
 //   - What is it about? Topics.
 //   - How is a word used? Kwic, Tally, Dispersion, Collocates, Versus and Trend.

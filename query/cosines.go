@@ -26,16 +26,22 @@ type Cosines struct {
 // Cosines compares the named documents, or all if there are no names.
 func (c *Corpus) Cosines(ctx context.Context, docs []string) (*Cosines, error) {
 	return answer(ctx, c, noOptions{}, func() (*Cosines, error) {
-		st, units, err := c.pick(ctx, docs)
+		st, units, err := c.pickFew(ctx, docs)
 		if err != nil {
 			return nil, err
 		}
-		if len(units) > MaxCosines {
-			return nil, Usagef("a table of cosines holds at most %d documents, not %d; choose some with "+
-				"`SimilarOptions.Docs` or `Settings.Where`, or group them with `Settings.GroupBy`", MaxCosines, len(units))
-		}
 		return c.cosines(ctx, st, units)
 	})
+}
+
+// pickFew is pick, for a table of cosines.
+func (c *Corpus) pickFew(ctx context.Context, docs []string) (*vectors.Stats, []int, error) {
+	st, units, err := c.pick(ctx, docs)
+	if len(units) > MaxCosines {
+		return nil, nil, Usagef("a table of cosines holds at most %d documents, not %d; choose some with "+
+			"`SimilarOptions.Docs` or `Settings.Where`, or group them with `Settings.GroupBy`", MaxCosines, len(units))
+	}
+	return st, units, err
 }
 
 func (c *Corpus) cosines(ctx context.Context, st *vectors.Stats, units []int) (*Cosines, error) {

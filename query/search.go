@@ -12,7 +12,8 @@ import (
 
 // SearchOptions say how to search.
 type SearchOptions struct {
-	// Ranker is weight.BM25 by default.
+	// Ranker is weight.BM25 by default. weight.Meaning needs an index with a model, and
+	// Settings.ModelServer. It ranks the documents that lack the query's words too.
 	Ranker weight.Ranker
 	// Limit is how many hits, or 0 for all.
 	Limit int
@@ -60,6 +61,8 @@ type Hit struct {
 	Parts []Part
 	// Length is the document's number of terms, if the score was to be explained.
 	Length int
+	// Cosine is that of the query and the snippet, in a search by meaning.
+	Cosine float64
 }
 
 // Results are the answer to a search.
@@ -72,6 +75,8 @@ type Results struct {
 	// N and MeanLength are those of the formula, if the scores were to be explained.
 	N          int
 	MeanLength float64
+	// Mix has the other figures in the formula of a search by meaning.
+	Mix Mix
 	// Notes tell of words that were ignored, and spellings and terms that were added.
 	Notes []string
 }
@@ -80,6 +85,11 @@ type Results struct {
 // snippet. Equal scores are in the order of the documents. docs/queries.md
 // describes the language.
 func (c *Corpus) Search(ctx context.Context, text string, o SearchOptions) (*Results, error) {
+	if o.Ranker == weight.Meaning {
+		return withFusion(ctx, c, text, o, func(p *search.Plan, f *fusion) (*Results, error) {
+			return c.describeFusion(ctx, p, f, o)
+		})
+	}
 	return withPlan(ctx, c, text, o, true, func(p *search.Plan) (*Results, error) {
 		top, err := p.Top(o.Limit)
 		if err != nil {
@@ -96,11 +106,17 @@ func (c *Corpus) Search(ctx context.Context, text string, o SearchOptions) (*Res
 
 // Rank is Search with only the documents' numbers and scores.
 func (c *Corpus) Rank(ctx context.Context, text string, o SearchOptions) ([]Scored, error) {
+	if o.Ranker == weight.Meaning {
+		return withFusion(ctx, c, text, o, func(_ *search.Plan, f *fusion) ([]Scored, error) { return f.top, nil })
+	}
 	return withPlan(ctx, c, text, o, true, func(p *search.Plan) ([]Scored, error) { return p.Top(o.Limit) })
 }
 
 // Count returns how many documents a query finds.
 func (c *Corpus) Count(ctx context.Context, text string, o SearchOptions) (int, error) {
+	if o.Ranker == weight.Meaning {
+		return withFusion(ctx, c, text, o, func(_ *search.Plan, f *fusion) (int, error) { return f.total, nil })
+	}
 	return withPlan(ctx, c, text, o, false, func(p *search.Plan) (int, error) { return p.Total(), nil })
 }
 

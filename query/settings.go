@@ -46,6 +46,9 @@ type Settings struct {
 	// Merge makes one document of those that meet a condition.
 	Merge string
 
+	// ModelServer runs the index's model, to rank by meaning. It is sent each such query.
+	ModelServer index.ModelServer `json:"-"`
+
 	// complete says that an empty option in Analysis or Weights is meant, and is
 	// not to be filled in from the index.
 	complete bool

@@ -3,7 +3,9 @@ package query
 import (
 	"cmp"
 	"context"
+	"fmt"
 
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/neighbours"
 	"github.com/salient-search/salient/query/internal/vectors"
 )
@@ -16,9 +18,15 @@ type SimilarOptions struct {
 	Limit int
 	// Shared is how many of the terms that a pair shares to list, or 0 for all.
 	Shared int
+	// Ranker is weight.Cosine by default. With weight.Meaning, documents are compared
+	// by the vectors of the index's model, and no shared terms are listed.
+	Ranker weight.Ranker
 }
 
 func (o SimilarOptions) check() error {
+	if o.Ranker != "" && o.Ranker != weight.Cosine && o.Ranker != weight.Meaning {
+		return fmt.Errorf("documents cannot be compared by %q; use cosine or meaning", o.Ranker)
+	}
 	return cmp.Or(notNegative("`SimilarOptions.Limit`", o.Limit), notNegative("the number of shared terms", o.Shared))
 }
 
@@ -44,7 +52,7 @@ type DocNeighbours struct {
 	// Cut says whether the limit left out any that score above 0.
 	Cut bool
 
-	alone, empty bool
+	alone, empty, byMeaning bool
 }
 
 // Why explains an empty list of neighbours.
@@ -52,6 +60,10 @@ func (d *DocNeighbours) Why() string {
 	switch {
 	case d.alone:
 		return d.ID + " is the only document, so there is nothing to compare it with; " + addOrSplit
+	case d.byMeaning && d.empty:
+		return d.ID + " has no text"
+	case d.byMeaning:
+		return "no other document is like " + d.ID + " in meaning"
 	case d.empty:
 		return whyNoTerms(d.ID, true)
 	}
@@ -65,6 +77,9 @@ const smallSet = 30
 // For a small set, the notes have its Cosines.Remarks.
 func (c *Corpus) Similar(ctx context.Context, o SimilarOptions) (*Rows[DocNeighbours], error) {
 	return answer(ctx, c, o, func() (*Rows[DocNeighbours], error) {
+		if o.Ranker == weight.Meaning {
+			return c.similarByMeaning(ctx, o)
+		}
 		st, units, err := c.pick(ctx, o.Docs)
 		if err != nil {
 			return nil, err
@@ -96,6 +111,9 @@ func (c *Corpus) SimilarTo(ctx context.Context, id, text string, o SimilarOption
 		if len(o.Docs) > 0 {
 			return nil, Usagef("an outside text is compared with every document; give `Corpus.SimilarTo` or " +
 				"`SimilarOptions.Docs`, or choose documents with `Settings.Where`")
+		}
+		if o.Ranker == weight.Meaning {
+			return c.similarToByMeaning(ctx, id, text, o.Limit)
 		}
 		st, err := c.space.Stats(ctx)
 		if err != nil {

@@ -55,6 +55,7 @@ type indexer struct {
 	input
 	forget []string
 	sample bool
+	model  string
 	clusterFlags
 }
 
@@ -62,6 +63,7 @@ type indexer struct {
 func (x *indexer) bind(f *ask.Flags) {
 	f.StringArrayVar(&x.forget, "forget", nil, "drop the `SOURCE` with this name or path; repeatable")
 	f.BoolVar(&x.sample, "sample", false, "add a small built-in corpus: model-written lives of well-known people")
+	x.bindModel(f)
 	x.reading = bindReading(f)
 	x.settings = ask.BindDefaults(f)
 }
@@ -74,6 +76,9 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 		debug.SetMemoryLimit(indexMemory)
 	}
 	useHugePages()
+	if err := x.checkModel(); err != nil {
+		return err
+	}
 	if handled, err := x.runCluster(ctx, paths); handled {
 		return err
 	}
@@ -102,6 +107,9 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	say("", x.account(report, time.Since(start)))
+	if err := x.updateVectors(ctx); err != nil {
+		return err
+	}
 	if len(report.Failed) > 0 {
 		return errReported
 	}

@@ -90,6 +90,8 @@ type input struct {
 	settings  *ask.Settings
 	// everyField says that all the fields will be listed, even those that no flag names.
 	everyField bool
+	// modelAddress is the value of --model-server.
+	modelAddress string
 	// unstemmed says that the question applies no stop list and no stems.
 	unstemmed bool
 }
@@ -131,6 +133,7 @@ func (in *input) open(ctx context.Context, paths []string) (*opened, error) {
 		return nil, err
 	}
 	settings.Meta = slices.Concat(meta, tags)
+	settings.ModelServer = in.modelServer()
 	c, err := query.New(ctx, ix, settings)
 	return &opened{Corpus: c, stored: ix, marks: book}, err
 }

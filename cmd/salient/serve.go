@@ -49,6 +49,7 @@ salient serve -i letters.db --listen 127.0.0.1:8080`,
 				"a host other than loopback exposes the texts to all who have the token")
 			f.BoolVar(&s.opens, "open", false, "open the page in a browser")
 			s.indexPath, s.reading, s.settings = bindIndex(f), bindReading(f), ask.BindSettings(f)
+			s.bindModelServer(f)
 			return s.run
 		},
 	}
@@ -183,7 +184,7 @@ func (s *server) options(ctx context.Context, paths []string) (o web.Options, er
 	if c.stored != nil { // the server opens it again, each time that it is replaced
 		o.Path = *s.indexPath
 		o.Settings = func(defaults query.Settings) (query.Settings, error) {
-			defaults.Meta = settings.Meta
+			defaults.Meta, defaults.ModelServer = settings.Meta, s.modelServer()
 			return s.settings.Over(defaults)
 		}
 		return o, c.stored.Close()

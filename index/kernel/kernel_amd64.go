@@ -32,3 +32,6 @@ func unpack(out []uint32, packed []byte, width uint, base uint32, running bool) 
 
 //go:noescape
 func prefetch(data unsafe.Pointer, size int)
+
+//go:noescape
+func dot(a, b []int8) (sum int32, done int)

@@ -364,3 +364,33 @@ loop:
 	CMPQ       AX, CX
 	JB         loop
 	RET
+
+// func dot(a, b []int8) (sum int32, done int)
+TEXT ·dot(SB), NOSPLIT, $0-64
+	MOVQ a_len+8(FP), CX
+	XORL DX, DX
+	START(16)
+	MOVQ  a_base+0(FP), SI
+	MOVQ  b_base+24(FP), DI
+	VPXOR Y0, Y0, Y0
+
+loop:
+	VPMOVSXBW (SI)(AX*1), Y1
+	VPMOVSXBW (DI)(AX*1), Y2
+	VPMADDWD  Y1, Y2, Y1
+	VPADDD    Y1, Y0, Y0
+	ADDQ      $16, AX
+	CMPQ      AX, CX
+	JB        loop
+
+	VEXTRACTI128 $1, Y0, X1 // add up the eight sums
+	VPADDD       X1, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, DX
+	VZEROUPPER
+
+leave:
+	MOVL DX, sum+48(FP)
+	MOVQ AX, done+56(FP)
+	RET

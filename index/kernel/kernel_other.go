@@ -17,3 +17,5 @@ func match(_ *Block, _ []uint32, _ uint32, _, _ []uint32, from int) (i, n int) {
 func unpack([]uint32, []byte, uint, uint32, bool) int { return 0 }
 
 func prefetch(unsafe.Pointer, int) {}
+
+func dot(_, _ []int8) (sum int32, done int) { return 0, 0 }

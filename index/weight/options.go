@@ -63,6 +63,8 @@ const (
 	BM25   Ranker = "bm25"
 	Cosine Ranker = "cosine"
 	Match  Ranker = "match"
+	// Meaning mixes BM25 with the closeness of vectors, in an index that has a model.
+	Meaning Ranker = "meaning"
 )
 
 // Set sets the choice by name, or lists the valid names.
@@ -84,7 +86,7 @@ func (n *Norm) Set(s string) error { return choose(n, "norm", s, NoNorm, L1, L2)
 func (b *Base) Set(s string) error { return choose(b, "log base", s, BaseE, Base2, Base10) }
 
 // Set sets the choice by name, or lists the valid names.
-func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, BM25, Cosine, Match) }
+func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, BM25, Cosine, Match, Meaning) }
 
 // Validate reports a ranker that does not exist.
 func (r Ranker) Validate() error { return r.Set(string(r)) }

@@ -15,8 +15,13 @@ import (
 	"github.com/salient-search/salient/query/internal/vectors"
 )
 
+const byMeaning = "`SearchOptions.Ranker` meaning, which needs a model in the index"
+
 // Count returns how many documents a query finds.
 func (c *Corpus) Count(ctx context.Context, text string, o query.SearchOptions) (int, error) {
+	if o.Ranker == weight.Meaning {
+		return 0, c.Unserved(byMeaning)
+	}
 	if o.Expand {
 		return 0, c.Unserved("`SearchOptions.Expand`")
 	}
@@ -71,6 +76,8 @@ func (c *Corpus) Search(ctx context.Context, text string, o query.SearchOptions)
 		return nil, usagef("%w", err)
 	} else if o.Limit < 0 {
 		return nil, usagef("the number of hits is %d; give 1 or more, or 0 for all", o.Limit)
+	} else if o.Ranker == weight.Meaning {
+		return nil, c.Unserved(byMeaning)
 	} else if o.Expand {
 		return nil, c.Unserved("`SearchOptions.Expand`")
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
 
@@ -21,6 +22,8 @@ const (
 // Similar lists the documents nearest to each of those named.
 func (c *Corpus) Similar(ctx context.Context, o query.SimilarOptions) (*query.Rows[query.DocNeighbours], error) {
 	switch {
+	case o.Ranker == weight.Meaning:
+		return nil, c.Unserved(byMeaning)
 	case len(o.Docs) == 0:
 		return nil, c.Unserved("similar without `SimilarOptions.Docs`")
 	case c.filter != nil:

@@ -30,6 +30,7 @@ func (b *builder) build(items []item, size int) (*Query, error) {
 	b.q, b.parts = &Query{Clauses: make([]Clause, 0, size)}, make([]Part, 0, size)
 	nodes := b.group(make([]Node, 0, size), items, scope{})
 	for len(nodes) == 1 && nodes[0].Nodes != nil && nodes[0].Occur != MustNot {
+		b.q.Required = b.q.Required || nodes[0].Occur == Must
 		nodes = nodes[0].Nodes
 	}
 	b.q.Root.Nodes = nodes

@@ -47,6 +47,8 @@ type Options struct {
 // A Query is a tree of conditions on clauses.
 type Query struct {
 	Root Node
+	// Required says that Root is a group that had + before it.
+	Required bool
 	// Clauses are distinct, and in the order of the text.
 	Clauses []Clause
 	// Dropped has the loose stop words that were left out.

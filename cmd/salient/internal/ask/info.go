@@ -94,6 +94,11 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 	for _, s := range ix.Sources() {
 		f.addSource(s)
 	}
+	model, err := ix.Model()
+	if err != nil {
+		return nil, err
+	}
+	f.addModel(model)
 	changes, err := ix.Changes(ctx)
 	if err != nil {
 		return nil, err
@@ -112,6 +117,18 @@ func (f *facts) addIndex(ctx context.Context, ix *index.Index) (notes []string, 
 		notes = append(notes, err.Error())
 	}
 	return notes, nil
+}
+
+func (f *facts) addModel(m index.ModelInfo) {
+	if m.Name == "" {
+		return
+	}
+	shown := wording.Thousands(m.Passages) + ", each with a vector of " + wording.Plural(m.Size, "number")
+	if m.Missing > 0 {
+		shown = wording.Thousands(m.Passages) + ", of which " + wording.Thousands(m.Missing) + " still lack a vector"
+	}
+	f.text("meaning", "model", m.Name)
+	f.count("meaning", "passages", int64(m.Passages), shown)
 }
 
 func (f *facts) addChange(name string, files int) {

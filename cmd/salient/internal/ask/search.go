@@ -40,8 +40,8 @@ salient search --queries topics.txt --plain -n 1000 --format trec`,
 			s := &searcher{
 				docs:  f.docs(),
 				limit: f.limitEach(10, "hits for each query", func(context.Context, Corpus) bool { return !f.Changed("queries") }),
-				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine or match", string(weight.BM25),
-					string(weight.Cosine), string(weight.Match)),
+				ranker: f.choice("rank", string(weight.BM25), "the `SCORE`: bm25, cosine, match or meaning", string(weight.BM25),
+					string(weight.Cosine), string(weight.Match), string(weight.Meaning)),
 			}
 			f.BoolVar(&s.count, "count", false, "only count the documents that match")
 			f.BoolVar(&s.options.Explain, "explain", false, "show what each word adds to each score")
@@ -66,10 +66,16 @@ func (s *searcher) declareIgnored(f *Flags) {
 	f.ignoredIf("with --count", func(Request) bool { return s.count && !s.options.Expand },
 		slices.Concat(weightFlags, []string{"rank"})...)
 	f.ignoredIf("on BM25, only on --rank cosine or match", ranksBy(weight.BM25), tfidfFlags...)
+	f.ignoredIf("on --rank meaning, which uses BM25", ranksBy(weight.Meaning), tfidfFlags...)
+	f.ignoredIf("except on --rank meaning", func(Request) bool { return !s.byMeaning() }, "model-server")
 	f.ignoredIf("on cosines", ranksBy(weight.Cosine), "norm")
-	f.ignoredIf("except on --rank bm25", func(Request) bool { return *s.ranker != string(weight.BM25) }, bm25Flags...)
+	f.ignoredIf("except on --rank bm25 or meaning", func(Request) bool {
+		return *s.ranker != string(weight.BM25) && !s.byMeaning()
+	}, bm25Flags...)
 	f.ignoredIf("on a TREC run", func(r Request) bool { return r.Format == table.TREC }, "fields")
 }
+
+func (s *searcher) byMeaning() bool { return *s.ranker == string(weight.Meaning) }
 
 // method states how the hits for a query were found and ranked.
 func (s *searcher) method(c Corpus, text, formula string) string {
@@ -77,6 +83,11 @@ func (s *searcher) method(c Corpus, text, formula string) string {
 	if !s.count {
 		method = "The documents that match " + text + " were ranked by " + formula + ". " +
 			symbols + "the number of documents."
+	}
+	if s.byMeaning() {
+		method = "Every document with all that " + text + " requires, and nothing that it excludes, was ranked by " +
+			formula + ". " + symbols + "the number of documents. " + passagesMethod +
+			" The lowest, highest and best figures were those of all documents, for that query."
 	}
 	if settings := c.Settings(); !s.count && (settings.Where != nil || settings.Matching != "") {
 		method += " N and df were those of the whole corpus, before documents were chosen."
@@ -86,6 +97,8 @@ func (s *searcher) method(c Corpus, text, formula string) string {
 	}
 	return method
 }
+
+const passagesMethod = "A passage was a run of whole sentences of about 1,000 bytes, read with its document's title."
 
 type searcher struct {
 	docs    *[]string
@@ -108,6 +121,9 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 	s.options.Brief = s.brief || r.Format == table.TREC
 	if r.Format == table.TREC && (s.count || s.options.Explain) {
 		return nil, Usagef("a TREC run has no room for --count or --explain; use --format tsv")
+	}
+	if s.count && s.byMeaning() {
+		return nil, Usagef("--rank meaning ranks every document, so there is nothing for --count to count; leave one out")
 	}
 	s.options.NoPlace = !s.fields.namesPlace() && r.Format != table.HTML // a page cites every hit
 	if s.brief && s.fields.namesPlace() {
@@ -142,6 +158,10 @@ func (s *searcher) ask(ctx context.Context, c Corpus, r Request) (*Answer, error
 		a.Notes = append(a.Notes, "no document matches")
 	} else if s.options.Explain {
 		a.Caption += fmt.Sprintf("; N = %s, mean length = %.1f", wording.Thousands(results.N), results.MeanLength)
+		if s.byMeaning() {
+			a.Caption += fmt.Sprintf("; lowest = %.4f, highest = %.4f, best BM25 = %.4f",
+				results.Mix.LowestCosine, results.Mix.HighestCosine, results.Mix.BestBM25)
+		}
 	}
 	return a, s.fields.addTo(a, c, r)
 }
@@ -199,6 +219,9 @@ func (s *searcher) columns(titled bool) []table.Column {
 			{Name: "length", Kind: table.IntColumn},
 		}...)
 	}
+	if explain && s.byMeaning() {
+		columns = append(columns, table.Column{Name: "cosine", Kind: table.FloatColumn})
+	}
 	return columns
 }
 
@@ -225,18 +248,30 @@ func (s *searcher) emitHits(emit Emit, r Request, hits []query.Hit, lead ...tabl
 			}
 		}
 		for _, p := range h.Parts {
-			term := p.Term
-			if p.Clause != p.Term {
-				term += " in " + p.Clause
-			}
-			explained := append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF),
-				table.Float(p.Score), table.Int(h.Length))
-			if err := s.fields.emitAt(emit, h.Ref, h.Place, explained...); err != nil {
+			if err := s.fields.emitAt(emit, h.Ref, h.Place, s.appendPart(row, h, p)...); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// appendPart appends the cells that explain one part of a hit's score.
+func (s *searcher) appendPart(row []table.Cell, h *query.Hit, p query.Part) []table.Cell {
+	var blank table.Cell
+	if p.Term == query.MeaningTerm {
+		return append(row, table.Text(p.Term), blank, blank, blank, table.Float(p.Score), blank, table.Float(h.Cosine))
+	}
+	term := p.Term
+	if p.Clause != p.Term {
+		term += " in " + p.Clause
+	}
+	row = append(row, table.Text(term), table.Int(p.Count), table.Int(p.DF), table.Float(p.IDF),
+		table.Float(p.Score), table.Int(h.Length))
+	if s.byMeaning() {
+		row = append(row, blank)
+	}
+	return row
 }
 
 // excerpt returns a snippet on one line. Only people get its highlights, and

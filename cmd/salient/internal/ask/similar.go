@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/table"
 	"github.com/salient-search/salient/corpus/wording"
+	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query"
 )
 
@@ -30,7 +31,14 @@ salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
 			n.shared = f.number("shared", "", 5, "name `N` of the terms that each pair shares; 0 is all")
 			f.BoolVar(&n.explain, "explain", false, "show what each shared term adds to each score")
 			n.order = f.choice("order", "corpus", "the order of a heat map: the corpus's, or like beside like", "corpus", "clustered")
+			n.ranker = f.choice("rank", string(weight.Cosine), "the `SCORE`: cosine, or meaning by the index's model",
+				string(weight.Cosine), string(weight.Meaning))
 			n.fields = f.fields()
+			f.ignoredIf("on --rank meaning", func(Request) bool { return n.byMeaning() },
+				slices.Concat(stopFlags, stemFlags, ngramFlags, pruningFlags, weightFlags, []string{"shared", "explain"})...)
+			f.ignoredIf("except on --to with --rank meaning", func(Request) bool {
+				return !n.byMeaning() || !n.to.given()
+			}, "model-server")
 			f.ignoredIf("except on a heat map", func(r Request) bool { return !inChart(r) || n.to.given() }, "order")
 			f.ignoredIf("on a chart", inChart, "shared", "explain", "fields")
 			f.ignoredIf("on a map of several documents", func(r Request) bool {
@@ -46,9 +54,11 @@ type neighbourLister struct {
 	limit, shared *number
 	to            *file
 	explain       bool
-	order         *string
+	order, ranker *string
 	fields        *fields
 }
+
+func (n *neighbourLister) byMeaning() bool { return *n.ranker == string(weight.Meaning) }
 
 // Up to fewNeighbours for each, memory is a small multiple of the documents.
 const fewNeighbours = 100
@@ -59,6 +69,7 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 			return nil, err
 		}
 	}
+	n.explain = n.explain && !n.byMeaning() // there are no terms to add up
 	a := &Answer{Columns: n.columns()}
 	a.Chart = func() ([]byte, error) { return n.draw(ctx, c, r, a) }
 	if r.Format == table.SVG {
@@ -75,7 +86,7 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 		return nil, err
 	}
 	a.Caption, a.Notes = "score = "+rows.Formula, rows.Notes
-	a.Method = cosineMethod(rows.Formula)
+	a.Method = n.method(rows.Formula)
 	a.Rows = func(emit Emit) error {
 		var empty unanswered
 		defer func() { a.Notes = append(a.Notes, empty.notes("no neighbours are listed either for ")...) }()
@@ -91,12 +102,15 @@ func (n *neighbourLister) ask(ctx context.Context, c Corpus, r Request) (*Answer
 	return a, n.fields.addTo(a, c, r)
 }
 
-func cosineMethod(formula string) string {
+func (n *neighbourLister) method(formula string) string {
+	if n.byMeaning() {
+		return "The likeness of two documents was the " + formula + ". " + passagesMethod
+	}
 	return "The likeness of two documents was the " + formula + ". " + symbols + "the number of documents."
 }
 
 func (n *neighbourLister) find(ctx context.Context, c Corpus, shared int) (*query.Rows[query.DocNeighbours], error) {
-	o := query.SimilarOptions{Docs: *n.docs, Limit: n.limit.n, Shared: shared}
+	o := query.SimilarOptions{Docs: *n.docs, Limit: n.limit.n, Shared: shared, Ranker: weight.Ranker(*n.ranker)}
 	if !n.to.given() {
 		return c.Similar(ctx, o)
 	}
@@ -118,7 +132,7 @@ func (n *neighbourLister) columns() []table.Column {
 		{Name: "rank", Kind: table.IntColumn, Group: n.explain},
 		{Name: "other", Kind: table.IDColumn, Group: n.explain},
 		{Name: "score", Kind: table.FloatColumn, Group: n.explain, Bar: !n.explain},
-		{Name: "shared", Kind: table.ProseColumn},
+		{Name: "shared", Kind: table.ProseColumn, Quiet: n.byMeaning()},
 	}
 	if n.explain {
 		columns[4].Kind = table.TextColumn

@@ -17,14 +17,18 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answ
 	if err != nil {
 		return nil, err
 	}
+	cosinesOf := file.Cosines
+	if n.byMeaning() {
+		cosinesOf = file.CosinesByMeaning
+	}
 	var cosines *query.Cosines
 	if !n.to.given() {
-		cosines, err = file.Cosines(ctx, *n.docs)
+		cosines, err = cosinesOf(ctx, *n.docs)
 		if err != nil {
 			return nil, err
 		}
 		caption.Method = cosines.Formula
-		a.Method = cosineMethod(cosines.Formula)
+		a.Method = n.method(cosines.Formula)
 		if len(cosines.Docs) != 1 {
 			ids := make([]string, len(cosines.Docs))
 			for i, ref := range cosines.Docs {
@@ -43,7 +47,7 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answ
 	}
 	d := found[0]
 	caption.Title, caption.Method = "Documents most like "+d.ID, rows.Formula
-	a.Method = cosineMethod(rows.Formula)
+	a.Method = n.method(rows.Formula)
 	shown := min(len(d.Neighbours), query.MaxCosines-1)
 	if d.Cut || shown < len(d.Neighbours) {
 		a.Cut = "Showing the nearest " + wording.Thousands(shown) + "."
@@ -59,7 +63,7 @@ func (n *neighbourLister) draw(ctx context.Context, c Corpus, r Request, a *Answ
 	if n.to.given() {
 		return chart.Bars(caption, bars), nil
 	}
-	cosines, err = file.Cosines(ctx, ids)
+	cosines, err = cosinesOf(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
