@@ -170,6 +170,6 @@ func (e *embedder) save(ctx context.Context) error {
 	}
 	e.saved += len(e.change.fresh)
 	// A save rewrites the file, so a large index is saved less often.
-	e.pause = max(savePause, 20*time.Since(start))
+	e.pause = savePause * (1 + time.Since(start)/(3*time.Second))
 	return nil
 }

@@ -23,3 +23,10 @@ func Refs(manifest []byte) []store.Ref {
 	}
 	return refs
 }
+
+// SaveAlways makes Embed save after every request, until the test ends.
+func SaveAlways(t *testing.T) {
+	pause := savePause
+	savePause = 0
+	t.Cleanup(func() { savePause = pause })
+}

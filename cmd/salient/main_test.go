@@ -11,19 +11,24 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/salient-search/salient/index/meaning/meaningtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"salient": main}) }
 
 // TestScripts runs testdata/script. Scripts that need real corpora test the
-// condition [corpora], and find them in $CORPORA.
+// condition [corpora], and find them in $CORPORA. $MODELSERVER runs a toy model.
 func TestScripts(t *testing.T) {
 	corpora := os.Getenv("SALIENT_CORPORA")
+	models := meaningtest.Start()
+	t.Cleanup(models.Close)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SALIENT_HOME", env.WorkDir+"/home")
 			env.Setenv("CORPORA", corpora)
+			env.Setenv("MODELSERVER", models.URL)
 			env.Setenv("CLUSTER", os.Getenv("SALIENT_TEST_CLUSTER"))
 			return nil
 		},
