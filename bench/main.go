@@ -25,7 +25,7 @@ type bench struct {
 	peers, program, profile     string
 	lang                        string
 	seed                        uint64
-	labelled                    string
+	labelled, model             string
 	large, topicSeeds           int
 	slow                        bool
 	engines                     []string
@@ -56,6 +56,7 @@ func run() error {
 	flag.StringVar(&b.work, "work", filepath.Join(os.TempDir(), "salient-bench"), "`folder` that keeps the workloads and indexes")
 	flag.StringVar(&b.small, "small", "", "`folder` of a few hundred .txt files, for the jobs that take a corpus as it is")
 	flag.StringVar(&b.judged, "judged", "", "`folder` of judged collections in BEIR's layout, for the quality job")
+	flag.StringVar(&b.model, "model", "", "embedding `model` on $SALIENT_MODEL_SERVER, for the quality of search by meaning")
 	flag.StringVar(&b.labelled, "labelled", "", "CSV `file` of labels and texts, for the topics jobs")
 	flag.IntVar(&b.topicSeeds, "topic-seeds", 2, "number of seeds for each topic model")
 	flag.StringVar(&b.peers, "peers", os.Getenv("PEERS"), "`folder` that install-peers.sh filled (default $PEERS)")

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log"
 	"maps"
 	"math"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,6 +78,7 @@ func (b *bench) quality() (rows []row) {
 		log.Fatalf("%s: no folder in it holds a corpus.jsonl; give -judged a folder of collections", b.judged)
 	}
 	var english [][]row
+	var byMeaning []row
 	for _, corpus := range corpora {
 		folder, lang := filepath.Dir(corpus), "en"
 		name := filepath.Base(folder)
@@ -85,6 +88,9 @@ func (b *bench) quality() (rows []row) {
 		measures := b.judge(folder, lang)
 		if lang == "en" {
 			english = append(english, measures)
+			if b.model != "" && b.uses(salient) {
+				byMeaning = append(byMeaning, b.judgeMeaning(folder))
+			}
 		} else {
 			measures[0].goal = goal{near, 0.005}
 		}
@@ -104,7 +110,32 @@ func (b *bench) quality() (rows []row) {
 		}
 		rows = append(rows, mean)
 	}
-	return rows
+	if byMeaning == nil {
+		return rows
+	}
+	mean, sum := newRow("English, mean: "+meaningMeasure, number, goal{}), 0.0
+	for _, r := range byMeaning {
+		sum += r.value(salient)
+	}
+	mean.figures[salient] = figure{value: sum / float64(len(byMeaning))}
+	return slices.Concat(rows, byMeaning, []row{mean})
+}
+
+const meaningMeasure = "nDCG@10 with `--rank meaning`"
+
+// judgeMeaning scores search by meaning. Its index is kept, since vectors take long to make.
+func (b *bench) judgeMeaning(folder string) row {
+	name := filepath.Base(folder)
+	r := newRow(name+": "+meaningMeasure, number, goal{})
+	judged, unread := readJudgments(folder)
+	index := filepath.Join(b.work, name+"."+url.QueryEscape(b.model)+".salient")
+	_, unindexed := output("", b.salient("index", filepath.Join(folder, "corpus.jsonl"), "-i", index,
+		"--id", "_id", "--title", "title", "--text", "text", "--model", b.model)...)
+	run, err := output("", b.salient("search", "--queries", filepath.Join(folder, "queries.jsonl"), "-i", index,
+		"--rank", "meaning", "--plain", "--format", "trec")...)
+	ndcg, _ := judged.evaluate(run)
+	r.figures[salient] = figure{value: ndcg, err: errors.Join(unread, cmp.Or(unindexed, err))}
+	return r
 }
 
 var qualityMeasures = []string{"nDCG@10", "MAP", "nDCG@10 with `--expand`", "MAP with `--expand`"}

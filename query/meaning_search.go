@@ -158,7 +158,7 @@ func (c *Corpus) completeVectors() (*index.Vectors, error) {
 	switch {
 	case v.Name == "":
 		return nil, Usagef("ranking by meaning needs an index that has a model; " +
-			"make one with salient index PATH --model NAME --model-server URL")
+			"make one with salient index --model NAME --model-server URL")
 	case v.Missing > 0:
 		return nil, Usagef("the index has no vectors yet for %s of its %s, so it cannot rank by meaning; "+
 			"get them with salient index --model-server URL",

@@ -80,6 +80,7 @@ func browserCases(t *testing.T) []browserCase {
 		{"excluding", talks, excluding},
 		{"paging and saving", start(t, stored(t, letters())), paging},
 		{"choices and advice", talks, takingAdvice},
+		{"meaning", startWithModel(t), searchingByMeaning},
 		{"phone", talks, onAPhone},
 		{"playground", plain, playing},
 		{"playground in other scripts", plain, playingInOtherScripts},

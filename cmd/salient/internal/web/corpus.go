@@ -23,6 +23,7 @@ type description struct {
 	Documents int            `json:"documents"`
 	Fields    []fieldSummary `json:"fields"`
 	Exclude   []string       `json:"exclude"`
+	Meaning   bool           `json:"meaning"` // the index has a model
 	GroupBy   string         `json:"group_by"`
 	// Name is that of a saved corpus. Library says that there is a start screen, Marks
 	// that the corpus can have marks, and Owner that this reader may change things.
@@ -60,6 +61,11 @@ func (s *Server) describe(ctx context.Context, p params, out *reply) error {
 			d.Sources = append(d.Sources, source.Name)
 			d.Sample = d.Sample || d.Name != "" && source.Kind == index.FS
 		}
+		model, err := e.ix.Model()
+		if err != nil {
+			return err
+		}
+		d.Meaning = model.Name != ""
 		names, err := c.FieldNames()
 		if err != nil {
 			return err

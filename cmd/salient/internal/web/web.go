@@ -228,6 +228,8 @@ func statusOf(err error) int {
 		return r.status
 	} else if errors.Is(err, query.ErrUsage) {
 		return http.StatusBadRequest
+	} else if errors.Is(err, index.ErrModelServer) {
+		return http.StatusBadGateway
 	}
 	return http.StatusInternalServerError
 }

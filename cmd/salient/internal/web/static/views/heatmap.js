@@ -1,7 +1,7 @@
 // How alike documents are, each with every other.
 
 import { figure } from "../chart.js";
-import { select, toolbar } from "../controls.js";
+import { segments, select, toolbar } from "../controls.js";
 import { condition, named } from "../documents.js";
 import { h, plural } from "../dom.js";
 import { grouping, groupSelect, unitName } from "../fields.js";
@@ -9,7 +9,7 @@ import { foot } from "../foot.js";
 import { docURL, termLinks } from "../links.js";
 import { notes } from "../messages.js";
 import { empty, heading, pageOfDocuments, pager } from "../parts.js";
-import { pick, viewURL } from "../state.js";
+import { get, pick, viewURL } from "../state.js";
 import { table } from "../table.js";
 
 const pageDocuments = 45;
@@ -34,6 +34,11 @@ export const heatMap = {
         ["", "As in the corpus"],
         ["clustered", "Like beside like"],
       ]),
+      corpus.meaning &&
+        segments("rank", "Compare by", [
+          ["", "Words"],
+          ["meaning", "Meaning"],
+        ]),
     ),
   ],
 
@@ -41,16 +46,16 @@ export const heatMap = {
     const { documents, total, chosen } = await pageOfDocuments(ask, pageDocuments);
     const pages = pager(pageDocuments, total, grouping(corpus) ? "Groups" : "Documents");
     if (!documents.length || total < 2) return [empty("A heat map needs two documents or more"), pages];
-    const nearest = { ...chosen, n: 1 };
-    const map = { ...chosen, ...pick("order") };
+    const rank = get("rank") === "meaning" && pick("rank");
+    const nearest = { ...chosen, ...rank, n: 1 };
+    const map = { ...chosen, ...rank, ...pick("order") };
     const [svg, answer, command] = await Promise.all([
       ask.chart("similar", map),
       ask.table("similar", nearest),
       ask.command("similar", { ...map, format: "svg" }),
     ]);
     const shared = (row) => [
-      termLinks(row.shared, named(row.doc, row.other)),
-      " · ",
+      !rank && [termLinks(row.shared, named(row.doc, row.other)), " · "],
       h("a", { href: pairURL(row.doc, row.other) }, "compare"),
     ];
     const look = {
@@ -69,7 +74,7 @@ export const heatMap = {
         { ...answer, command, params: { ...map, n: 1 } },
         { label: "Save this map", chart: map },
         { label: `Save the nearest neighbours of the ${plural(documents.length, unit)} shown`, table: nearest },
-        pages && { label: `Save those of all ${plural(total, unit)}`, table: { n: 1 } },
+        pages && { label: `Save those of all ${plural(total, unit)}`, table: { ...rank, n: 1 } },
       ),
     ];
   },

@@ -14,6 +14,8 @@ import { rounding, table } from "../table.js";
 
 const pageHits = 10;
 
+const byMeaning = () => get("rank") === "meaning";
+
 export const search = {
   name: "search",
   title: "Search",
@@ -26,14 +28,14 @@ export const search = {
       ["cosine", "Cosine"],
       ["match", "Matching score"],
     ];
+    // Where there is a model, the choice changes what is found, so it is not folded away.
+    const ranking = corpus.meaning
+      ? segments("rank", "Ranking", [...rankers, ["meaning", "Meaning"]])
+      : folded("Method", ["rank"], segments("rank", "Ranking", rankers));
     return [
       h("h1.unseen", {}, "Search"),
       queryBox("Search the texts"),
-      toolbar(
-        checkbox("expand", "Add related words"),
-        filter && folded("Filter", [], filter),
-        folded("Method", ["rank"], segments("rank", "Ranking", rankers)),
-      ),
+      toolbar(checkbox("expand", "Add related words"), filter && folded("Filter", [], filter), ranking),
     ];
   },
 
@@ -59,8 +61,9 @@ export const search = {
       ];
     }
     const format = rounding(answer.rows.map((row) => row.score));
+    const found = byMeaning() ? ", closest first" : ` ${total === 1 ? "matches" : "match"}`;
     return [
-      tally(`${plural(total, unitName(corpus))} ${total === 1 ? "matches" : "match"}`),
+      tally(plural(total, unitName(corpus)) + found),
       notes(answer.notes),
       h(
         "ol.hits",
@@ -83,7 +86,7 @@ export const search = {
 // Draws one hit, from a row for each part of its score.
 function hit(answer, fields, format, corpus) {
   const [row] = answer.rows;
-  const matched = Array.isArray(row.snippet); // if only the title matches, the text opens at its top
+  const matched = byMeaning() || Array.isArray(row.snippet); // if only the title matches, the text opens at its top
   const href = passageURL({ doc: row.doc, source: row.source, offset: matched && row.offset }, pick("q", "expand"));
   const doc = row.source ?? row.doc;
   return h(
@@ -109,8 +112,9 @@ function facet(name, value) {
 }
 
 function arithmetic(answer, score) {
-  const term = (row) => (row.term.includes(" in ") ? row.term : termLink(row.term, termURL(row.term, named(row.doc))));
-  const only = ["term", "count", "length", "df", "idf", "part"];
+  const isWord = (row) => !row.term.includes(" in ") && row.term !== "(meaning)";
+  const term = (row) => (isWord(row) ? termLink(row.term, termURL(row.term, named(row.doc))) : row.term);
+  const only = ["term", "count", "length", "df", "idf", "cosine", "part"];
   return h(
     "details",
     {},
