@@ -221,5 +221,5 @@ func (x *indexer) slice(ctx context.Context, address string) error {
 	}
 	say("", fmt.Sprintf("%s copied; %s holds %s", wording.Plural(report.Put, "document"), *x.indexPath,
 		wording.Plural(report.Documents, "document")))
-	return x.updateVectors(ctx)
+	return x.sayVectors(ctx)
 }

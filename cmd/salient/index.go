@@ -107,7 +107,7 @@ func (x *indexer) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	say("", x.account(report, time.Since(start)))
-	if err := x.updateVectors(ctx); err != nil {
+	if err := x.sayVectors(ctx); err != nil {
 		return err
 	}
 	if len(report.Failed) > 0 {

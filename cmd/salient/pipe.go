@@ -126,7 +126,7 @@ func (s *session) under(ctx context.Context, in *input) (*query.Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings.Meta = meta
+	settings.Meta, settings.ModelServer = meta, in.modelServer()
 	if s.marks != nil {
 		tags, err := in.tags(ctx, s.marks)
 		if err != nil {
@@ -154,6 +154,7 @@ func bindQuestion(q *ask.Question) (pipe.Keywords, *ask.Form, *input) {
 	keywords := newKeywords(q.Name)
 	in := &input{reading: bindReading(keywords.Flags), everyField: q.Name == "info"}
 	form := q.Form(keywords.Flags)
+	in.bindModelServerIfRanked(keywords.Flags)
 	in.settings = ask.BindSettings(keywords.Flags)
 	return keywords, form, in
 }

@@ -70,6 +70,9 @@ func (s *session) index(ctx context.Context, c *pipe.Call) (*pipe.Reply, error) 
 	if err := findSaved(keywords.Flags.Lookup("index")); err != nil {
 		return nil, err
 	}
+	if err := x.checkModel(); err != nil {
+		return nil, err
+	}
 	paths, file := c.Paths(), *x.indexPath
 	notes, err := checkIndexing(ctx, c, x)
 	if err != nil {
@@ -110,6 +113,13 @@ func (s *session) index(ctx context.Context, c *pipe.Call) (*pipe.Reply, error) 
 		notes = append(notes, wording.Plural(len(report.Failed), "file")+" could not be read:\n"+failures)
 	}
 	if file != "" {
+		_, note, err := x.updateVectors(ctx, c.Progress)
+		if err != nil {
+			return nil, err
+		}
+		if note != "" {
+			notes = append(notes, note)
+		}
 		return s.open(ctx, file, notes)
 	}
 	if len(paths) > 0 {

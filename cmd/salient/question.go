@@ -26,9 +26,7 @@ func questionCommand(q ask.Question) command {
 			c.reading = bindReading(f)
 			c.form = q.Form(f)
 			f.Group(ask.OutputFlags, func() { c.indexPath, c.output = bindIndex(f), bindOutput(f, &q) })
-			if f.Lookup("rank") != nil {
-				f.Group(ask.OutputFlags, func() { c.bindModelServer(f) })
-			}
+			c.bindModelServerIfRanked(f)
 			c.settings = ask.BindSettings(f)
 			return c.run
 		},

@@ -37,6 +37,7 @@ func (r *Recent) Corpus(ctx context.Context, ix *index.Index, s query.Settings) 
 	if err != nil {
 		return nil, err
 	}
+	key = fmt.Appendf(key, " %q", s.ModelServer)
 	for _, table := range s.Meta { // a table never changes, so its address tells it from another
 		key = fmt.Appendf(key, " %p", table)
 	}

@@ -62,7 +62,7 @@ func searchingByMeaning(b *tab) {
 	b.follow(".hits h2 a", "")
 	b.shows("h1", "log")
 	b.until(`document.querySelector(".here").textContent === "The"`)
-	b.sees(".here")
+	b.seesThePassage()
 
 	b.visit("view=heatmap")
 	b.run(`document.querySelector("input[value=meaning]").click()`)
