@@ -34,6 +34,12 @@ func oldProject(t *testing.T) []byte {
 // of them does.
 func wantWhole(t *testing.T, ix *index.Index) {
 	t.Helper()
+	wantDocuments(t, ix, format1Sum, 8)
+}
+
+// wantDocuments is wantWhole for the documents with any hash.
+func wantDocuments(t *testing.T, ix *index.Index, hash string, sources int) {
+	t.Helper()
 	check(ix.Check(t.Context()))
 	var docs []corpus.Document
 	sum := sha256.New()
@@ -41,9 +47,9 @@ func wantWhole(t *testing.T, ix *index.Index) {
 		d := must(ix.Document(doc))
 		docs = append(docs, d)
 		p := d.Place
-		fmt.Fprintf(sum, "{%s %s %s %d %v {%d %d %d %t}}\n", d.ID, d.Title, d.Text, d.Heading, d.Fields, p.Line, p.Offset, p.Page, p.Row)
+		fmt.Fprintf(sum, "{%s %s %s %d %v {%d %d %d %t}}%s\n", d.ID, d.Title, d.Text, d.Heading, d.Fields, p.Line, p.Offset, p.Page, p.Row, d.Cues)
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != format1Sum || len(ix.Sources()) != 8 {
+	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != hash || len(ix.Sources()) != sources {
 		t.Fatalf("%d documents from %d sources, with the hash %s", len(docs), len(ix.Sources()), got)
 	}
 	wantAnswers(t, must(ask(t.Context(), ix)), must(ask(t.Context(), build(t, put(docs...)))))
