@@ -90,6 +90,8 @@ class Frame:
     def _encode(self, cells: list[Any], column: str, start: int) -> bytes:
         with contextlib.suppress(TypeError, UnicodeError):  # most columns hold only sound strings
             return TEXT_END.join([*map(str.encode, cells), b""])
+        if set(map(type, cells)) == {int}:  # as most labels are
+            return (b"%d" + TEXT_END) * len(cells) % tuple(cells)
         encoded = []
         for cell in cells:
             try:

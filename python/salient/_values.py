@@ -34,8 +34,6 @@ def text_of(value: object) -> str:
     """Return a cell or a label as text, which is empty if the value is missing."""
     if isinstance(value, str):
         return value
-    if type(value) is int:  # the next commonest
-        return str(value)
     if isinstance(value, bytes):
         return value.decode()
     if isinstance(value, bool | np.bool_):

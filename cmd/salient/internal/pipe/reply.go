@@ -82,10 +82,14 @@ func (r *Reply) addTable(ctx context.Context, columns []table.Column, rows ask.R
 		return err
 	}
 	for _, s := range frame.Series() {
-		r.Columns = append(r.Columns, s)
-		r.parts = append(r.parts, [][]byte{s.Values}, [][]byte{s.Extra})
+		r.addSeries(s)
 	}
 	return nil
+}
+
+func (r *Reply) addSeries(s table.Series) {
+	r.Columns = append(r.Columns, s)
+	r.parts = append(r.parts, [][]byte{s.Values}, [][]byte{s.Extra})
 }
 
 func (r *Reply) addMatrix(ctx context.Context, a *ask.Answer) error {
@@ -96,25 +100,10 @@ func (r *Reply) addMatrix(ctx context.Context, a *ask.Answer) error {
 	}
 	starts, columns, values := matrix.Arrays(len(docs))
 	r.parts = append(r.parts, starts, columns, values)
-	if err := r.addTable(ctx, []table.Column{{Name: "term"}}, labels(terms)); err != nil {
-		return err
-	}
+	r.addSeries(table.Labels(table.Column{Name: "term"}, terms))
 	if a.MatrixFields != nil {
 		return r.addTable(ctx, a.MatrixFields.Columns, a.MatrixFields.Rows)
 	}
-	return r.addTable(ctx, a.Columns, labels(docs))
-}
-
-// labels returns a row for each text.
-func labels(texts []string) ask.Rows {
-	return func(emit ask.Emit) error {
-		row := make([]table.Cell, 1)
-		for _, text := range texts {
-			row[0] = table.Text(text)
-			if err := emit(row...); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	r.addSeries(table.Labels(a.Columns[0], docs))
+	return nil
 }

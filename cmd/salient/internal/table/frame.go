@@ -46,6 +46,16 @@ type Series struct {
 	Extra []byte `json:"-"`
 }
 
+// Labels returns a column of texts that are known to be distinct, which is quicker than a Frame would.
+func Labels(column Column, texts []string) Series {
+	s := Series{Name: column.Name, Type: "text", Kind: column.Kind.String(), Values: make([]byte, 0, 8*len(texts))}
+	for i, text := range texts {
+		s.Values = binary.LittleEndian.AppendUint64(s.Values, uint64(i))
+		s.Extra = appendText(s.Extra, text)
+	}
+	return s
+}
+
 // NewFrame starts a frame with no rows.
 func NewFrame(columns []Column) *Frame {
 	return &Frame{columns: columns, cells: make([]frameCells, len(columns))}
