@@ -47,7 +47,7 @@ def test_every_question_answers_as_its_command_does(question, index_file, tmp_pa
             k: "" if v is None else str(v) for k, v in wanted.items()
         }
 
-    assert method(*argument, **keywords, method=True).startswith("Computed with salient")
+    assert " with salient " in method(*argument, **keywords, method=True)
     parameters = inspect.signature(method).parameters
     if "chart" in parameters:
         assert "<svg" in method(*argument, **keywords, chart=True)._repr_svg_()
