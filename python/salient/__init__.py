@@ -1,4 +1,4 @@
-"""Search a corpus of texts, and find what sets each document apart.
+"""Search a collection of texts, and find out what is in it.
 
 >>> corpus = salient.index(frame, text="speech")  # or a folder, or a list of strings
 >>> corpus.search("free trade", where="year>=1900")

@@ -34,6 +34,7 @@ func search() Question {
 Put the whole query in single quotes, so that the shell leaves it as it is.`,
 		Example: `salient search 'stunt reporter asylum'
 salient search '+"free trade" tariff' --where 'year>=1900' --fields year,line
+salient search 'ships lost at sea' --rank meaning
 salient search --queries topics.txt --plain -n 1000 --format trec`,
 		Formats: []table.Format{table.TREC},
 		BindAnywhere: func(f *Flags) AnywhereAsker {

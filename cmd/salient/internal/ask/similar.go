@@ -16,7 +16,8 @@ func similar() Question {
 		Name:    "similar",
 		Summary: "Find the documents most like each other, and why",
 		Help: `List the documents nearest to each, by the cosine of their weights, with the
-shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.`,
+shared terms that add most to it. With -o FILE.svg they are drawn as a heat map.
+With --rank meaning, they are compared by the vectors of the index's model.`,
 		Example: `salient similar --doc '*curie'
 salient similar --to draft.txt -n 3 --explain
 salient similar speeches --where 'year>=2001' --group-by who -o presidents.svg`,
