@@ -7,6 +7,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // Skipped counts the files that were left out for one reason.
@@ -14,6 +16,15 @@ type Skipped struct {
 	Reason  string // the words that follow the count, as in "3 files of unknown type"
 	Count   int
 	Example string // the name of the first
+}
+
+// String returns such as "3 files of unknown type (such as a.xyz)".
+func (s Skipped) String() string {
+	example := s.Example
+	if s.Count > 1 {
+		example = "such as " + example
+	}
+	return wording.Plural(s.Count, "file") + " " + s.Reason + " (" + example + ")"
 }
 
 const (

@@ -53,12 +53,7 @@ func sayOmissions(r *index.Report) {
 // omissions returns a report's notes, after one for each kind of file that was skipped.
 func omissions(r *index.Report) (notes []string) {
 	for _, s := range r.Skipped {
-		example := "such as " + s.Example
-		if s.Count == 1 {
-			example = s.Example
-		}
-		notes = append(notes, fmt.Sprintf("skipped %s %s (%s)%s", wording.Plural(s.Count, "file"), s.Reason, example,
-			remedy(s)))
+		notes = append(notes, "skipped "+s.String()+remedy(s))
 	}
 	return append(notes, r.Notes...)
 }

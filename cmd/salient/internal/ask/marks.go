@@ -83,7 +83,7 @@ func (l *markLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 
 func (l *markLister) hasTag(m marks.Mark) bool {
 	return len(*l.tags) == 0 || slices.ContainsFunc(*l.tags, func(wanted string) bool {
-		return slices.ContainsFunc(m.Tags, func(tag string) bool { return strings.EqualFold(tag, wanted) })
+		return slices.Contains(m.Tags, wanted)
 	})
 }
 

@@ -86,7 +86,8 @@ func (l *Library) sweep() {
 	entries, _ := os.ReadDir(l.draftsFolder())
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if _, unknown := l.Draft(entry.Name()); unknown != nil && err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+		ours, _ := l.Draft(entry.Name())
+		if ours == nil && err == nil && time.Since(info.ModTime()) > 24*time.Hour {
 			_ = os.RemoveAll(filepath.Join(l.draftsFolder(), entry.Name())) // or else the next time
 		}
 	}
@@ -97,14 +98,12 @@ func (l *Library) Draft(id string) (*Draft, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.drafts[id] == nil {
-		return nil, errDiscarded()
+		return nil, errDiscarded
 	}
 	return l.drafts[id], nil
 }
 
-func errDiscarded() error {
-	return fmt.Errorf("%w longer such an upload; choose the files again", ErrNotFound)
-}
+const errDiscarded = notFound("this upload has been discarded; choose the files again")
 
 // Close discards every draft.
 func (l *Library) Close() {
@@ -140,7 +139,7 @@ func (d *Draft) Put(name string, content io.Reader) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.discarded {
-		return errDiscarded()
+		return errDiscarded
 	}
 	err := d.put(name, content)
 	if err != nil {
@@ -169,7 +168,8 @@ func (d *Draft) put(name string, content io.Reader) error {
 		return err
 	}
 	if d.room < 0 {
-		return query.Usagef("the page takes at most %d GB at a time; add the files in lots, or use salient index", MaxBytes/1_000_000_000)
+		return query.Usagef("the page takes at most %d GB at a time; add the files in lots, or use salient index",
+			MaxBytes/1_000_000_000)
 	}
 	return nil
 }

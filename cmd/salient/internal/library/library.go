@@ -36,7 +36,13 @@ import (
 const Prefix = "saved:"
 
 // ErrNotFound is the cause when there is no corpus or upload of some name.
-var ErrNotFound = errors.New("there is no")
+var ErrNotFound = errors.New("not found")
+
+// notFound is an ErrNotFound with a message of its own.
+type notFound string
+
+func (e notFound) Error() string { return string(e) }
+func (notFound) Unwrap() error   { return ErrNotFound }
 
 // The texts may be private, so no other user of the machine can enter the folders.
 const private = 0o700
@@ -105,7 +111,7 @@ func (l *Library) Find(name string) (saved, path string, err error) {
 	if names != nil {
 		advice = "the saved ones are " + wording.Some(names, 20)
 	}
-	return "", "", fmt.Errorf("%w saved corpus %q; %s", ErrNotFound, name, advice)
+	return "", "", notFound(fmt.Sprintf("there is no saved corpus %q; %s", name, advice))
 }
 
 // maxName is in characters. At four bytes each, NAME.marks.csv still fits every file system.

@@ -115,7 +115,7 @@ func (d *Draft) Preview(ctx context.Context, plan Plan) (*Preview, error) {
 	d.mu.Lock() // a save that was stopped may still be putting the files back
 	defer d.mu.Unlock()
 	if d.discarded {
-		return nil, errDiscarded()
+		return nil, errDiscarded
 	}
 	o, err := plan.Choices.options()
 	if err != nil {

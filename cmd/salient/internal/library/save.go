@@ -33,7 +33,7 @@ func (d *Draft) Save(ctx context.Context, plan Plan, progress func(done, total i
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.discarded {
-		return "", new(index.Report), errDiscarded()
+		return "", new(index.Report), errDiscarded
 	}
 	if !d.library.changing.TryLock() {
 		return "", new(index.Report), errBusy()

@@ -107,7 +107,8 @@ func readFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, maxFileBytes+1))
 }
 
-var errTooLarge = fmt.Errorf("the file of marks may have at most %d MB; move some of its rows to another", maxFileBytes/1_000_000)
+var errTooLarge = fmt.Errorf("the file of marks may have at most %d MB; move some of its rows to another",
+	maxFileBytes/1_000_000)
 
 func (s *sheet) parse() error {
 	if len(s.content) > maxFileBytes {

@@ -132,7 +132,7 @@ func TestAccess(t *testing.T) {
 	res, err := s.http.Client().Post(s.http.URL+"/api/vocab?token=SECRET", "text/plain", nil)
 	check(t, err)
 	defer res.Body.Close()
-	if res.StatusCode != http.StatusMethodNotAllowed {
+	if res.StatusCode != http.StatusForbidden { // as a form would send it
 		t.Errorf("POST: %s", res.Status)
 	}
 	o.Token = ""

@@ -54,7 +54,9 @@ func (s *Server) changeMarks(change func(context.Context, *marks.Book, *markRequ
 
 // withTags adds the field tag to settings that need it, or that are for a list of every field.
 // Others go without, so that a new mark does not cost them their workings, such as a model of topics.
-func (e *edition) withTags(ctx context.Context, s query.Settings, given []Argument, everyField bool) (query.Settings, error) {
+func (e *edition) withTags(
+	ctx context.Context, s query.Settings, given []Argument, everyField bool,
+) (query.Settings, error) {
 	arguments := slices.Concat(s.Where, []string{s.GroupBy, s.Merge})
 	for _, a := range given {
 		if a.Flag.Name != "doc" {

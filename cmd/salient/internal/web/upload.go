@@ -14,7 +14,6 @@ import (
 
 	"github.com/salient-search/salient/cmd/salient/internal/ask"
 	"github.com/salient-search/salient/cmd/salient/internal/library"
-	"github.com/salient-search/salient/corpus/wording"
 	"github.com/salient-search/salient/index"
 )
 
@@ -116,11 +115,7 @@ func (sh *shelf) account(r *index.Report) account {
 		Skipped: []string{}, Notes: []string{}, Failed: []string{},
 	}
 	for _, s := range r.Skipped {
-		example := s.Example
-		if s.Count > 1 {
-			example = "such as " + example
-		}
-		text := wording.Plural(s.Count, "file") + " " + s.Reason + " (" + example + ")"
+		text := s.String()
 		if strings.Contains(s.Reason, "tables") {
 			text += "; to read both, choose under `Options.Tables`"
 		}
@@ -145,7 +140,8 @@ var choiceLabels = map[string]string{
 // names controls in place of options, and drops advice that no control can follow.
 func (sh *shelf) reword(message string) string {
 	slash := regexp.QuoteMeta(string(filepath.Separator))
-	copies := regexp.MustCompile(regexp.QuoteMeta(sh.Folder) + slash + `(\.drafts` + slash + `)?[^/\\]+` + slash + `files` + slash)
+	corpusOrDraft := `(\.drafts` + slash + `)?[^/\\]+`
+	copies := regexp.MustCompile(strings.Join([]string{regexp.QuoteMeta(sh.Folder), corpusOrDraft, "files", ""}, slash))
 	clauses := strings.Split(copies.ReplaceAllString(message, ""), "; ")
 	for i, clause := range clauses {
 		clause = ask.Reword(clause, func(flag string) string {
