@@ -282,6 +282,17 @@ func TestSpreadsheetEditsAreKept(t *testing.T) {
 	}
 }
 
+func TestCellsThatASpreadsheetWouldRewriteAreGuarded(t *testing.T) {
+	for _, c := range [][3]string{
+		{"tag", "007", "'007"}, {"tag", "3/4", "'3/4"}, {"tag", "1914", "1914"}, {"tag", "box 7", "box 7"},
+		{"passage", "May 1865", "'May 1865"}, {"note", "'=1", "''=1"}, {"note", "'tis so", "'tis so"},
+	} {
+		if got := guard(c[0], c[1]); got != c[2] || unguard(c[0], got) != c[1] {
+			t.Errorf("the %s %q is written as %q, and read as %q", c[0], c[1], got, unguard(c[0], got))
+		}
+	}
+}
+
 func TestAFailureLeavesTheFileWhole(t *testing.T) {
 	for name, c := range map[string]struct {
 		prepare func(desk)

@@ -217,12 +217,17 @@ func unguard(column, cell string) string {
 	return cell
 }
 
-// needsGuard reports whether a text might be run as a formula or, if it is quoted
-// from a document, be rewritten as a number or a date.
+// needsGuard reports whether a text might be run as a formula or, if it is a tag
+// or is quoted from a document, be rewritten as a number or a date.
 func needsGuard(column, text string) bool {
 	text = strings.TrimLeft(text, "' \t\r\n")
 	if strings.IndexAny(text, "=+-@＝＋－＠") == 0 {
 		return true
+	}
+	if column == "tag" { // such as 007 or 3/4, but not 1914
+		number, err := strconv.Atoi(text)
+		plain := err == nil && strconv.Itoa(number) == text
+		return !plain && strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
 	}
 	const longestDate = len("Wednesday, 30 September 1914 12:00")
 	quoted := column == "passage" || column == "before" || column == "after"
