@@ -162,7 +162,7 @@ func (s *server) namesIndex() bool { return s.flags.Changed("index") || *s.index
 
 // options reads or finds the corpus.
 func (s *server) options(ctx context.Context, paths []string) (o web.Options, err error) {
-	o = web.Options{Settings: s.settings.Over, Given: s.given(paths), Version: currentVersion()}
+	o = web.Options{Settings: s.over, Given: s.given(paths), Version: currentVersion()}
 	o.Sample = len(paths) == 0 && !s.namesIndex() && !exists(defaultIndex) && s.reading.changed() == nil
 	if o.Sample {
 		if !s.opens {
@@ -184,8 +184,8 @@ func (s *server) options(ctx context.Context, paths []string) (o web.Options, er
 	if c.stored != nil { // the server opens it again, each time that it is replaced
 		o.Path = *s.indexPath
 		o.Settings = func(defaults query.Settings) (query.Settings, error) {
-			defaults.Meta, defaults.ModelServer = settings.Meta, s.modelServer()
-			return s.settings.Over(defaults)
+			defaults.Meta = settings.Meta
+			return s.over(defaults)
 		}
 		return o, c.stored.Close()
 	}
@@ -208,6 +208,12 @@ func servedTables(tables []*corpus.FieldTable) (served []*corpus.FieldTable) {
 		served = append(served, &renamed)
 	}
 	return served
+}
+
+// over lays the server's flags over the defaults of an index.
+func (s *server) over(defaults query.Settings) (query.Settings, error) {
+	defaults.ModelServer = s.modelServer()
+	return s.settings.Over(defaults)
 }
 
 // given returns the arguments that another command needs, to see the same corpus.
