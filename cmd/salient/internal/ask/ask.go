@@ -169,6 +169,9 @@ type Answer struct {
 	Notes []string
 	// Cut says that there are more rows, and how to see them.
 	Cut string
+	// counted, if not nil, chooses the occurrences of the argument that the rows
+	// only count. A saved page quotes some of them.
+	counted *query.KwicOptions
 
 	// Text, if not nil, takes the place of a readable table.
 	Text func(write func(Style, string)) error

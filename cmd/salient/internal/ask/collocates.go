@@ -69,6 +69,7 @@ func askCollocates(ctx context.Context, c *query.Corpus, r Request, o query.Coll
 			{Name: "log_dice", Kind: table.FloatColumn, Bar: o.Sort == "log_dice"},
 			{Name: "mi", Kind: table.FloatColumn, Bar: o.Sort == "mi"},
 		},
+		counted: &query.KwicOptions{AllForms: o.AllForms},
 		Rows: func(emit Emit) error {
 			for _, t := range ranking.Rows {
 				err := emit(table.Text(t.Term), table.Int(t.Together), table.Int(t.Count), table.Float(t.LogDice),

@@ -52,9 +52,8 @@ func (f *Form) askForPage(ctx context.Context, c Corpus, r Request) (*Answer, er
 	}
 	a.Page.Subtitle, a.Page.Chart = documentsChosen(c, r), svg
 	a.About = slices.DeleteFunc(a.About, func(line [2]string) bool { return line[0] == "Documents" })
-	quotes := func(c table.Column) bool { return c.Kind == table.ProseColumn || c.Kind == table.MatchColumn }
-	if r.Argument != "" && f.flags.Lookup("all-forms") != nil && !slices.ContainsFunc(a.Columns, quotes) {
-		return a, f.addExamples(ctx, c, r, &a.Page)
+	if a.counted != nil {
+		return a, addExamples(ctx, c, r.Argument, *a.counted, &a.Page)
 	}
 	return a, nil
 }
@@ -76,22 +75,23 @@ func (f *Form) chartFor(ctx context.Context, c Corpus, r Request) ([]byte, error
 }
 
 // addExamples quotes a sample of the occurrences that an answer only counts.
-func (f *Form) addExamples(ctx context.Context, c Corpus, r Request, page *table.Page) error {
+func addExamples(ctx context.Context, c Corpus, text string, o query.KwicOptions, page *table.Page) error {
 	local, err := c.local("passages")
 	if err != nil {
 		return err
 	}
-	o := query.KwicOptions{Sample: examples, Seed: 1, Width: exampleWidth}
-	o.AllForms, _ = f.flags.GetBool("all-forms")
-	o.Docs, _ = f.flags.GetStringArray("doc") // not every question has it
-	lines, err := local.Kwic(ctx, r.Argument, o)
+	o.Sample, o.Seed, o.Width, o.Limit = examples, 1, exampleWidth, 0
+	lines, err := local.Kwic(ctx, text, o)
 	if err != nil {
 		return err
 	}
-	page.PassagesNote = "Every occurrence of " + r.Argument + "."
+	if o.Near != "" {
+		text += " near " + o.Near
+	}
+	page.PassagesNote = "Every occurrence of " + text + "."
 	if lines.Total > examples {
 		page.PassagesNote = fmt.Sprintf("%d of the %s of %s, drawn at random with seed %d.",
-			examples, wording.Plural(lines.Total, "occurrence"), r.Argument, o.Seed)
+			examples, wording.Plural(lines.Total, "occurrence"), text, o.Seed)
 	}
 	return each(lines.All, func(line query.Occurrence) error {
 		after := line.Right

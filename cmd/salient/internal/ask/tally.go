@@ -30,6 +30,7 @@ func (k *concordance) askTally(ctx context.Context, c *query.Corpus, r Request) 
 		Caption: k.found(c, r, tally.Occurrences, tally.Docs),
 		Method:  k.method(r) + " Occurrences with the same words, punctuation aside, were counted as one match.",
 		Notes:   tally.Notes,
+		counted: &o,
 	}
 	if len(tally.Rows) < tally.Total {
 		a.Cut = fmt.Sprintf("Showing %s of %s distinct matches; -n 0 shows all.",

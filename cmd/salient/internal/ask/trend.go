@@ -67,6 +67,7 @@ func askTrend(ctx context.Context, c *query.Corpus, queries []string, o query.Tr
 		Caption: trendTitle(t) + "; " + t.Formula, Notes: t.Notes,
 		Method: occurring(strings.Join(queries, " or of "), o.AllForms) +
 			" Occurrences were counted " + trendSlices(t) + ", and " + t.Formula + ".",
+		counted: &query.KwicOptions{AllForms: o.AllForms},
 	}
 	if o.Lines != "" {
 		a.Columns = slices.Insert(a.Columns, 1, table.Column{Name: "line"})

@@ -25,6 +25,7 @@ func askVersus(ctx context.Context, c *query.Corpus, r Request, other string, o 
 			{Name: "log_ratio", Kind: table.FloatColumn},
 		},
 		Caption: ranking.Formula, Notes: ranking.Notes, Cut: cut(len(ranking.Rows), ranking.Total, "term"),
+		counted: &query.KwicOptions{AllForms: o.AllForms},
 	}
 	a.Method = occurring(r.Argument+" or of "+other, o.AllForms) + " Terms were counted in the windows around each, " +
 		"where dropped words kept their positions, and ranked by their log-likelihood, with " + ranking.Formula + "."
