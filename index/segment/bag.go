@@ -23,7 +23,7 @@ func (s *Segment) Fill(b *Bag, doc int) {
 	}
 	start, end := s.Span(doc)
 	stream, seen := s.words.codes.Slice(start, end), b.seen
-	forms := sized(b.Forms, min(len(stream), len(seen)+1))
+	forms := kernel.Sized(b.Forms, min(len(stream), len(seen)+1))
 	var n uint32
 	for _, code := range stream { // each code is written, but kept only if it is new
 		count := seen[code]
@@ -43,7 +43,7 @@ func (s *Segment) Fill(b *Bag, doc int) {
 		}
 		forms = append(forms[:n], exceptions...)
 	}
-	counts, entries := sized(b.Counts, len(forms)), sized(b.Entries, len(forms))
+	counts, entries := kernel.Sized(b.Counts, len(forms)), kernel.Sized(b.Entries, len(forms))
 	codes := s.codes.All()
 	for i, form := range forms {
 		count := &seen[min(form, uint32(wide))]

@@ -26,7 +26,7 @@ func (v *inverter) invert(s *Segment) *postingLists {
 
 	size := 4*lists + min(3*len(v.keys)/2, lists*s.Docs())
 	out := stringList{make([]uint32, 0, lists+1), make([]byte, 0, size)}
-	v.docs, v.counts = sized(v.docs, s.Docs()+1), sized(v.counts, s.Docs()+1)
+	v.docs, v.counts = kernel.Sized(v.docs, s.Docs()+1), kernel.Sized(v.counts, s.Docs()+1)
 	listEnds := make([]uint32, 1<<shift+1)
 	var start uint32
 	for _, end := range runEnds {
@@ -73,7 +73,7 @@ func (v *inverter) partition(lists int, shift uint) []uint32 {
 		next[key>>(shift%32)+1]++
 	}
 	accumulate(next)
-	v.runs = sized(v.runs, len(v.keys))
+	v.runs = kernel.Sized(v.runs, len(v.keys))
 	runs, start, low := v.runs, uint32(0), uint32(1)<<shift-1
 	for doc, end := range v.ends {
 		for _, key := range v.keys[start:end] {
@@ -103,7 +103,7 @@ func (v *inverter) collect(s *Segment) int {
 		room += s.Positions() * 3 / 4
 	}
 	v.keys = reserved(v.keys[:0], room)
-	v.ends = sized(v.ends, s.Docs())
+	v.ends = kernel.Sized(v.ends, s.Docs())
 	var last uint32 // the hash of the last word that was read
 	r, blank := s.NewReader(), s.blankSeparators()
 	r.each(func(doc uint32) {

@@ -95,7 +95,7 @@ func (n *patchedArray[T]) exceptions(i, j int) []uint32 {
 // read returns the numbers from position i up to j, in buf.
 func (n *patchedArray[T]) read(buf []uint32, i, j int) []uint32 {
 	codes := n.codes.Slice(i, j)
-	buf = sized(buf, len(codes))
+	buf = kernel.Sized(buf, len(codes))
 	for k, code := range codes {
 		buf[k] = uint32(code)
 	}
@@ -121,13 +121,4 @@ func (n *patchedArray[T]) bind(l *store.Layout) {
 	store.Bind(l, &n.places)
 	store.Bind(l, &n.values)
 	store.Bind(l, &n.codes)
-}
-
-// sized returns a slice of length n, in buf if it has room. Its elements may
-// hold anything.
-func sized[T any](buf []T, n int) []T {
-	if cap(buf) < n {
-		return make([]T, n, n+n/8)
-	}
-	return buf[:n]
 }

@@ -1,5 +1,7 @@
 package segment
 
+import "github.com/salient-search/salient/index/kernel"
+
 // A Reader turns stretches of a segment's text into entries. It is for one
 // goroutine.
 type Reader struct {
@@ -69,7 +71,7 @@ func (r *Reader) End(i int) int {
 // Read reads the positions from start up to end.
 func (r *Reader) Read(start, end int) {
 	forms, codes := r.seg.Forms(r.Forms, start, end), r.codes
-	entries := sized(r.Entries, len(forms))
+	entries := kernel.Sized(r.Entries, len(forms))
 	for i, form := range forms {
 		entries[i] = codes[form]
 	}
@@ -104,7 +106,7 @@ func (r *Reader) pairCharacters(start, end int) {
 		r.around[i] = r.codes[form]
 	}
 	codes, seps, halves := r.around, r.seps, r.halves()
-	paired, entries := sized(r.paired, len(r.Entries)), r.Entries
+	paired, entries := kernel.Sized(r.paired, len(r.Entries)), r.Entries
 	bigrams, starts := r.bigrams[:0], r.starts[:0]
 	r.parted = r.parted[:0]
 	before := start - first // 1 if codes starts with a position that was not read
@@ -131,7 +133,7 @@ func (r *Reader) pairCharacters(start, end int) {
 		entries[i], paired[i], follows = own, joined, joined
 	}
 	r.paired, r.bigrams, r.starts = paired, bigrams, starts
-	r.found = sized(r.found, len(bigrams))
+	r.found = kernel.Sized(r.found, len(bigrams))
 	r.findBigrams(r.found, bigrams)
 	for j, entry := range r.found {
 		i := int(starts[j])

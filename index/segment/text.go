@@ -160,7 +160,7 @@ func (t *Text) Forms(buf []uint32, start, end int) []uint32 { return t.words.rea
 
 // Separators returns, in buf, the separator after each position from start up to end.
 func (t *Text) Separators(buf []uint32, start, end int) []uint32 {
-	buf = sized(buf, end-start)
+	buf = kernel.Sized(buf, end-start)
 	if regular := t.regular.At(0); regular == space {
 		clear(buf)
 	} else {
