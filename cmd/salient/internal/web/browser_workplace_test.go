@@ -94,6 +94,13 @@ func (b *tab) set(selector, value string) {
 		for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }))`, selector, value))
 }
 
+// shortcut presses a letter that the page takes for itself. press would type it all the same.
+func (b *tab) shortcut(key string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
+	check(b.t, err)
+}
+
 // saveAndOpen ends the start screen's choices, where they give nothing to report.
 func (b *tab) saveAndOpen(want string) {
 	b.t.Helper()
@@ -143,6 +150,7 @@ func (w *workplace) starting(b *tab) {
 	b.shows("#preview .snippet", "Hope")
 	b.saveAndOpen("letters · 4 documents")
 	b.follow("#sections a", "Search")
+	b.focus(".query")
 	b.press("vite")
 	b.shows("#results", "year 1902")
 	b.gives("location.search", "corpus=letters")
@@ -176,11 +184,11 @@ func (w *workplace) marking(b *tab) {
 	// By keyboard, a hit is marked as its sentence.
 	b.visit("corpus=post&view=kwic&q=packet")
 	b.follow(".concordance a", "packet")
-	b.press("m")
+	b.shortcut("m")
 	b.press("news" + kb.Enter)
 	b.shows(".excerpt", strings.TrimSpace(secondLetter))
 	b.visit("corpus=post&view=document&doc=post/a.txt")
-	b.press("m")
+	b.shortcut("m")
 	b.press("winter" + kb.Enter)
 	b.shows(".marking li", "winterThe whole document")
 	b.audit("a marked document")
