@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -131,7 +132,7 @@ func TestDamage(t *testing.T) {
 		wantNoLeftovers(t)
 	}
 	t.Logf("%d of %d faults were harmless", harmless, 400**scale)
-	if open, err := filepath.Glob("/proc/self/fd/*"); err == nil && len(open) > 50 {
+	if open, err := filepath.Glob("/proc/self/fd/*"); err == nil && runtime.GOOS == "linux" && len(open) > 50 {
 		t.Errorf("%d files are still open", len(open))
 	}
 }

@@ -87,7 +87,7 @@ func (f *folder) remove(name string) {
 	check(os.Remove(path.Join(f.dir, name)))
 }
 
-// anchor is a file that stays readable, as an emptied folder counts as missing.
+// anchor is a file in each folder that stays readable, as an emptied folder counts as missing.
 const anchor = "0_anchor.txt"
 
 func (w *world) changeFile(f *folder) {
@@ -95,7 +95,7 @@ func (w *world) changeFile(f *folder) {
 	c := maps.Clone(f.disk[name])
 	member := pick(w.Rand, slices.Sorted(maps.Keys(c))...)
 	switch action := w.IntN(9); {
-	case action < 2 || name == anchor:
+	case action < 2 || path.Base(name) == anchor:
 		name = w.newName()
 		f.save(name, w.content(name))
 	case action == 2:
@@ -248,6 +248,7 @@ func newWorld(t *testing.T, seed int) *world {
 		f.Options.Include = []string{"*"} // else tables beside texts are left out
 		check(os.MkdirAll(dir+"/sub", 0o755))
 		f.save(anchor, w.content(anchor))
+		f.save("sub/"+anchor, w.content(anchor))
 		for range 6 {
 			name := w.newName()
 			f.save(name, w.content(name))

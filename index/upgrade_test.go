@@ -143,6 +143,9 @@ func TestFormat1KeepsItsDocumentsInARefresh(t *testing.T) {
 	if err := os.Symlink("../elsewhere.txt", "linked/2.txt"); err != nil {
 		t.Skip(err)
 	}
+	if _, err := os.Lstat("linked/2.txt"); err != nil {
+		t.Skip(err) // Wine reports success, and makes no link
+	}
 	use(db, func(ix *index.Index) {
 		if a, _ := ix.Defaults(); a.Lang != "fr" || !slices.Equal(a.StopWords, []string{"le"}) {
 			t.Errorf("the analysis is %+v", a)
