@@ -43,6 +43,9 @@ func (l *markLister) ask(ctx context.Context, c *query.Corpus, r Request) (*Answ
 	if r.Marks == nil {
 		return nil, Usagef("marks are kept beside an index, and these texts have none; make one with salient index")
 	}
+	if s := c.Settings(); s.GroupBy != "" || s.Merge != "" {
+		return nil, Usagef("marks belong to single documents, and these are grouped; ask without the grouping")
+	}
 	all, err := r.Marks(ctx)
 	if err != nil {
 		return nil, err
