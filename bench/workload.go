@@ -270,9 +270,10 @@ func (b *bench) generate(name, path string) error {
 		ext = "txt"
 	}
 	write := fileWriters[ext]
-	if ext == "gz" {
+	switch ext {
+	case "gz":
 		ext = "txt.gz"
-	} else if ext == "page" {
+	case "page":
 		ext = "xml"
 	}
 	return writeFiles(path, docs, ext, write)
