@@ -30,21 +30,36 @@ type files map[string]string
 
 // A desk is a folder of texts with its index.
 type desk struct {
-	t    *testing.T
-	path string
+	t      *testing.T
+	path   string
+	opened []*index.Index
 }
 
-func newDesk(t *testing.T) desk { return desk{t, filepath.Join(t.TempDir(), "test.db")} }
+func newDesk(t *testing.T) *desk {
+	d := &desk{t: t, path: filepath.Join(t.TempDir(), "test.db")}
+	t.Cleanup(d.close)
+	return d
+}
+
+// close lets go of the index, which Windows cannot replace while it is open.
+func (d *desk) close() {
+	for _, ix := range d.opened {
+		check(d.t, ix.Close())
+	}
+	d.opened = nil
+}
 
 // index makes the index hold just these files. It does not refresh the marks, as a program in Go would not.
-func (d desk) index(texts files, split string) *Book {
+func (d *desk) index(texts files, split string) *Book {
 	d.t.Helper()
 	_, err := index.Update(d.t.Context(), d.path, d.lay(texts, split))
 	check(d.t, err)
 	return d.open()
 }
 
-func (d desk) lay(texts files, split string) index.Change {
+// lay writes the files, and returns the change that indexes them. Books opened before are closed.
+func (d *desk) lay(texts files, split string) index.Change {
+	d.close()
 	folder := filepath.Join(filepath.Dir(d.path), "x")
 	check(d.t, errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700)))
 	for name, text := range texts {
@@ -54,31 +69,31 @@ func (d desk) lay(texts files, split string) index.Change {
 	return index.Change{Sources: []corpus.Source{{Path: folder, Options: options}}}
 }
 
-func (d desk) open() *Book {
+func (d *desk) open() *Book {
 	ix, err := index.Open(d.path)
 	check(d.t, err)
-	d.t.Cleanup(func() { _ = ix.Close() })
+	d.opened = append(d.opened, ix)
 	return Open(d.path, ix)
 }
 
-func (d desk) file() string {
+func (d *desk) file() string {
 	content, err := os.ReadFile(PathFor(d.path))
 	check(d.t, err)
 	return string(content)
 }
 
-func (d desk) write(content string) {
+func (d *desk) write(content string) {
 	check(d.t, os.WriteFile(PathFor(d.path), []byte(content), 0o600))
 }
 
-func (d desk) add(b *Book, target Target, tag string) {
+func (d *desk) add(b *Book, target Target, tag string) {
 	d.t.Helper()
 	target.Whole = target.Passage == ""
 	check(d.t, b.Add(d.t.Context(), target, Comment{Tag: tag}))
 }
 
 // where lists the marks' places, such as "a.txt@12 lost".
-func (d desk) where(b *Book) string {
+func (d *desk) where(b *Book) string {
 	d.t.Helper()
 	all, err := b.Marks(d.t.Context())
 	check(d.t, err)
@@ -228,7 +243,7 @@ func TestMarksFollowRows(t *testing.T) {
 	})
 }
 
-func (d desk) inMemory(texts files) *Book {
+func (d *desk) inMemory(texts files) *Book {
 	change := d.lay(texts, "")
 	change.Sources[0].Options.Text = []string{"text"}
 	ix, _, err := index.Build(d.t.Context(), change)
@@ -295,22 +310,22 @@ func TestCellsThatASpreadsheetWouldRewriteAreGuarded(t *testing.T) {
 
 func TestAFailureLeavesTheFileWhole(t *testing.T) {
 	for name, c := range map[string]struct {
-		prepare func(desk)
+		prepare func(*desk)
 		want    string
 	}{
-		"full disk": {func(desk) {
+		"full disk": {func(*desk) {
 			writeAll = func(f *os.File, content []byte) (int, error) {
 				n, _ := f.Write(content[:10])
 				return n, syscall.ENOSPC
 			}
 		}, "is left as it was"},
-		"open in a spreadsheet": {func(d desk) {
+		"open in a spreadsheet": {func(d *desk) {
 			check(t, os.WriteFile(filepath.Join(filepath.Dir(d.path), ".~lock.test.marks.csv#"), nil, 0o600))
 		}, "open in a spreadsheet"},
-		"read-only":  {func(d desk) { check(t, os.Chmod(PathFor(d.path), 0o400)) }, "permission denied"},
-		"not UTF-8":  {func(d desk) { d.write("doc,tag\nx/a.txt,caf\xe9\n") }, "CSV UTF-8"},
-		"open quote": {func(d desk) { d.write("doc,tag\nx/a.txt,\"a\nx/a.txt,b\n") }, "line 2"},
-		"no header":  {func(d desk) { d.write("x/a.txt,a\n") }, "no column named doc"},
+		"read-only":  {func(d *desk) { check(t, os.Chmod(PathFor(d.path), 0o400)) }, "permission denied"},
+		"not UTF-8":  {func(d *desk) { d.write("doc,tag\nx/a.txt,caf\xe9\n") }, "CSV UTF-8"},
+		"open quote": {func(d *desk) { d.write("doc,tag\nx/a.txt,\"a\nx/a.txt,b\n") }, "line 2"},
+		"no header":  {func(d *desk) { d.write("x/a.txt,a\n") }, "no column named doc"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() { writeAll = (*os.File).Write }()
