@@ -257,21 +257,41 @@ func (u *Usage) ColumnLabels(ctx context.Context, terms []uint32, units []int) (
 
 // namedInEach returns, for each of terms, the headwords that its label in any of units would name.
 func (st *Stats) namedInEach(ctx context.Context, terms []uint32, units []int) ([][]string, error) {
+	type spelling struct {
+		slot uint32
+		text string
+	}
 	type part struct {
 		speller Speller
 		named   [][]string
+		settled map[spelling]bool // those whose headwords are named
+		open    []int             // by slot, 1 + the last unit that had any other spelling
 	}
 	parts, err := Each(ctx, st, len(units), func(k *Counter, p *part, i int) {
 		if p.named == nil {
 			p.named = make([][]string, len(terms))
+			p.settled, p.open = map[spelling]bool{}, make([]int, len(terms)+1)
 			p.speller.Start(st, terms)
 		}
 		p.speller.addUnit(k, units[i], nil)
-		for rest := p.speller.take().merged(); len(rest) > 0; {
+		// After the first units, few terms have a word that is still to be named.
+		spellings := p.speller.take()
+		for _, v := range spellings {
+			if !p.settled[spelling{v.slot, v.text}] {
+				p.open[v.slot] = i + 1
+			}
+		}
+		spellings = slices.DeleteFunc(spellings, func(v variant) bool { return p.open[v.slot] != i+1 })
+		for rest := spellings.merged(); len(rest) > 0; {
 			var own Spellings
 			slot := rest[0].slot
 			own, rest = rest.cut(slot)
 			p.named[slot-1] = st.appendNamed(p.named[slot-1], own)
+			for _, v := range own {
+				if slices.Contains(p.named[slot-1], st.headword(v.text)) {
+					p.settled[spelling{slot, strings.Clone(v.text)}] = true
+				}
+			}
 		}
 	})
 	named := make([][]string, len(terms))
