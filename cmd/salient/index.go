@@ -149,7 +149,7 @@ func (x *indexer) change(ctx context.Context, paths []string, putting bool) (cha
 		}
 	}
 	byPath := index.SourcesByPath(known)
-	for _, path := range paths {
+	for _, path := range expandWildcards(paths) {
 		var remembered corpus.Options
 		i := byPath(path)
 		if i >= 0 {

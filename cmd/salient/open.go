@@ -191,7 +191,7 @@ func (in *input) read(ctx context.Context, paths []string) (*opened, error) {
 	}
 	useHugePages()
 	o := new(opened)
-	for _, path := range paths {
+	for _, path := range expandWildcards(paths) {
 		s, err := in.reading.source(path, corpus.Options{})
 		if err != nil {
 			return nil, err
