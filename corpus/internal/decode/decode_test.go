@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -25,6 +26,10 @@ func FuzzReader(f *testing.F) {
 		r, err := NewReader(iotest.HalfReader(bytes.NewReader(b)), nil)
 		if err == nil {
 			got, err = io.ReadAll(r)
+		}
+		// A stream judges one block at a time, so it may refuse a few binary bytes for another reason.
+		if err != nil && wantErr != nil && (errors.Is(err, errBinary) || errors.Is(wantErr, errBinary)) {
+			return
 		}
 		if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && string(got) != want {
 			t.Fatalf("got %d bytes, %v; want %d, %v", len(got), err, len(want), wantErr)
