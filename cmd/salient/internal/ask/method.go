@@ -41,7 +41,7 @@ func (f *Form) commandLine(r Request) string {
 	return strings.Join(words, " ")
 }
 
-// asTyped returns the words that give a flag its value.
+// asTyped returns a flag once for each of its values.
 func asTyped(flag *pflag.Flag) (words []string) {
 	values := []string{flag.Value.String()}
 	if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
@@ -52,16 +52,20 @@ func asTyped(flag *pflag.Flag) (words []string) {
 		if strings.Contains(placeholder, "FILE") && value != "" {
 			value = filepath.Base(value)
 		}
-		switch flag.NoOptDefVal {
-		case "":
-			words = append(words, "--"+flag.Name, Quote(value))
-		case value:
-			words = append(words, "--"+flag.Name)
-		default:
-			words = append(words, "--"+flag.Name+"="+Quote(value))
-		}
+		words = append(words, LongFlag(flag, value))
 	}
 	return words
+}
+
+// LongFlag returns a flag with one value as it is typed, by its long name.
+func LongFlag(flag *pflag.Flag, value string) string {
+	switch flag.NoOptDefVal {
+	case "":
+		return "--" + flag.Name + " " + Quote(value)
+	case value:
+		return "--" + flag.Name
+	}
+	return "--" + flag.Name + "=" + Quote(value)
 }
 
 // documentsChosen returns such as "12 documents of letters.db, where year<1900".

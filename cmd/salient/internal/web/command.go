@@ -25,12 +25,8 @@ func (a Argument) String() string {
 		return ask.Quote(a.Value)
 	case a.Flag.NoOptDefVal == "" && a.Flag.Shorthand != "":
 		return "-" + a.Flag.Shorthand + " " + ask.Quote(a.Value)
-	case a.Flag.NoOptDefVal == "":
-		return "--" + a.Flag.Name + " " + ask.Quote(a.Value)
-	case a.Flag.NoOptDefVal == a.Value:
-		return "--" + a.Flag.Name
 	}
-	return "--" + a.Flag.Name + "=" + ask.Quote(a.Value)
+	return ask.LongFlag(a.Flag, a.Value)
 }
 
 // withoutFolders returns the argument with only the last part of any path.
