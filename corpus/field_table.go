@@ -14,6 +14,7 @@ import (
 	"github.com/salient-search/salient/corpus/internal/decode"
 	"github.com/salient-search/salient/corpus/internal/program"
 	"github.com/salient-search/salient/corpus/internal/table"
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // A FieldTable gives documents more fields. It must not change once it is in use.
@@ -146,7 +147,7 @@ func keyColumn(t *table.Table, keys []string) int {
 // spreadsheet would run as a formula.
 func unguard(cell string) string {
 	rest, guarded := strings.CutPrefix(cell, "'")
-	if guarded && strings.IndexAny(strings.TrimSpace(rest), "=+-@＝＋－＠") == 0 {
+	if guarded && wording.StartsFormula(strings.TrimSpace(rest)) {
 		return rest
 	}
 	return cell

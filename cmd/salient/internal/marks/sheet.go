@@ -18,6 +18,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // maxFileBytes is room for some 50,000 marks.
@@ -221,7 +223,7 @@ func unguard(column, cell string) string {
 // or is quoted from a document, be rewritten as a number or a date.
 func needsGuard(column, text string) bool {
 	text = strings.TrimLeft(text, "' \t\r\n")
-	if strings.IndexAny(text, "=+-@＝＋－＠") == 0 {
+	if wording.StartsFormula(text) {
 		return true
 	}
 	if column == "tag" { // such as 007 or 3/4, but not 1914

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient-search/salient/corpus/wording"
 )
 
 // delimited encodes CSV and TSV.
@@ -102,11 +104,9 @@ func inline(r rune) rune {
 // a field's "-5", is left to be a number.
 func formula(s string) bool {
 	s = strings.TrimLeftFunc(s, unicode.IsSpace)
-	switch first, _ := utf8.DecodeRuneInString(s); first {
-	case '=', '@', '＝', '＠', '＋', '－':
-		return true
-	case '+', '-':
-		return strings.TrimLeft(s[1:], "0123456789.") != ""
+	if !wording.StartsFormula(s) {
+		return false
 	}
-	return false
+	signed := s[0] == '+' || s[0] == '-'
+	return !signed || strings.TrimLeft(s[1:], "0123456789.") != ""
 }
