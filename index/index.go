@@ -52,6 +52,7 @@ type Index struct {
 	vocabulary func() *Vocabulary
 	vectors    func() *Vectors
 	stems      stemTable
+	dictionary lazyDictionary
 	scorers    recent[*Scorer]
 	others     recent[*Index]
 }
@@ -65,6 +66,7 @@ func newIndex(m manifest, a *analysis.Analyzer, segs []*segment.Segment) *Index 
 	ix.fields = sync.OnceValue(ix.listFields)
 	ix.vectors = sync.OnceValue(ix.loadVectors)
 	ix.vocabulary = sync.OnceValue(ix.newVocabulary)
+	ix.dictionary.init(segs)
 	return ix
 }
 

@@ -23,9 +23,9 @@ func (a *Array[T]) Len() int { return len(a.data) }
 // Slice returns the elements from i up to j.
 func (a *Array[T]) Slice(i, j int) []T {
 	s := a.data[i:j:len(a.data)]
-	if a.blob != nil {
-		size := int(unsafe.Sizeof(s[0]))
-		a.blob.check(a.off+i*size, len(s)*size)
+	size := int(unsafe.Sizeof(s[0]))
+	if off, n := a.off+i*size, len(s)*size; a.blob != nil && !a.blob.isChecked(uint(off), uint(n)) {
+		a.blob.check(off, n)
 	}
 	return s
 }

@@ -88,8 +88,15 @@ func (b *Blob) Verify() {
 	}
 }
 
-// check makes sure that the n bytes at off are as they were written. Every read
-// of an Array comes here, so it tests the bits of up to 64 blocks at once.
+// isChecked reports whether the n bytes at off lie in one block that has been checked, as
+// those of nearly every read do. It is small enough to be inlined.
+func (b *Blob) isChecked(off, n uint) bool {
+	block := off / blockSize
+	return n-1 < blockSize-off%blockSize && b.seen[block/64].Load()>>(block%64)&1 != 0
+}
+
+// check makes sure that the n bytes at off are as they were written. It tests the bits
+// of up to 64 blocks at once.
 func (b *Blob) check(off, n int) {
 	if n == 0 {
 		return

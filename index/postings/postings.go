@@ -45,11 +45,12 @@ const (
 // A List is an encoded list. The zero value is empty.
 type List struct {
 	Len   int    // documents
-	Max   uint32 // the highest count
+	Max   uint32 // the highest count; a Pile's sum may give a higher one
 	short uint32 // of a short list: what a table would say of its block
 	// Dense, if not nil, has the count in every document.
 	Dense []byte
 	data  []byte
+	plain []uint32 // of a list in an Arena, unless it is dense: the documents, then their counts
 }
 
 // DenseShare says that a list is worth storing dense if it has one document in
@@ -63,14 +64,16 @@ func Append(dst []byte, docs, counts []uint32, total, share int) []byte {
 		return append(dst, 0)
 	}
 	most := slices.Max(counts)
-	dense := len(docs)*share >= total && most <= math.MaxUint8
+	dense := isDense(len(docs), most, total, share)
 	if !dense && len(docs) <= shortLen {
 		return appendShort(dst, docs, counts, most)
 	}
 	dst = binary.AppendUvarint(dst, 2*uint64(len(docs)))
 	if dense {
 		dst = binary.AppendUvarint(dst, 2*uint64(most)+1)
-		return appendDense(dst, docs, counts, total)
+		dst = slices.Grow(dst, total)[:len(dst)+total]
+		fillDense(dst[len(dst)-total:], docs, counts)
+		return dst
 	}
 	dst = binary.AppendUvarint(dst, 2*uint64(most))
 	return appendBlocks(dst, docs, counts)
@@ -103,13 +106,15 @@ func tableEntry(last, gapWidth, countWidth uint32) uint32 {
 	return last | gapWidth<<docBits | countWidth<<(docBits+widthBits)
 }
 
-func appendDense(dst []byte, docs, counts []uint32, total int) []byte {
-	dst = append(dst, make([]byte, total)...)
-	dense := dst[len(dst)-total:]
+func isDense(n int, most uint32, total, share int) bool {
+	return n*share >= total && most <= math.MaxUint8
+}
+
+func fillDense(dense []byte, docs, counts []uint32) {
+	clear(dense)
 	for i, doc := range docs {
 		dense[doc] = byte(counts[i])
 	}
-	return dst
 }
 
 func appendBlocks(dst []byte, docs, counts []uint32) []byte {
@@ -222,17 +227,28 @@ func (b *block) counts() []byte { return b.data[packedSize(b.n, b.gapWidth):] }
 
 // Mark sets the bit of each of the list's documents, counting from base.
 func (l *List) Mark(set []uint64, base uint32) {
-	if l.Dense == nil {
+	switch {
+	case l.plain != nil:
+		markDocs(set, l.plain[:l.Len], base)
+	case l.Dense != nil:
+		markDense(set, l.Dense, base)
+	default:
 		var docs [BlockLen]uint32
 		for b := l.blocks(); b.next(); {
 			b.docs(docs[:])
-			for _, doc := range docs[:b.n] {
-				set[(base+doc)/64] |= 1 << ((base + doc) % 64)
-			}
+			markDocs(set, docs[:b.n], base)
 		}
-		return
 	}
-	for counts := l.Dense; len(counts) > 0; {
+}
+
+func markDocs(set []uint64, docs []uint32, base uint32) {
+	for _, doc := range docs {
+		set[(base+doc)/64] |= 1 << ((base + doc) % 64)
+	}
+}
+
+func markDense(set []uint64, counts []byte, base uint32) {
+	for len(counts) > 0 {
 		var word uint64
 		n := min(len(counts), 64-int(base%64))
 		for i := n - 1; i >= 0; i-- {
@@ -248,6 +264,9 @@ func (l *List) Mark(set []uint64, base uint32) {
 func (l *List) Decode(docs, counts []uint32) (_, _ []uint32) {
 	docs = slices.Grow(docs[:0], l.Len+Spare)[:l.Len+1]
 	counts = slices.Grow(counts[:0], l.Len+Spare)[:l.Len+1]
+	if l.plain != nil {
+		return append(docs[:0], l.plain[:l.Len]...), append(counts[:0], l.plain[l.Len:]...)
+	}
 	at := 0
 	if l.Dense != nil {
 		for doc, count := range l.Dense {

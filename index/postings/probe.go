@@ -19,35 +19,73 @@ type Prober struct {
 func (p *Prober) Probe(l *List, docs []uint32) (at, counts []uint32) {
 	p.at, p.counts = slices.Grow(p.at[:0], len(docs)), slices.Grow(p.counts[:0], len(docs))
 	at, counts = p.at[:len(docs)], p.counts[:len(docs)]
-	n := 0
-	if dense := l.Dense; dense != nil {
-		for i, doc := range docs {
-			count := dense[doc]
-			at[n], counts[n] = uint32(i), uint32(count)
-			n += present(count)
-		}
-		return at[:n], counts[:n]
+	var n int
+	switch {
+	case l.Dense != nil:
+		n = probeDense(l.Dense, docs, at, counts)
+	case l.plain != nil:
+		n = p.probePlain(l, docs, at, counts)
+	default:
+		n = p.probeBlocks(l, docs, at, counts)
 	}
+	return at[:n], counts[:n]
+}
+
+func probeDense(dense []byte, docs, at, counts []uint32) (n int) {
+	for i, doc := range docs {
+		count := dense[doc]
+		at[n], counts[n] = uint32(i), uint32(count)
+		n += present(count)
+	}
+	return n
+}
+
+func (p *Prober) probePlain(l *List, docs, at, counts []uint32) (n int) {
+	for start, i := 0, 0; start < l.Len && i < len(docs); start += BlockLen {
+		own := l.plain[start:min(start+BlockLen, l.Len)]
+		if docs[i] > own[len(own)-1] {
+			continue
+		}
+		var found int
+		i, found = p.match(copy(p.held[:], own), docs, i, at[n:], counts[n:])
+		for ; found > 0; found-- {
+			counts[n] = l.plain[l.Len+start+int(counts[n])]
+			n++
+		}
+	}
+	return n
+}
+
+func (p *Prober) probeBlocks(l *List, docs, at, counts []uint32) (n int) {
 	for b, i := l.blocks(), 0; i < len(docs) && b.next(); {
 		if docs[i] > b.last {
 			continue
 		}
 		b.docs(p.held[:])
-		last := min(b.last, p.held[b.n-1]) // which a short list does not store
-		for j := b.n; j < BlockLen; j++ {
-			p.held[j] = MaxDocs
-		}
-		first, found := n, 0
-		i, found = kernel.Match(&p.held, docs, i, last, at[n:], counts[n:])
-		n += found
+		var found int
+		i, found = p.match(b.n, docs, i, at[n:], counts[n:])
 		packed, width := b.counts(), b.countWidth
 		mask := uint64(1)<<(width%64) - 1
-		// Match left each document's index in the block there. Unpack just those counts.
-		for k, inBlock := range counts[first:n] {
-			bit := uint(inBlock) * width
+		for ; found > 0; found-- { // unpack just those counts
+			bit := uint(counts[n]) * width
 			word := binary.LittleEndian.Uint64(packed[bit/8:]) >> (bit % 8)
-			counts[first+k] = uint32(word&mask) + 1
+			counts[n] = uint32(word&mask) + 1
+			n++
 		}
 	}
-	return at[:n], counts[:n]
+	return n
 }
+
+// match is kernel.Match for the first size documents that are held.
+func (p *Prober) match(size int, docs []uint32, from int, at, inBlock []uint32) (i, n int) {
+	copy(p.held[size:], pastTheEnd[:])
+	return kernel.Match(&p.held, docs, from, p.held[size-1], at, inBlock)
+}
+
+// pastTheEnd fills up a block that is not full.
+var pastTheEnd = func() (block kernel.Block) {
+	for i := range block {
+		block[i] = MaxDocs
+	}
+	return block
+}()

@@ -3,7 +3,6 @@ package segment
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/salient-search/salient/index/kernel"
 )
@@ -18,29 +17,6 @@ func TrimPossessive(word string) string {
 
 // Word returns a form as phrases compare it.
 func (s *Segment) Word(form uint32) string { return TrimPossessive(s.analyzer.Normalize(s.Form(form))) }
-
-// KeepWord keeps the forms whose Word is the given one.
-func (s *Segment) KeepWord(forms []uint32, word string) []uint32 {
-	if word == "" || word[0] < utf8.RuneSelf {
-		return slices.DeleteFunc(forms, func(form uint32) bool { return s.Word(form) != word })
-	}
-	// A Russian stem has dozens of forms, and each takes a while to normalise. So a byte
-	// of the hash of each one's word is remembered, which rules nearly all of them out.
-	tagOf := func(word string) uint32 { return hashKey(word)%255 + 1 }
-	tags, want := s.wordTags(), tagOf(word)
-	return slices.DeleteFunc(forms, func(form uint32) bool {
-		four, shift := &tags[form/4], form%4*8
-		tag := four.Load() >> shift % 256
-		if tag != 0 && tag != want {
-			return true
-		}
-		own := s.Word(form)
-		if tag == 0 {
-			four.Or(tagOf(own) << shift)
-		}
-		return own != word
-	})
-}
 
 // A FormSet is a set of a segment's forms. The zero value is empty.
 type FormSet struct {

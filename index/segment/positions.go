@@ -20,14 +20,13 @@ const scansBeforeListing = 16
 type PositionList struct {
 	starts    []uint32 // by form, where its positions start; then the end
 	positions []uint32
-	docs      []uint32 // the document at every 1<<docStep-th position
+	docs      []uint32 // the document at every 1<<docShift-th position
+	docShift  uint
 	text      *Text
 }
 
-const (
-	docStep = 5
-	ahead   = 8 // positions whose words are on their way from memory, while one is being read
-)
+// ahead is how many positions have their words on the way from memory, while one is being read.
+const ahead = 8
 
 // PositionList returns the segment's list, or nil if it is not yet worth making.
 func (s *Segment) PositionList() *PositionList {
@@ -76,8 +75,10 @@ func (s *Segment) listPositions() *PositionList {
 			next[form] += listed[form]
 		}
 	})
+	// Two to four steps for the mean document keep the table small, and few steps have two starts.
+	l.docShift = uint(bits.Len(uint(s.Positions() / max(s.Docs(), 1) / 4)))
 	starts, doc := s.Starts(), uint32(0)
-	for position := 0; position < s.Positions(); position += 1 << docStep {
+	for position := 0; position < s.Positions(); position += 1 << l.docShift {
 		for int(starts[doc+1]) <= position {
 			doc++
 		}
@@ -108,16 +109,16 @@ func (l *PositionList) Count(forms []uint32) (n int, ok bool) {
 	return n, true
 }
 
-// Documents turns positions into the documents that they are in.
-func (l *PositionList) Documents(positions []uint32) {
+// Documents sets docs to the documents that some positions are in.
+func (l *PositionList) Documents(docs, positions []uint32) {
 	starts := l.text.Starts()
 	for i, position := range positions {
-		doc := l.docs[position>>docStep]
+		doc := l.docs[position>>(l.docShift%32)]
 		doc += kernel.One(starts[doc+1] <= position) // usually enough, and with no branch to guess
 		for starts[doc+1] <= position {
 			doc++
 		}
-		positions[i] = doc
+		docs[i] = doc
 	}
 }
 

@@ -33,11 +33,9 @@ type Segment struct {
 	lists        func() *postingLists
 	inverted     atomic.Bool
 	scans        atomic.Int32 // how many lists were made by scanning the text instead
-	spelling     func() *Spelling
 	positionList func() *PositionList
 	hidden       sync.Map // entry to postings.List
 	searchedCold atomic.Int32
-	wordTags     func() []atomic.Uint32 // see KeepWord
 
 	halves         func() []uint16 // of each hidden entry: see halfOf
 	bigramTable    func() bigramTable
@@ -50,9 +48,7 @@ func newSegment(text *Text, a *analysis.Analyzer) *Segment {
 		defer s.inverted.Store(true)
 		return new(inverter).invert(s)
 	})
-	s.spelling = sync.OnceValue(s.spell)
 	s.positionList = sync.OnceValue(s.listPositions)
-	s.wordTags = sync.OnceValue(func() []atomic.Uint32 { return make([]atomic.Uint32, s.FormCount()/4+1) })
 	s.halves = sync.OnceValue(func() []uint16 { return halvesOf(int(s.FirstTerm), s.Key) })
 	s.bigramTable = sync.OnceValue(s.bigrams.table)
 	return s

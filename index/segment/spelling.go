@@ -4,46 +4,58 @@ import (
 	"iter"
 	"math/bits"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
-// A Spelling has every form's word, for wildcards and fuzzy words to search.
-type Spelling struct {
-	words  stringList
-	shapes []shape
-	// The forms, by their first three characters and by the letters that they have.
-	byStart, byLetters func() *formTable
+// This file searches a Dictionary for wildcards and fuzzy words.
+
+// Words are some of a dictionary's, each with its forms.
+type Words = iter.Seq2[string, []FormRef]
+
+// A wordTable lists a dictionary's words under a hash.
+type wordTable struct {
+	words  []shapedWord
+	starts []uint32 // where each slot begins in words; then the end
 }
 
-// A formTable lists the forms under a hash.
-type formTable struct {
-	forms  []uint32
-	starts [1<<hashBits + 1]uint32 // where each hash begins in forms
+// A shapedWord is a word's number, beside the shape that rules it out of most searches.
+type shapedWord struct {
+	id    uint32
+	shape shape
 }
 
-const hashBits = 15
-
-func newFormTable(n int, hash func(form uint32) uint32) *formTable {
-	t := &formTable{forms: make([]uint32, n)}
-	for form := range uint32(n) {
-		t.starts[slotOf(hash(form))]++
+func (d *Dictionary) newTable(hash func(id uint32) uint32) *wordTable {
+	n := uint32(len(d.shapes))
+	t := &wordTable{words: make([]shapedWord, n), starts: make([]uint32, n/2+2)}
+	for id := range n {
+		t.starts[t.slotOf(hash(id))]++
 	}
-	accumulate(t.starts[:])
-	for form := range uint32(n) {
-		slot := slotOf(hash(form))
+	accumulate(t.starts)
+	for id := range n {
+		slot := t.slotOf(hash(id))
 		t.starts[slot]--
-		t.forms[t.starts[slot]] = form
+		t.words[t.starts[slot]] = shapedWord{id, d.shapes[id]}
 	}
 	return t
 }
 
-func slotOf(hash uint32) uint32 { return hash * 0x9e3779b1 >> (32 - hashBits) }
+func (d *Dictionary) tableByStart() *wordTable {
+	return d.newTable(func(id uint32) uint32 {
+		start, _ := startOf(d.words.at(id))
+		return start
+	})
+}
 
-// at returns the forms with a hash, among some others.
-func (t *formTable) at(hash uint32) []uint32 {
-	slot := slotOf(hash)
-	return t.forms[t.starts[slot]:t.starts[slot+1]]
+func (d *Dictionary) tableByLetters() *wordTable {
+	return d.newTable(func(id uint32) uint32 { return d.shapes[id].letterSet() })
+}
+
+func (t *wordTable) slotOf(hash uint32) int { return home(hash*0x9e3779b1, len(t.starts)-1) }
+
+// at returns the words with a hash, among some others.
+func (t *wordTable) at(hash uint32) []shapedWord {
+	slot := t.slotOf(hash)
+	return t.words[t.starts[slot]:t.starts[slot+1]]
 }
 
 // A shape is enough of a word to rule most others out: a bit for each letter in
@@ -95,73 +107,49 @@ func startOf(word string) (start uint32, ok bool) {
 	return start, n == 3
 }
 
-// Spelling returns the segment's words. The first call makes them.
-func (s *Segment) Spelling() *Spelling { return s.spelling() }
-
-func (s *Segment) spell() *Spelling {
-	forms := s.forms.checked()
-	sp := &Spelling{shapes: make([]shape, forms.Len())}
-	sp.words = stringList{make([]uint32, 0, forms.Len()+1), make([]byte, 0, forms.bytes.Len())}
-	for form := range forms.Len() {
-		var word string
-		if form >= FirstForm {
-			word = s.analyzer.Normalize(forms.At(form))
-		}
-		sp.words.add(word)
-		sp.shapes[form] = shapeOf(word)
-	}
-	sp.byStart = sync.OnceValue(func() *formTable {
-		return newFormTable(len(sp.shapes), func(form uint32) uint32 {
-			start, _ := startOf(sp.words.at(form))
-			return start
-		})
-	})
-	sp.byLetters = sync.OnceValue(func() *formTable {
-		return newFormTable(len(sp.shapes), func(form uint32) uint32 { return sp.shapes[form].letterSet() })
-	})
-	return sp
-}
-
-// Fitting yields each form whose word may be the given pieces with anything
-// between them, and that word.
-func (sp *Spelling) Fitting(pieces []string) iter.Seq2[uint32, string] {
-	return func(yield func(uint32, string) bool) {
-		table, want := sp.byStart(), shapeOf(strings.Join(pieces, ""))
-		forms := table.forms
+// Fitting yields each word that may be the given pieces with anything between them.
+func (d *Dictionary) Fitting(pieces []string) Words {
+	return func(yield func(string, []FormRef) bool) {
+		table, want := d.byStart(), shapeOf(strings.Join(pieces, ""))
+		candidates := table.words
 		if start, ok := startOf(pieces[0]); ok {
-			forms = table.at(start)
+			candidates = table.at(start)
 		}
-		for _, form := range forms {
-			if sp.shapes[form].lacks(want) > 0 || form < FirstForm {
+		for _, c := range candidates {
+			if c.shape.lacks(want) > 0 {
 				continue
 			}
-			if word := sp.words.at(form); strings.HasPrefix(word, pieces[0]) && !yield(form, word) {
+			if word := d.words.at(c.id); strings.HasPrefix(word, pieces[0]) && !yield(word, d.formsOf(c.id)) {
 				return
 			}
 		}
 	}
 }
 
-// Near yields each form whose word may be within some edits of word, and that word.
-func (sp *Spelling) Near(word string, edits int) iter.Seq2[uint32, string] {
-	return func(yield func(uint32, string) bool) {
+// MayBeNear returns a quick test that passes every word within some edits of word, and few others.
+func MayBeNear(word string, edits int) func(other string) bool {
+	want := shapeOf(word)
+	return func(other string) bool { return shapeOf(other).mayBeNear(want, edits) }
+}
+
+// Near yields each word that passes that test.
+func (d *Dictionary) Near(word string, edits int) Words {
+	return func(yield func(string, []FormRef) bool) {
 		want := shapeOf(word)
-		try := func(form uint32) bool {
-			return !sp.shapes[form].mayBeNear(want, edits) || form < FirstForm || yield(form, sp.words.at(form))
-		}
 		if edits > 1 {
-			for form := range uint32(len(sp.shapes)) {
-				if !try(form) {
+			for id, shape := range d.shapes {
+				if shape.mayBeNear(want, edits) && !yield(d.words.at(uint32(id)), d.formsOf(uint32(id))) {
 					return
 				}
 			}
 			return
 		}
 		// One edit gives only some 150 sets of letters, so those are looked up.
-		table := sp.byLetters()
+		table := d.byLetters()
 		for letters := range oneEditFrom(want.letterSet()) {
-			for _, form := range table.at(letters) {
-				if sp.shapes[form].letterSet() == letters && !try(form) {
+			for _, c := range table.at(letters) {
+				passes := c.shape.letterSet() == letters && c.shape.mayBeNear(want, edits)
+				if passes && !yield(d.words.at(c.id), d.formsOf(c.id)) {
 					return
 				}
 			}
@@ -179,20 +167,6 @@ func oneEditFrom(letters uint32) iter.Seq[uint32] {
 				if !yield((letters&^lowestLost | lowestGained) &^ none) {
 					return
 				}
-			}
-		}
-	}
-}
-
-// Starting yields each form whose word may start with an ASCII letter, and that
-// word. It needs no Spelling, and is several times quicker than making one.
-func (s *Segment) Starting(letter byte) iter.Seq2[uint32, string] {
-	return func(yield func(uint32, string) bool) {
-		forms := s.forms.table(true)
-		for form := uint32(FirstForm); int(form) < s.forms.Len(); form++ {
-			text := view(forms.at(form))
-			if s.analyzer.MayStart(text, letter) && !yield(form, s.analyzer.Normalize(text)) {
-				return
 			}
 		}
 	}

@@ -86,10 +86,17 @@ func (n *Norm) Set(s string) error { return choose(n, "norm", s, NoNorm, L1, L2)
 func (b *Base) Set(s string) error { return choose(b, "log base", s, BaseE, Base2, Base10) }
 
 // Set sets the choice by name, or lists the valid names.
-func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, BM25, Cosine, Match, Meaning) }
+func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, rankers...) }
+
+var rankers = []Ranker{BM25, Cosine, Match, Meaning}
 
 // Validate reports a ranker that does not exist.
-func (r Ranker) Validate() error { return r.Set(string(r)) }
+func (r Ranker) Validate() error {
+	if r == "" || slices.Contains(rankers, r) { // with nothing allocated, as every search asks
+		return nil
+	}
+	return new(Ranker).Set(string(r))
+}
 
 func choose[T ~string](to *T, what, name string, valid ...T) error {
 	if name == "" || slices.Contains(valid, T(name)) {

@@ -17,9 +17,8 @@ const mostReadings = 128
 
 // brokenReadings returns the phrase with one or more pairs of its words as one
 // broken word, for each such word that the index has.
-func (s *Searcher) brokenReadings(phrase []matcher) [][]matcher {
-	segs := s.ix.Segments()
-	if len(phrase) < 2 || !slices.ContainsFunc(segs, (*segment.Segment).HasBrokenWords) {
+func (p *Plan) brokenReadings(phrase []matcher) [][]matcher {
+	if len(phrase) < 2 || !slices.ContainsFunc(p.segs, (*segment.Segment).HasBrokenWords) {
 		return nil
 	}
 	readings := [][]matcher{phrase}
@@ -28,8 +27,8 @@ func (s *Searcher) brokenReadings(phrase []matcher) [][]matcher {
 		if !mayBeHalf(phrase[i].Word) || !mayBeHalf(phrase[i+1].Word) {
 			continue
 		}
-		broken := s.brokenMatcher(phrase[i].Word, phrase[i+1].Word)
-		if !slices.ContainsFunc(segs, func(seg *segment.Segment) bool { return len(broken.in(seg).entries) > 0 }) {
+		broken := p.searcher.brokenMatcher(phrase[i].Word, phrase[i+1].Word)
+		if !p.findsAny(&broken) {
 			continue
 		}
 		for _, reading := range readings {
@@ -41,11 +40,22 @@ func (s *Searcher) brokenReadings(phrase []matcher) [][]matcher {
 	return readings[1:]
 }
 
-func mayBeHalf(w syntax.Word) bool { return w.Key != "" && !w.Tight && w.Symbols == analysis.Symbols{} }
+func (p *Plan) findsAny(m *matcher) bool {
+	for seg, s := range p.segs {
+		if len(m.in(s, seg).entries) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func mayBeHalf(w *syntax.Word) bool {
+	return w.Key != "" && !w.Tight && w.Symbols == analysis.Symbols{}
+}
 
 // brokenMatcher matches the forms whose halves are the two words.
-func (s *Searcher) brokenMatcher(first, second syntax.Word) matcher {
-	fits := func(half string, w syntax.Word) bool {
+func (s *Searcher) brokenMatcher(first, second *syntax.Word) matcher {
+	fits := func(half string, w *syntax.Word) bool {
 		word := s.analyzer.Normalize(half)
 		if w.Match == syntax.Inflected {
 			return s.keyOf(word) == w.Key
@@ -53,7 +63,8 @@ func (s *Searcher) brokenMatcher(first, second syntax.Word) matcher {
 		return segment.TrimPossessive(word) == w.Text
 	}
 	whole := s.analyzer.Normalize(first.Text + second.Text)
-	m := s.newMatcher(syntax.Word{Match: syntax.Inflected, Text: whole, Key: s.keyOf(whole)}, nil)
+	key := s.keyOf(whole)
+	m := matcher{Word: &syntax.Word{Match: syntax.Inflected, Text: whole, Key: key}, keys: []string{key}}
 	m.allows = func(form string) bool {
 		before, after, ok := analysis.Halves(form)
 		return ok && fits(before, first) && fits(after, second)

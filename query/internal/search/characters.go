@@ -78,7 +78,7 @@ func (p *Plan) bindPair(c *clause, seg int, pair *segment.CharacterPair) bool {
 		}
 	}
 	if n > 0 {
-		b.list = p.lists.unite(s, union{pair.Joined, postings.New(docs[:n], counts[:n], s.Docs())})
+		b.list = p.lists.unite(s, union{pair.Joined, p.lists.newList(s, docs[:n], counts[:n])})
 		b.entry = 0 // its best hits no longer hold
 	}
 	return true

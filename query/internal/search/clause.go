@@ -14,9 +14,9 @@ type clause struct {
 	in     []binding // by segment
 	weight float64
 
-	df        int      // of a term
-	term      uint32   // its number, where terms may be n-grams
-	spellings []string // the words that a fuzzy word found
+	df    int               // of a term
+	term  uint32            // its number, where terms may be n-grams
+	fuzzy []segment.FormRef // what a fuzzy word found
 }
 
 // isTerm reports whether the clause is one term, and not words as they were written.
@@ -33,7 +33,7 @@ type binding struct {
 	loose bool
 	run   bool // it is a run of characters, whose pattern is made when it is first needed
 
-	entry    uint32            // of a term, or of a run that has the same list
+	entry    uint32            // of a term, or of the term that has the same list
 	best     *index.Best       // the term's best hits, if they are stored
 	patterns []pattern         // of a phrase, of the rarest word of near, or of a term's forms
 	near     []segment.FormSet // of words that must be near each other
@@ -106,7 +106,7 @@ func (p *Plan) exactCounts(c *clause, seg int) (docs, counts []uint32) {
 		n += kernel.One(count > 0)
 	}
 	docs, counts = docs[:n], counts[:n]
-	b.list, b.loose = postings.New(docs, counts, s.Docs()), false
+	b.list, b.loose = p.lists.newList(s, docs, counts), false
 	return docs, counts
 }
 

@@ -34,7 +34,7 @@ func (r *pruner) gather() {
 	if !r.openCursors() {
 		return
 	}
-	sizes := r.scorer.Segment(r.seg).Sizes
+	sizes := r.own.Sizes
 	essential, added := r.arrange(len(sizes))
 	cursors := r.cursors
 	var most float32
@@ -51,7 +51,7 @@ func (r *pruner) gather() {
 		r.gatherBoth(&cursors[0], &cursors[1], sizes)
 		added++
 	default:
-		r.gatherOne(&cursors[0], sizes)
+		r.gatherOne(&cursors[0])
 		if len(cursors) > 1 {
 			r.keep(r.threshold - cursors[0].rest)
 		}
@@ -172,10 +172,10 @@ func (r *pruner) decodeCandidates(list *postings.List) []uint32 {
 }
 
 // gatherOne takes the documents of one list, and returns their counts.
-func (r *pruner) gatherOne(c *cursor, sizes []kernel.Size) []uint32 {
+func (r *pruner) gatherOne(c *cursor) []uint32 {
 	counts := r.decodeCandidates(c.list)
 	r.sums = kernel.Sized(r.sums, len(counts))
-	sums, curve := r.sums[:len(counts)], c.curve
+	sums, curve, sizes := r.sums[:len(counts)], c.curve, r.own.Sizes
 	for i, doc := range r.candidates[:len(counts)] {
 		sums[i] = curve.At(counts[i], sizes[doc])
 	}

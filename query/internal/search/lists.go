@@ -6,7 +6,6 @@ import (
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
 	"github.com/salient-search/salient/index/segment"
-	"github.com/salient-search/salient/query/internal/bitset"
 )
 
 // A union is lists of postings whose counts add up.
@@ -23,11 +22,11 @@ func (u union) len() (n int) {
 type lists struct {
 	docs, counts []uint32
 	positions    []uint32
+	sums         []uint32 // all 0 between calls
+	pile         postings.Pile
 	sieve        segment.Sieve
 	prober       postings.Prober
-	// These two are all 0 between calls.
-	sums   []uint32
-	marked bitset.Set
+	arena        postings.Arena
 }
 
 // decode returns a list's documents and counts, until the next call.
@@ -36,12 +35,9 @@ func (l *lists) decode(list *postings.List) (docs, counts []uint32) {
 	return l.docs, l.counts
 }
 
-// zeroed returns a sum and a bit for each of n documents. They must be left at 0.
-func (l *lists) zeroed(n int) ([]uint32, bitset.Set) {
-	if len(l.sums) < n {
-		l.sums, l.marked = make([]uint32, n), bitset.New(n)
-	}
-	return l.sums[:n], l.marked[:(n+63)/64]
+// newList returns a list of a segment's documents that lasts as long as the plan.
+func (l *lists) newList(s *segment.Segment, docs, counts []uint32) postings.List {
+	return l.arena.New(docs, counts, s.Docs())
 }
 
 // intersect returns the documents that are in every union, each with its lowest
@@ -53,7 +49,8 @@ func (l *lists) intersect(s *segment.Segment, unions []union) postings.List {
 		return shortest
 	}
 	docs, counts := l.decode(&shortest)
-	sums, _ := l.zeroed(len(docs))
+	l.sums = kernel.Sized(l.sums, len(docs))
+	sums := l.sums
 	for _, u := range unions[1:] {
 		for i := range u {
 			at, found := l.prober.Probe(&u[i], docs)
@@ -69,41 +66,18 @@ func (l *lists) intersect(s *segment.Segment, unions []union) postings.List {
 		}
 		docs, counts = docs[:n], counts[:n]
 	}
-	return postings.New(docs, counts, s.Docs())
+	return l.newList(s, docs, counts)
 }
 
 // unite returns the documents that are in any list, each with the sum of its counts.
 func (l *lists) unite(s *segment.Segment, u union) postings.List {
-	u = slices.DeleteFunc(u, func(list postings.List) bool { return list.Len == 0 })
-	switch len(u) {
-	case 0:
-		return postings.List{}
-	case 1:
-		return u[0]
+	for _, list := range u {
+		l.pile.Add(list)
 	}
-	sums, marked := l.zeroed(s.Docs())
-	for i := range u {
-		docs, counts := l.decode(&u[i])
-		for j, doc := range docs {
-			sums[doc] += counts[j]
-			marked.Add(doc)
-		}
-	}
-	return l.collect(s)
+	return l.sumPile(s)
 }
 
-// collect returns the marked documents with their sums, and sets both back to 0.
-func (l *lists) collect(s *segment.Segment) postings.List {
-	sums, marked := l.zeroed(s.Docs())
-	l.docs, l.counts = l.docs[:0], l.counts[:0]
-	for doc := range marked.All() {
-		l.docs = append(l.docs, doc)
-		l.counts = append(l.counts, sums[doc])
-		sums[doc] = 0
-	}
-	clear(marked)
-	return postings.New(l.docs, l.counts, s.Docs())
-}
+func (l *lists) sumPile(s *segment.Segment) postings.List { return l.pile.Sum(&l.arena, s.Docs()) }
 
 // everywhere returns a loose list that rules nothing out.
 func everywhere(s *segment.Segment) postings.List {

@@ -22,9 +22,8 @@ func (p *Plan) Notes() (notes []string) {
 	unknown := 0
 	for i := range p.clauses {
 		c := &p.clauses[i]
-		if len(c.spellings) > 0 {
-			slices.Sort(c.spellings)
-			notes = append(notes, c.Text+" found "+wording.Some(slices.Compact(c.spellings), 100))
+		if len(c.fuzzy) > 0 {
+			notes = append(notes, c.Text+" found "+wording.Some(p.searcher.wordsOf(c.fuzzy), 100))
 		}
 		for _, part := range c.Parts {
 			if part.DF > 0 || unknown == mostUnknown {
@@ -58,7 +57,7 @@ func (p *Plan) whyUnknown(c *clause, word syntax.Word) string {
 		return ""
 	}
 	note := fmt.Sprintf("%q is not in the corpus", word.Text)
-	if near := p.searcher.suggest(word.Text); near != "" {
+	if near := p.searcher.suggest(p.ctx, word.Text); near != "" {
 		note += fmt.Sprintf("; did you mean %q?", near)
 	}
 	return note

@@ -68,8 +68,9 @@ func (oc *Occurrences) count(p *Plan, docs bitset.Set) error {
 				}
 			}
 		}
-		oc.clauses = append(oc.clauses, clause{Clause: c.Clause, in: slices.Clone(c.in)}) // a copy outlives the plan
+		oc.clauses = append(oc.clauses, *c)
 	}
+	p.outlived = true
 	if len(counted) < 2 {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (p *Plan) bindWords(c *clause) {
 	phrases := p.matchers(c)
 	oneWord := len(phrases) == 1 && len(phrases[0]) == 1 && phrases[0][0].Match != syntax.AnyWord
 	if oneWord {
-		p.scanDropped(phrases[0][0].keys)
+		p.scanDropped(phrases[0][0].Key)
 	}
 	for seg := 0; seg < len(c.in) && !p.cancelled(); seg++ {
 		if oneWord {
@@ -41,20 +41,24 @@ func (p *Plan) matchers(c *clause) [][]matcher {
 	phrases := make([][]matcher, len(c.Phrases))
 	for i, phrase := range c.Phrases {
 		phrases[i] = make([]matcher, len(phrase))
-		for j, word := range phrase {
-			phrases[i][j] = p.searcher.newMatcher(word, &c.spellings)
+		for j := range phrase {
+			phrases[i][j] = p.searcher.newMatcher(p.ctx, &phrase[j])
+			if phrase[j].Match == syntax.Fuzzy {
+				c.fuzzy = append(c.fuzzy, phrases[i][j].forms...)
+			}
 		}
 	}
 	if c.Near < 0 {
-		phrases = append(phrases, p.searcher.brokenReadings(phrases[0])...)
+		phrases = append(phrases, p.brokenReadings(phrases[0])...)
 	}
 	return phrases
 }
 
 func (p *Plan) bindWord(c *clause, seg int, m *matcher) {
 	s := p.segs[seg]
-	if word := m.in(s); len(word.entries) > 0 {
-		c.in[seg] = binding{list: p.countForms(s, word), loose: c.Title, patterns: []pattern{anyOf(word.forms)}}
+	if word := m.in(s, seg); len(word.entries) > 0 {
+		list, entry := p.countForms(s, word)
+		c.in[seg] = binding{list: list, loose: c.Title, entry: entry, patterns: []pattern{anyOf(word.forms)}}
 	}
 }
 
@@ -64,7 +68,7 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 	var bounded union
 	unbounded, exact := false, !c.Title && c.Near < 0
 	for _, phrase := range phrases {
-		words := p.matchAll(s, phrase)
+		words := p.matchAll(seg, phrase)
 		if words == nil {
 			continue
 		}
@@ -89,10 +93,10 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 }
 
 // matchAll returns the match of each word of a phrase, or nil if the segment lacks one.
-func (p *Plan) matchAll(s *segment.Segment, phrase []matcher) []match {
+func (p *Plan) matchAll(seg int, phrase []matcher) []match {
 	words := make([]match, len(phrase))
 	for i := range phrase {
-		words[i] = phrase[i].in(s)
+		words[i] = phrase[i].in(p.segs[seg], seg)
 		if len(words[i].entries) == 0 || p.cancelled() {
 			return nil
 		}
@@ -159,37 +163,38 @@ func (p *Plan) scan(c *clause, seg int) postings.List {
 const fewDropped = 8
 
 // countForms returns the exact postings of a set of forms. Where the set has all of
-// an entry's forms, the entry's postings serve. The others are found in the stream.
-func (p *Plan) countForms(s *segment.Segment, word match) postings.List {
-	var u union
+// an entry's forms, the entry's postings serve. The others are found in the stream. If
+// the postings are just those of one term, it returns that too.
+func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, term uint32) {
 	var scattered []uint32 // forms of dropped words, to be found in one scan
-	var partial []uint32   // forms of terms, to be found in the list of positions
-	listed := s.PositionList()
+	var room [16]uint32
+	pile, listed := &p.lists.pile, s.PositionList()
 	for i, entry := range word.entries {
-		forms := s.FormsOf(nil, entry)
+		forms := s.FormsOf(room[:0], entry)
 		all := len(forms)
 		forms = slices.DeleteFunc(forms, func(form uint32) bool { return !word.forms.Has(form) })
 		whole, isTerm := len(forms) == all, entry >= s.FirstTerm
 		switch {
+		case isTerm && whole && s.Plain() && len(word.entries) == 1:
+			return s.Postings(entry), entry
 		case isTerm && whole && s.Plain():
-			u = append(u, s.Postings(entry))
+			pile.Add(s.Postings(entry))
 		case isTerm && listed != nil:
-			partial = append(partial, forms...)
+			for _, form := range forms {
+				listed.Documents(pile.Ones(len(listed.Of(form))), listed.Of(form))
+			}
 		case isTerm:
-			u = append(u, p.countIn(s, s.Postings(entry), forms))
+			pile.Add(p.countIn(s, s.Postings(entry), slices.Clone(forms)))
 		case whole && i < fewDropped:
-			u = append(u, s.HiddenPostings(entry))
+			pile.Add(s.HiddenPostings(entry))
 		default:
 			scattered = append(scattered, forms...)
 		}
 	}
-	if partial != nil {
-		u = append(u, p.lists.postingsAt(s, listed, p.lists.positionsOf(listed, partial)))
-	}
 	if scattered != nil {
-		u = append(u, s.ScanForms(scattered))
+		pile.Add(s.ScanForms(scattered))
 	}
-	return p.lists.unite(s, u)
+	return p.lists.sumPile(s), 0
 }
 
 // countIn returns the postings of some forms in the documents of a list.
@@ -203,24 +208,21 @@ func (p *Plan) countIn(s *segment.Segment, list postings.List, forms []uint32) p
 		docs[n], counts[n] = doc, count
 		n += kernel.One(count > 0)
 	}
-	return postings.New(docs[:n], counts[:n], s.Docs())
+	return p.lists.newList(s, docs[:n], counts[:n])
 }
 
-// scanDropped makes the postings of any dropped words among keys on all cores, as
-// each takes a scan of the stream.
-func (p *Plan) scanDropped(keys []string) {
-	if len(keys) == 0 || !strings.HasPrefix(keys[0], segment.Hidden) {
+// scanDropped makes the postings of a key on all cores, if it is that of a dropped word.
+// Those take a scan of the stream.
+func (p *Plan) scanDropped(key string) {
+	if !strings.HasPrefix(key, segment.Hidden) {
 		return
 	}
-	if len(p.segs) == 0 || p.segs[0].HasHiddenPostings(p.segs[0].Find(keys[0])) {
+	if len(p.segs) == 0 || p.segs[0].HasHiddenPostings(p.segs[0].Find(key)) {
 		return // an earlier search has made them
 	}
 	parallel.For(parallel.Workers(), len(p.segs), func(_, seg int) {
-		s := p.segs[seg]
-		for _, key := range keys {
-			if entry := s.Find(key); entry != 0 && entry < s.FirstTerm {
-				s.HiddenPostings(entry)
-			}
+		if entry := p.segs[seg].Find(key); entry != 0 {
+			p.segs[seg].HiddenPostings(entry)
 		}
 	})
 }

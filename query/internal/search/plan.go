@@ -30,7 +30,10 @@ type Plan struct {
 	joined map[string]uint32 // the numbers of the query's n-grams, by key
 	added  []string          // the terms that expansion added
 
+	outlived bool // its clauses are still in use after it has run, so it cannot serve again
+
 	// Memory that one search leaves to the next, since a search takes only microseconds.
+	parser   syntax.Parser
 	bindings []binding
 	keys     []string
 	guesses  []uint32
@@ -62,11 +65,17 @@ func (p *Plan) run(fn func(*Plan) error) error {
 	if err == nil {
 		err = cmp.Or(fn(p), p.ctx.Err())
 	}
+	if p.outlived {
+		return err
+	}
 	clear(p.clauses)
 	clear(p.bindings)
+	clear(p.keys)
 	p.finder.open(context.Background(), nil, nil)
 	p.searcher, p.ctx, p.segs, p.query, p.filter, p.stats = nil, nil, nil, nil, nil, nil
 	p.ranker, p.joined, p.added = "", nil, nil
+	p.parser.Reset()
+	p.lists.arena.Reset()
 	plans.Put(p)
 	return err
 }

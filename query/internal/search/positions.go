@@ -54,7 +54,8 @@ func (p *Plan) byPositions(s *segment.Segment, words []match, slop int) (list po
 			positions = s.KeepNear(positions, &words[i].forms, reach)
 		}
 	}
-	return p.lists.postingsAt(s, listed, positions), true
+	listed.Documents(p.lists.pile.Ones(len(positions)), positions)
+	return p.lists.sumPile(s), true
 }
 
 // A listedWord is a word of a phrase whose positions are in the list.
@@ -85,18 +86,4 @@ func (l *lists) positionsOf(listed *segment.PositionList, forms []uint32) []uint
 		l.positions = append(l.positions, listed.Of(form)...)
 	}
 	return l.positions
-}
-
-// postingsAt counts the positions in each document. It overwrites them.
-func (l *lists) postingsAt(s *segment.Segment, listed *segment.PositionList, positions []uint32) postings.List {
-	if len(positions) == 0 {
-		return postings.List{}
-	}
-	listed.Documents(positions)
-	sums, marked := l.zeroed(s.Docs())
-	for _, doc := range positions {
-		sums[doc]++
-		marked.Add(doc)
-	}
-	return l.collect(s)
 }

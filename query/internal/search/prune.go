@@ -8,7 +8,6 @@ import (
 	"github.com/salient-search/salient/index"
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/index/postings"
-	"github.com/salient-search/salient/index/weight"
 	"github.com/salient-search/salient/query/internal/bitset"
 	"github.com/salient-search/salient/query/internal/syntax"
 	"github.com/salient-search/salient/query/internal/topk"
@@ -27,22 +26,23 @@ type pruner struct {
 	plan     *Plan
 	scorer   *index.Scorer
 	k        int
+	highest  float64    // of the ranker's scores
 	mask     bitset.Set // the only documents that may be hits, or nil
 	required []bool     // by clause
 	// eager says that estimates may be far too high, as those of phrases are. Then
 	// only exact scores can raise the threshold, so they are worked out as it goes.
 	eager bool
 
-	threshold float32 // for estimates, with room for their error
-	kth       float64 // the k-th exact score so far
-	estimates topk.Threshold[float32]
-	exact     topk.Threshold[float64]
-	many      topk.Histogram // takes the place of those two if k is large
-	finalists []finalist     // to be scored exactly at the end
-	found     []topk.Scored  // scored exactly
+	threshold float32                 // for estimates, with room for their error
+	few       topk.Threshold[float32] // follows the k-th score so far, if k is small
+	many      topk.Histogram          // does so if k is large
+	likeliest topk.Threshold[float32] // see scoreLikeliest
+	finalists []finalist              // to be scored exactly at the end
+	found     []topk.Scored           // scored exactly
 
 	// The segment at hand.
 	seg, base  int
+	own        *index.SegmentScorer
 	cursors    []cursor
 	window     window
 	candidates []uint32  // ascending
@@ -52,6 +52,7 @@ type pruner struct {
 
 type finalist struct {
 	seg, doc uint32
+	count    uint32 // of the query's only clause, or 0 if that is not known
 	estimate float32
 }
 
@@ -76,34 +77,35 @@ func (r *pruner) top(p *Plan, k int) []topk.Scored {
 			break
 		}
 		r.enter(seg)
-		if len(p.clauses) == 1 && r.rankTerm(&p.clauses[0]) {
+		if len(p.clauses) == 1 && r.nominateFromList(&p.clauses[0]) {
 			continue
 		}
 		r.gather()
 		if r.eager {
 			r.scoreCandidates()
 		} else {
-			r.nominateCandidates()
+			r.nominateCandidates(nil)
 		}
 	}
 	r.scoreFinalists()
-	found := slices.DeleteFunc(r.found, func(s topk.Scored) bool { return s.Score < r.kth })
-	r.plan, r.scorer, r.mask = nil, nil, nil
+	found := slices.DeleteFunc(r.found, func(s topk.Scored) bool { return float32(s.Score) < r.threshold })
+	r.plan, r.scorer, r.own, r.mask = nil, nil, nil, nil
 	clear(r.cursors[:cap(r.cursors)])
 	return topk.SelectScored(found, k)
 }
 
-func (r *pruner) enter(seg int) { r.seg, r.base = seg, r.plan.searcher.ix.Base(seg) }
+func (r *pruner) enter(seg int) {
+	r.seg, r.base, r.own = seg, r.plan.searcher.ix.Base(seg), r.scorer.Segment(seg)
+}
 
 func (r *pruner) start(p *Plan, k int) {
-	r.plan, r.k = p, k
+	r.plan, r.k, r.highest = p, k, syntax.Cap(p.ranker)
 	r.scorer = p.searcher.ix.Scorer(p.searcher.formulas, p.ranker)
-	r.threshold, r.kth = 0, 0
+	r.threshold = 0
 	if k > topk.SmallK {
 		r.many.Reset(k)
 	} else {
-		r.estimates.Reset(k)
-		r.exact.Reset(k)
+		r.few.Reset(k)
 	}
 	r.finalists, r.found = r.finalists[:0], r.found[:0]
 
@@ -159,89 +161,89 @@ func (r *pruner) seedThreshold() {
 
 // raise lifts the threshold, now that k documents are estimated at score or more.
 func (r *pruner) raise(score float32) {
-	if r.plan.ranker == weight.Cosine {
-		score = min(score, 1)
+	if float64(score) > r.highest {
+		score = float32(r.highest)
 	}
 	if threshold := score * (1 - 2*index.Tolerance); threshold > r.threshold {
 		r.threshold = threshold
 	}
 }
 
-// rankTerm answers a query of one term, if its list is short or its best hits are
-// stored. It reports whether it did.
-func (r *pruner) rankTerm(c *clause) bool {
+// nominateFromList answers a query of one clause straight from its list, or from its
+// stored best hits. It reports whether it could.
+func (r *pruner) nominateFromList(c *clause) bool {
 	b := &c.in[r.seg]
 	switch {
-	case b.loose || r.mask != nil || c.weight == 0:
+	case r.eager || r.mask != nil || c.weight == 0:
 		return false
 	case b.list.Len == 0:
-	case b.list.Len <= postings.BlockLen:
-		r.rankShortList(c.weight, &b.list)
-	case b.best == nil || !b.best.Complete() || r.k > index.BestLen:
+	case b.best != nil && float32(c.weight)*b.best.High < r.threshold:
+	case b.best != nil && b.best.Complete() && r.k <= index.BestLen:
+		r.nominateBest(b.best, r.scorer.Curve(c.weight, b.list.Max))
+	case b.list.Dense != nil:
 		return false
-	case float32(c.weight)*b.best.High >= r.threshold:
-		r.rankBest(c.weight, b.best)
+	default:
+		r.nominateCandidates(r.gatherOne(&cursor{list: &b.list, curve: r.scorer.Curve(c.weight, b.list.Max)}))
 	}
 	return true
 }
 
-func (r *pruner) rankShortList(w float64, list *postings.List) {
-	scorer := r.scorer.Segment(r.seg)
-	counts := r.gatherOne(&cursor{list: list, curve: r.scorer.Curve(w, list.Max)}, scorer.Sizes)
-	for i, doc := range r.candidates {
-		if r.sums[i] >= r.threshold {
-			r.offer(doc, w*scorer.Impact(doc, counts[i]))
-		}
+func (r *pruner) nominateBest(best *index.Best, curve kernel.Curve) {
+	var estimates [index.BestLen]float32 // all are worked out first, so that their reads from memory overlap
+	for i := range r.k {
+		doc, count := best.Hit(i)
+		estimates[i] = curve.At(count, r.own.Sizes[doc])
+	}
+	for i := 0; i < r.k && estimates[i] >= r.threshold; i++ {
+		doc, count := best.Hit(i)
+		r.nominate(doc, count, estimates[i])
 	}
 }
 
-func (r *pruner) rankBest(w float64, best *index.Best) {
-	scorer := r.scorer.Segment(r.seg)
-	var scores [index.BestLen]float64 // all are worked out first, so that their reads from memory overlap
-	for i := range r.k {
-		scores[i] = w * scorer.Impact(best.Hit(i))
-	}
-	for i := 0; i < r.k && float32(scores[i]) >= r.threshold; i++ {
-		doc, _ := best.Hit(i)
-		r.offer(doc, scores[i])
+// nominateCandidates nominates those that reach the threshold. counts may be nil.
+func (r *pruner) nominateCandidates(counts []uint32) {
+	for i := 0; i < len(r.sums); i++ {
+		if r.sums[i] < r.threshold {
+			i += kernel.NextAbove(r.sums[i:], r.threshold)
+		}
+		switch {
+		case i == len(r.sums):
+		case counts == nil:
+			r.nominate(r.candidates[i], 0, r.sums[i])
+		default:
+			r.nominate(r.candidates[i], counts[i], r.sums[i])
+		}
 	}
 }
 
 // nominate keeps a document for its exact score to be worked out at the end.
-func (r *pruner) nominate(doc uint32, estimate float32) {
-	r.finalists = append(r.finalists, finalist{uint32(r.seg), doc, estimate})
-	if r.k > topk.SmallK {
-		r.offerToMany(estimate)
-	} else if kth, full := r.estimates.Offer(estimate); full {
-		r.raise(kth)
-	}
+func (r *pruner) nominate(doc, count uint32, estimate float32) {
+	r.finalists = append(r.finalists, finalist{uint32(r.seg), doc, count, estimate})
+	r.follow(estimate)
 }
 
-func (r *pruner) offerToMany(score float32) {
-	if reached, full := r.many.Offer(score); full {
+// follow counts one more document's score or estimate towards the threshold.
+func (r *pruner) follow(score float32) {
+	var reached float32
+	var full bool
+	if r.k > topk.SmallK {
+		reached, full = r.many.Offer(score)
+	} else {
+		reached, full = r.few.Offer(score)
+	}
+	if full {
 		r.raise(reached)
 	}
 }
 
-func (r *pruner) nominateCandidates() {
-	for i, estimate := range r.sums {
-		if estimate >= r.threshold {
-			r.nominate(r.candidates[i], estimate)
-		}
-	}
-}
-
-// offer notes the exact score of a document of the segment.
-func (r *pruner) offer(doc uint32, score float64) {
-	score = min(score, syntax.Cap(r.plan.ranker))
-	if score < r.kth {
+// add notes the exact score of a document of the segment.
+func (r *pruner) add(doc uint32, score float64) {
+	score = min(score, r.highest)
+	if float32(score) < r.threshold {
 		return
 	}
 	r.found = append(r.found, topk.Scored{Doc: r.base + int(doc), Score: score})
-	if r.k > topk.SmallK {
-		r.offerToMany(float32(score))
-	} else if kth, full := r.exact.Offer(score); full {
-		r.kth = kth
-		r.raise(float32(kth))
+	if r.eager { // otherwise its estimate has been counted
+		r.follow(float32(score))
 	}
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -9,45 +10,31 @@ import (
 	"github.com/salient-search/salient/index/segment"
 )
 
-// A wordRegexp finds the forms whose whole word a regular expression matches.
-type wordRegexp struct {
-	expression *regexp.Regexp
-	prefix     string // what every such word starts with
-	// accented is not nil if the expression has letters that normalising may change.
-	// It gives a form as people see it, which is then tried too.
-	accented func(form string) string
-}
-
-// newWordRegexp takes an expression that is known to be valid, with its slashes.
-func (s *Searcher) newWordRegexp(text string) *wordRegexp {
+// regexpForms finds the forms whose whole word a regular expression matches. It takes
+// one that is known to be valid, with its slashes.
+func (s *Searcher) regexpForms(ctx context.Context, text string) []segment.FormRef {
 	expression := text[1 : len(text)-1]
 	if s.analyzer.Options().Case != analysis.Keep && strings.ToLower(expression) != expression {
 		expression = "(?i)" + expression
 	}
-	inner := regexp.MustCompile(expression)
-	inner.Longest() // so that a match of the whole word is the one that it finds
-	r := &wordRegexp{expression: inner}
-	if utf8.RuneCountInString(expression) < len(expression) {
-		r.accented = s.analyzer.Display
-	} else {
-		r.prefix, _ = inner.LiteralPrefix()
+	compiled := regexp.MustCompile(expression)
+	compiled.Longest() // so that a match of the whole word is the one that it finds
+	prefix, _ := compiled.LiteralPrefix()
+	fits := func(word string) bool {
+		if !strings.HasPrefix(word, prefix) || !compiled.MatchString(word) { // which are quicker, and rule out most
+			return false
+		}
+		at := compiled.FindStringIndex(word)
+		return at[0] == 0 && at[1] == len(word)
 	}
-	return r
-}
-
-func (r *wordRegexp) matches(word string) bool {
-	if !r.expression.MatchString(word) { // which is quicker, and rules out most
-		return false
-	}
-	at := r.expression.FindStringIndex(word)
-	return at[0] == 0 && at[1] == len(word)
-}
-
-func (r *wordRegexp) forms(s *segment.Segment) (forms []uint32) {
-	for form, word := range s.Spelling().Fitting([]string{r.prefix}) {
-		if r.matches(word) || r.accented != nil && r.matches(r.accented(s.Form(form))) {
-			forms = append(forms, form)
+	// Normalising may change letters outside ASCII, so for those each form is also tried as people see it.
+	accented := utf8.RuneCountInString(expression) < len(expression)
+	if !accented {
+		if d := s.ix.DictionaryToSearch(); d != nil {
+			return formsThatFit(ctx, d.Fitting([]string{prefix}), fits)
 		}
 	}
-	return forms
+	return s.scanForms(ctx, func(form string) bool {
+		return fits(s.analyzer.Normalize(form)) || accented && fits(s.analyzer.Display(form))
+	})
 }

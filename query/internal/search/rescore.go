@@ -13,15 +13,16 @@ import (
 
 // scoreFinalists scores, segment by segment, the finalists that still reach it.
 func (r *pruner) scoreFinalists() {
-	if r.k > topk.SmallK {
-		r.many.Reset(r.k) // it has counted their estimates, and must not count them twice
-	}
 	for rest := r.finalists; len(rest) > 0; {
 		r.enter(int(rest[0].seg))
 		r.candidates = r.candidates[:0]
 		for ; len(rest) > 0 && int(rest[0].seg) == r.seg; rest = rest[1:] {
-			if rest[0].estimate >= r.threshold {
-				r.candidates = append(r.candidates, rest[0].doc)
+			switch f := &rest[0]; {
+			case f.estimate < r.threshold:
+			case f.count > 0:
+				r.add(f.doc, r.plan.clauses[0].weight*r.own.Impact(f.doc, f.count))
+			default:
+				r.candidates = append(r.candidates, f.doc)
 			}
 		}
 		slices.Sort(r.candidates)
@@ -57,13 +58,13 @@ func (r *pruner) scoreLikeliest() {
 	if r.k > few || len(r.candidates) < 4*few || r.threshold > 0 && len(r.candidates) > many {
 		return
 	}
-	r.estimates.Reset(few)
+	r.likeliest.Reset(few)
 	least := r.threshold
 	for _, estimate := range r.sums {
 		if estimate <= least {
 			continue
 		}
-		if kth, full := r.estimates.Offer(estimate); full {
+		if kth, full := r.likeliest.Offer(estimate); full {
 			least = kth
 		}
 	}
@@ -86,7 +87,7 @@ type exactScore struct {
 	matched  bool  // it has any clause at all
 }
 
-// score works out the exact scores of some of the segment's documents, and offers
+// score works out the exact scores of some of the segment's documents, and adds
 // those that match.
 func (r *pruner) score(docs []uint32) {
 	if len(docs) == 0 {
@@ -94,7 +95,6 @@ func (r *pruner) score(docs []uint32) {
 	}
 	r.scores = kernel.Sized(r.scores, len(docs))
 	clear(r.scores)
-	scorer := r.scorer.Segment(r.seg)
 	var allRequired int32
 	for i := range r.plan.clauses {
 		c := &r.plan.clauses[i]
@@ -109,14 +109,14 @@ func (r *pruner) score(docs []uint32) {
 		at, counts := r.countsIn(c, docs)
 		for n, j := range at {
 			s := &r.scores[j]
-			s.sum.Add(float64(c.weight * scorer.Impact(docs[j], counts[n])))
+			s.sum.Add(float64(c.weight * r.own.Impact(docs[j], counts[n])))
 			s.required += required
 			s.matched = true
 		}
 	}
 	for i, doc := range docs {
 		if s := &r.scores[i]; s.matched && s.required == allRequired {
-			r.offer(doc, s.sum.Value())
+			r.add(doc, s.sum.Value())
 		}
 	}
 }

@@ -12,8 +12,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"sync"
-	"sync/atomic"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index"
@@ -33,9 +31,6 @@ type Searcher struct {
 	formulas weight.Options
 	space    *vectors.Space // nil if only single words are looked for
 	filter   bitset.Set     // the units that may be hits, or nil for all
-
-	spelled   sync.Once    // each segment has its Spelling
-	wildcards atomic.Int64 // how many have been asked for
 }
 
 // New returns a searcher of a space. If filter is not nil, only those units can be
@@ -64,7 +59,7 @@ func (s *Searcher) Run(ctx context.Context, text string, o syntax.Options, fn fu
 		o.Join = func(tokens []syntax.Token) []syntax.Token { return p.stats.JoinQuery(tokens, p.joined) }
 	}
 	o.Stems = s.ix
-	p.query, err = syntax.Parse(text, s.analyzer, o)
+	p.query, err = p.parser.Parse(text, s.analyzer, o)
 	if err != nil {
 		return misuse.Wrap(err)
 	}

@@ -39,7 +39,7 @@ func (r *pruner) visitWindow(cursors []cursor) {
 	for i := range cursors {
 		for _, doc := range cursors[i].brought {
 			if estimate := r.window[doc%windowDocs]; estimate > r.threshold {
-				r.nominate(doc, estimate)
+				r.nominate(doc, 0, estimate)
 			}
 			r.window[doc%windowDocs] = 0
 		}
@@ -55,7 +55,7 @@ func (r *pruner) scanWindow(window []float32, base uint32, rest float32, final b
 		}
 		doc := base + uint32(at)
 		if final {
-			r.nominate(doc, window[at])
+			r.nominate(doc, 0, window[at])
 		} else {
 			r.candidates = append(r.candidates, doc)
 			r.sums = append(r.sums, window[at])

@@ -16,19 +16,35 @@ type builder struct {
 	a         *analysis.Analyzer
 	keepStops bool // the query has nothing but loose stop words
 
-	q     *Query
-	parts []Part // one allocation for most clauses' parts
+	q     Query
 	words int
 	broad int // patterns: see MaxBroad
 	err   error
+
+	// Memory for the next query too.
+	nodes  []Node // of the root
+	parts  []Part // each clause's first
+	tokens []Token
+	spans  [64]analysis.Span
 }
 
 // A scope is what an item inherits from the groups around it.
 type scope struct{ title, negated bool }
 
-func (b *builder) build(items []item, size int) (*Query, error) {
-	b.q, b.parts = &Query{Clauses: make([]Clause, 0, size)}, make([]Part, 0, size)
-	nodes := b.group(make([]Node, 0, size), items, scope{})
+func (b *builder) reset() {
+	clear(b.q.Clauses)
+	clear(b.nodes)
+	clear(b.parts)
+	b.q = Query{Clauses: b.q.Clauses[:0]}
+	b.nodes, b.parts = b.nodes[:0], b.parts[:0]
+	b.words, b.broad, b.err = 0, 0, nil
+}
+
+func (b *builder) build(items []item, keepStops bool) (*Query, error) {
+	b.reset()
+	b.keepStops = keepStops
+	b.nodes = b.group(slices.Grow(b.nodes, 1), items, scope{}) // not nil, as the root is a group
+	nodes := b.nodes
 	for len(nodes) == 1 && nodes[0].Nodes != nil && nodes[0].Occur != MustNot {
 		b.q.Required = b.q.Required || nodes[0].Occur == Must
 		nodes = nodes[0].Nodes
@@ -41,7 +57,7 @@ func (b *builder) build(items []item, size int) (*Query, error) {
 		return nil, fmt.Errorf("the query has more than %d patterns that must be tried on every word, such as *ing; "+
 			"join them in one regular expression, such as /.*(ing|ed)/", MaxBroad)
 	}
-	return b.q, b.err
+	return &b.q, b.err
 }
 
 func (b *builder) group(nodes []Node, items []item, outer scope) []Node {
@@ -77,8 +93,8 @@ func (b *builder) runsOn(it *item) bool {
 
 // leaf appends the nodes for a chunk or a quotation.
 func (b *builder) leaf(nodes []Node, it *item, in scope) []Node {
-	var buf [4]Token
-	tokens := b.split(buf[:0], it.text, !b.Plain)
+	b.tokens = b.split(b.tokens[:0], it.text, !b.Plain)
+	tokens := b.tokens
 	b.hintQuote(it)
 	isWord := func(t Token) bool { return t.match != AnyWord }
 	if len(tokens) == 0 || it.kind != quoted && !slices.ContainsFunc(tokens, isWord) { // stars alone are punctuation

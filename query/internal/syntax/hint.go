@@ -57,12 +57,12 @@ func isNoStopWord(t Token) bool { return t.kind != analysis.Dropped }
 
 // hintQuote tells of a quotation mark with no partner, at either end of a word.
 func (b *builder) hintQuote(it *item) {
-	if b.Plain || it.kind != chunk || !strings.ContainsAny(it.text, quotes) {
+	if b.Plain || it.kind != chunk || !strings.ContainsFunc(it.text, isQuote) {
 		return
 	}
 	for field := range strings.FieldsSeq(it.text) {
 		inches := strings.Trim(field, "0123456789.") == `"` && field[0] != '"' // as in 12"
-		if strings.Trim(field, quotes) != field && !inches {
+		if strings.TrimFunc(field, isQuote) != field && !inches {
 			b.addHint("a quotation mark has no partner, so it is ignored; put one at each end of a phrase")
 		}
 	}

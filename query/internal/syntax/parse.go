@@ -38,7 +38,13 @@ const (
 	not
 )
 
-const quotes = `"“”„«»`
+func isQuote(r rune) bool {
+	switch r {
+	case '"', '“', '”', '„', '«', '»':
+		return true
+	}
+	return false
+}
 
 // scan cuts text into items. What has no partner, such as a lone quote, is
 // left in a chunk as punctuation.
@@ -101,10 +107,10 @@ func (it *item) prefixes(text string) string {
 
 func cutQuoted(text string) (body, rest string, ok bool) {
 	r, size := utf8.DecodeRuneInString(text)
-	if !strings.ContainsRune(quotes, r) {
+	if !isQuote(r) {
 		return "", "", false
 	}
-	end := strings.IndexAny(text[size:], quotes)
+	end := strings.IndexFunc(text[size:], isQuote)
 	if end < 0 {
 		return "", "", false
 	}
@@ -134,7 +140,7 @@ func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 		if r == '|' && i >= literal {
 			literal = i + 1 + regexpLength(text[i+1:])
 		}
-		if i == 0 || i < literal || r > ')' && r < utf8.RuneSelf { // no letter or digit ends a chunk
+		if i == 0 || i < literal || !mayEndChunk(r) {
 			continue
 		}
 		if unicode.IsSpace(r) || r == '(' || r == ')' || opensQuote(text[:i], text[i:]) {
@@ -159,6 +165,12 @@ func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 		}
 	}
 	return text[end:]
+}
+
+// mayEndChunk rules out most letters and digits at once: those of Latin, Greek and
+// Cyrillic, and Han characters.
+func mayEndChunk(r rune) bool {
+	return r <= ')' || r >= utf8.RuneSelf && r <= '»' || r >= 0x1680 && r <= 0x3000
 }
 
 // opensQuote reports whether a quotation starts right after punctuation, as in
@@ -187,14 +199,14 @@ func joinWords(items []item) []item {
 	return out
 }
 
-// A parser nests items. Items side by side, or with OR between, are choices,
+// A nester nests items. Items side by side, or with OR between, are choices,
 // and AND binds tighter. An operator that lacks an operand is a word.
-type parser struct{ items []item }
+type nester struct{ items []item }
 
-func (p *parser) next(kind itemKind) bool { return len(p.items) > 0 && p.items[0].kind == kind }
+func (p *nester) next(kind itemKind) bool { return len(p.items) > 0 && p.items[0].kind == kind }
 
 // operator takes the given operator, if it is next and an operand follows.
-func (p *parser) operator(kind itemKind) bool {
+func (p *nester) operator(kind itemKind) bool {
 	if !p.next(kind) || len(p.items) < 2 {
 		return false
 	}
@@ -206,7 +218,7 @@ func (p *parser) operator(kind itemKind) bool {
 }
 
 // sequence parses up to a closing bracket, and appends to out.
-func (p *parser) sequence(out []item) []item {
+func (p *nester) sequence(out []item) []item {
 	for len(p.items) > 0 && !p.next(closing) {
 		after := len(out) > 0 && p.operator(or)
 		it := p.conjunction()
@@ -222,7 +234,7 @@ func (p *parser) sequence(out []item) []item {
 	return out
 }
 
-func (p *parser) conjunction() item {
+func (p *nester) conjunction() item {
 	first := p.operand()
 	if !p.operator(and) {
 		return first
@@ -239,7 +251,7 @@ func (p *parser) conjunction() item {
 	return item{kind: group, items: all}
 }
 
-func (p *parser) operand() item {
+func (p *nester) operand() item {
 	negated := false
 	for p.operator(not) {
 		negated = !negated

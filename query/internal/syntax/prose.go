@@ -13,7 +13,7 @@ func Prose(text string, a *analysis.Analyzer, plain bool) string {
 		return strings.Join(strings.Fields(text), " ")
 	}
 	items, _ := scan(nil, text, a) // Parse reports a query that is past a limit
-	p := parser{items}
+	p := nester{items}
 	return strings.Join(appendWanted(nil, p.sequence(nil), false), " ")
 }
 

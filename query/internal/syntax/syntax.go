@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
@@ -172,7 +171,7 @@ func Cap(ranker weight.Ranker) float64 {
 	if ranker == weight.Cosine {
 		return 1
 	}
-	return math.MaxFloat64
+	return math.Inf(1)
 }
 
 func (q *Query) eachPart(fn func(*Part)) {
@@ -185,30 +184,50 @@ func (q *Query) eachPart(fn func(*Part)) {
 
 // Parse reads a query under an analysis.
 func Parse(text string, a *analysis.Analyzer, o Options) (*Query, error) {
+	return new(Parser).Parse(text, a, o)
+}
+
+// A Parser reads one query after another into the same memory, as getting more would take
+// a tenth of a short search. It is for one goroutine.
+type Parser struct {
+	items   []item
+	builder builder
+}
+
+// Parse is like the function Parse, for a query that lasts until Reset.
+func (p *Parser) Parse(text string, a *analysis.Analyzer, o Options) (q *Query, err error) {
 	if len(text) > 128*MaxWords {
 		return nil, errTooLong()
 	}
-	size := min(strings.Count(text, " ")+1, 32)
-	items := append(make([]item, 0, size), item{text: text, distance: -1})
+	p.items = append(p.items[:0], item{text: text, distance: -1})
+	items := p.items
 	if !o.Plain {
-		scanned, err := scan(items[:0], text, a)
+		p.items, err = scan(p.items[:0], text, a)
 		if err != nil {
 			return nil, err
 		}
+		items = p.items
 		if o.AsWritten {
-			scanned = joinWords(scanned)
+			items = joinWords(items)
 		}
-		p := parser{scanned}
-		items = p.sequence(scanned[:0]) // it can share the memory, as it writes no faster than it reads
+		n := nester{items}
+		items = n.sequence(items[:0]) // it can share the memory, as it writes no faster than it reads
 	}
-	b := builder{Options: o, a: a}
-	q, err := b.build(items, size)
+	b := &p.builder
+	b.Options, b.a = o, a
+	q, err = b.build(items, false)
 	if err == nil && len(q.Dropped) > 0 && !q.scores() {
-		b = builder{Options: o, a: a, keepStops: true}
-		q, err = b.build(items, 0)
+		q, err = b.build(items, true)
 		b.addHint(onlyStopWords)
 	}
 	return q, err
+}
+
+// Reset forgets the last query, and all that it refers to.
+func (p *Parser) Reset() {
+	clear(p.items)
+	p.builder.Options, p.builder.a = Options{}, nil
+	p.builder.reset()
 }
 
 // scores reports whether the query asks for anything, and not only against.

@@ -38,10 +38,9 @@ func (b *builder) split(tokens []Token, text string, patterns bool) []Token {
 	if patterns {
 		masked = b.mask(text)
 	}
-	var buf [64]analysis.Span
 	for from, last := 0, uint32(0); from < len(text) && b.words <= MaxWords; {
 		var spans []analysis.Span
-		spans, from = b.a.Split(buf[:0], masked, from)
+		spans, from = b.a.Split(b.spans[:0], masked, from)
 		for _, s := range spans {
 			form := text[s.Start:s.End]
 			var t Token

@@ -3,6 +3,8 @@ package topk
 import (
 	"math"
 	"slices"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // Scored is a document or a group, with its score.
@@ -24,18 +26,24 @@ func CompareScored(a, b Scored) int {
 	return a.Doc - b.Doc
 }
 
+// Lists of up to short documents, and of long or more, are each sorted in a way of their own.
+const short, long = 24, 128
+
 // SelectScored is Select for documents, in a new slice. It sorts a long list by the
 // digits of its scores, which for a thousand takes a fifth of the time that comparing does.
 func SelectScored(items []Scored, k int) []Scored {
-	const long = 128
 	if k == 0 || k > len(items) {
 		k = len(items)
+	}
+	if len(items) <= short {
+		return sortShort(items)[:k:k]
 	}
 	if k < long || len(items) > 4*k {
 		return slices.Clone(Select(items, k, CompareScored))
 	}
 	// Each key is a rounded score, turned so that the highest comes first, and then an index.
-	keys := make([]uint64, len(items))
+	room := make([]uint64, 2*len(items))
+	keys := room[:len(items)]
 	for i, item := range items {
 		bits := math.Float32bits(float32(item.Score) + 0) // the sum makes −0 into 0
 		if item.Score >= 0 || bits == 0 {
@@ -43,7 +51,7 @@ func SelectScored(items []Scored, k int) []Scored {
 		}
 		keys[i] = uint64(bits)<<32 | uint64(i)
 	}
-	radixSort(keys)
+	radixSort(keys, room[len(keys):])
 	sorted := make([]Scored, len(keys))
 	for i, key := range keys {
 		sorted[i] = items[uint32(key)]
@@ -62,9 +70,28 @@ func SelectScored(items []Scored, k int) []Scored {
 	return sorted[:k:k]
 }
 
+// sortShort sorts into a new slice, by counting the items that come before each. That makes
+// many comparisons, but none is a branch for the processor to guess.
+func sortShort(items []Scored) []Scored {
+	var keys [short]int64
+	for i, item := range items {
+		keys[i] = keyOf(item.Score + 0) // the sum makes −0 into 0
+	}
+	sorted := make([]Scored, len(items))
+	for i, item := range items {
+		var before uint32
+		for j, other := range items {
+			// An earlier document also comes first if its score is the same.
+			before += kernel.One(keys[j]+int64(kernel.One(other.Doc < item.Doc)) > keys[i])
+		}
+		sorted[before] = item
+	}
+	return sorted
+}
+
 // radixSort sorts keys by their upper halves, a byte at a time from the lowest.
-func radixSort(keys []uint64) {
-	from, to := keys, make([]uint64, len(keys))
+func radixSort(keys, spare []uint64) {
+	from, to := keys, spare
 	for shift := 32; shift < 64; shift += 8 {
 		var next [256]int32
 		for _, key := range from {

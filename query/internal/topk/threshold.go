@@ -34,14 +34,17 @@ func (t *Threshold[T]) Reset(k int) {
 
 // Offer returns the k-th highest score so far, and whether there have been k.
 func (t *Threshold[T]) Offer(score T) (kth T, full bool) {
-	key := flip(int64(math.Float64bits(float64(score))))
+	key := keyOf(float64(score))
 	keys := t.keys
 	switch {
 	case t.k <= SmallK:
-		// The new key sinks to its place, and the lowest falls off the end.
-		for i := len(keys) - 1; i >= 0; i-- {
-			keys[i], key = max(keys[i], key), min(keys[i], key)
+		// The keys below the new one move down a place, and the lowest falls off.
+		lower := keys[0]
+		for i, higher := range keys[1:] {
+			keys[i] = max(lower, min(higher, key))
+			lower = higher
 		}
+		keys[len(keys)-1] = max(lower, key)
 	case len(keys) < t.k:
 		t.keys = append(keys, key)
 		if len(t.keys) < t.k {
@@ -54,6 +57,9 @@ func (t *Threshold[T]) Offer(score T) (kth T, full bool) {
 	lowest := t.keys[0]
 	return T(math.Float64frombits(uint64(flip(lowest)))), lowest != unfilled
 }
+
+// keyOf returns an integer that sorts as the score does.
+func keyOf(score float64) int64 { return flip(int64(math.Float64bits(score))) }
 
 // flip turns the bits of a float into an integer with the same order, or back.
 func flip(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
