@@ -110,35 +110,6 @@ func NextPair(first, second []uint16, a, b *Codes) int {
 	return i
 }
 
-// A Block has ascending numbers, each below 2³¹.
-type Block [128]uint32
-
-// Match finds which of docs, which ascend, are in block. It starts at docs[from],
-// and stops at the first that is above last, the block's last document. It
-// returns the index at which it stopped, and the number found. For each one
-// found, at gets its index in docs, and inBlock its index in the block.
-func Match(block *Block, docs []uint32, from int, last uint32, at, inBlock []uint32) (i, n int) {
-	at, inBlock = at[:len(docs)-from], inBlock[:len(docs)-from]
-	i, n = match(block, docs, last, at, inBlock, from)
-	for ; i < len(docs) && docs[i] <= last; i++ {
-		j := block.search(docs[i]) % uint(len(block))
-		at[n], inBlock[n] = uint32(i), uint32(j)
-		n += int(One(block[j] == docs[i]))
-	}
-	return i, n
-}
-
-// search returns the index of the first number that is not below x. It has no
-// branches, so the processor runs several searches at once.
-func (b *Block) search(x uint32) uint {
-	var j uint
-	below := func(k uint) uint { return uint(int32(b[k%uint(len(b))]-x) >> 31) }
-	j += 32&below(31) + 32&below(63) + 32&below(95)
-	j += 8&below(j+7) + 8&below(j+15) + 8&below(j+23)
-	j += 2&below(j+1) + 2&below(j+3) + 2&below(j+5)
-	return j + 1&below(j)
-}
-
 // One returns 1 if b is true, and compiles to no branch. It is for loops over
 // every word or posting, where the processor cannot predict b.
 func One(b bool) uint32 {

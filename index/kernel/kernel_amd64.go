@@ -25,7 +25,7 @@ func skipBelow(scores []float32, limit float32) int
 func skipPairs(first, second []uint16, a, b *Codes) int
 
 //go:noescape
-func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)
+func match(block *Block, values []uint32, last uint32, at, places []uint32, from int, low int32, width uint32) (i, n int)
 
 //go:noescape
 func unpack(out []uint32, packed []byte, width uint, base uint32, running bool) int

@@ -232,20 +232,25 @@ leave:
 	MOVQ AX, ret+64(FP)
 	RET
 
-// func match(block *Block, docs []uint32, last uint32, at, places []uint32, from int) (i, n int)
-TEXT ·match(SB), NOSPLIT, $0-112
+// func match(block *Block, values []uint32, last uint32, at, places []uint32, from int, low int32, width uint32) (i, n int)
+TEXT ·match(SB), NOSPLIT, $0-120
 	MOVQ from+88(FP), AX
 	XORQ DX, DX
 	CMPB ·vector(SB), $0
 	JEQ  leave
 	MOVQ block+0(FP), SI
-	MOVQ docs_base+8(FP), DI
-	MOVQ docs_len+16(FP), CX
+	MOVQ values_base+8(FP), DI
+	MOVQ values_len+16(FP), CX
 	MOVL last+32(FP), R8
+	MOVL low+96(FP), R13
+	MOVL width+100(FP), R14
+	INCL R14
+	VMOVD R13, X10
+	VPBROADCASTD X10, Y10
 	MOVQ at_base+40(FP), R9
 	MOVQ places_base+64(FP), R10
 
-	// The last document of each run of 16.
+	// The last number of each run of 16.
 	VMOVD       60(SI), X8
 	VPINSRD     $1, 124(SI), X8, X8
 	VPINSRD     $2, 188(SI), X8, X8
@@ -259,25 +264,30 @@ TEXT ·match(SB), NOSPLIT, $0-112
 loop:
 	CMPQ         AX, CX
 	JAE          done
-	CMPL         (DI)(AX*4), R8
-	JHI          done
+	MOVL         (DI)(AX*4), R12
+	ADDL         R13, R12           // where its window starts
+	CMPL         R12, R8
+	JGT          done
 	VPBROADCASTD (DI)(AX*4), Y0
+	VPADDD       Y10, Y0, Y0
 	VPCMPGTD     Y8, Y0, Y1
 	VMOVMSKPS    Y1, BX
 	POPCNTL      BX, BX
 	ANDL         $7, BX
-	SHLL         $4, BX               // where its run starts
-	VPCMPEQD     (SI)(BX*4), Y0, Y1
-	VPCMPEQD     32(SI)(BX*4), Y0, Y2
-	VMOVMSKPS    Y1, R11
-	VMOVMSKPS    Y2, R12
-	SHLL         $8, R12
-	ORL          R12, R11
-	TZCNTL       R11, R12
-	ADDL         R12, BX
+	SHLL         $4, BX             // where its run starts
+	VPCMPGTD     (SI)(BX*4), Y0, Y1
+	VPCMPGTD     32(SI)(BX*4), Y0, Y2
+	VPACKSSDW    Y2, Y1, Y1
+	VPMOVMSKB    Y1, R11
+	POPCNTL      R11, R11           // two bits for each number before the window
+	SHRL         $1, R11
+	ADDL         R11, BX
+	ANDL         $127, BX
 	MOVL         AX, (R9)(DX*4)
 	MOVL         BX, (R10)(DX*4)
-	NEGL         R11                  // carries if it was found
+	MOVL         (SI)(BX*4), R11
+	SUBL         R12, R11
+	CMPL         R11, R14           // carries if that number is in the window
 	ADCQ         $0, DX
 	INCQ         AX
 	JMP          loop
@@ -286,8 +296,8 @@ done:
 	VZEROUPPER
 
 leave:
-	MOVQ AX, i+96(FP)
-	MOVQ DX, n+104(FP)
+	MOVQ AX, i+104(FP)
+	MOVQ DX, n+112(FP)
 	RET
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100

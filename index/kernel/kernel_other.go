@@ -12,7 +12,9 @@ func skipBelow([]float32, float32) int { return 0 }
 
 func skipPairs(_, _ []uint16, _, _ *Codes) int { return 0 }
 
-func match(_ *Block, _ []uint32, _ uint32, _, _ []uint32, from int) (i, n int) { return from, 0 }
+func match(_ *Block, _ []uint32, _ uint32, _, _ []uint32, from int, _ int32, _ uint32) (i, n int) {
+	return from, 0
+}
 
 func unpack([]uint32, []byte, uint, uint32, bool) int { return 0 }
 

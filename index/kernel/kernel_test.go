@@ -85,23 +85,29 @@ func TestAddSparse(t *testing.T) {
 	})
 }
 
-func TestMatch(t *testing.T) {
+func TestMatchAll(t *testing.T) {
 	eachSize(func(r *rand.Rand, n int) {
 		var last uint32
-		next := func() uint32 { last += 1 + r.Uint32N(4); return last }
-		block := kernel.Block(draw(r, len(kernel.Block{}), next))
+		next := func() uint32 { last += 1 + r.Uint32N(6); return last }
+		numbers := draw(r, r.IntN(400), next)
 		last = 0
-		docs, from, limit := draw(r, n, next), r.IntN(n+1), block[r.IntN(len(block))]
-		var wantAt, wantPlaces []uint32
-		end := from
-		for ; end < n && docs[end] <= limit; end++ {
-			if place := slices.Index(block[:], docs[end]); place >= 0 {
-				wantAt, wantPlaces = append(wantAt, uint32(end)), append(wantPlaces, uint32(place))
+		values := draw(r, 4*n, next)
+		var w kernel.Window
+		if r.IntN(2) == 0 {
+			w = kernel.Window{Low: r.Int32N(21) - 10, Width: r.Uint32N(3)}
+		}
+		var wantAt, wantIn []uint32
+		for i, value := range values {
+			low := int(value) + int(w.Low)
+			inWindow := func(number uint32) bool { return int(number) >= low && int(number) <= low+int(w.Width) }
+			if j := slices.IndexFunc(numbers, inWindow); j >= 0 {
+				wantAt, wantIn = append(wantAt, uint32(i)), append(wantIn, uint32(j))
 			}
 		}
-		at, places := make([]uint32, n-from), make([]uint32, n-from)
-		if i, found := kernel.Match(&block, docs, from, limit, at, places); i != end || !slices.Equal(at[:found], wantAt) || !slices.Equal(places[:found], wantPlaces) {
-			t.Fatalf("stopped at %d with %v and %v, want %d with %v and %v", i, at[:found], places[:found], end, wantAt, wantPlaces)
+		at, in := make([]uint32, len(values)), make([]uint32, len(values))
+		found := kernel.MatchAll(numbers, values, w, new(kernel.Block), at, in)
+		if !slices.Equal(at[:found], wantAt) || !slices.Equal(in[:found], wantIn) {
+			t.Fatalf("with %+v, found %v at %v, want %v at %v", w, at[:found], in[:found], wantAt, wantIn)
 		}
 	})
 }

@@ -40,18 +40,10 @@ func probeDense(dense []byte, docs, at, counts []uint32) (n int) {
 	return n
 }
 
-func (p *Prober) probePlain(l *List, docs, at, counts []uint32) (n int) {
-	for start, i := 0, 0; start < l.Len && i < len(docs); start += BlockLen {
-		own := l.plain[start:min(start+BlockLen, l.Len)]
-		if docs[i] > own[len(own)-1] {
-			continue
-		}
-		var found int
-		i, found = p.match(copy(p.held[:], own), docs, i, at[n:], counts[n:])
-		for ; found > 0; found-- {
-			counts[n] = l.plain[l.Len+start+int(counts[n])]
-			n++
-		}
+func (p *Prober) probePlain(l *List, docs, at, counts []uint32) int {
+	n := kernel.MatchAll(l.plain[:l.Len], docs, kernel.Window{}, &p.held, at, counts)
+	for i, inList := range counts[:n] {
+		counts[i] = l.plain[l.Len+int(inList)]
 	}
 	return n
 }
@@ -62,8 +54,9 @@ func (p *Prober) probeBlocks(l *List, docs, at, counts []uint32) (n int) {
 			continue
 		}
 		b.docs(p.held[:])
+		p.held.Pad(b.n)
 		var found int
-		i, found = p.match(b.n, docs, i, at[n:], counts[n:])
+		i, found = kernel.Match(&p.held, p.held[b.n-1], docs, i, kernel.Window{}, at[n:], counts[n:])
 		packed, width := b.counts(), b.countWidth
 		mask := uint64(1)<<(width%64) - 1
 		for ; found > 0; found-- { // unpack just those counts
@@ -75,17 +68,3 @@ func (p *Prober) probeBlocks(l *List, docs, at, counts []uint32) (n int) {
 	}
 	return n
 }
-
-// match is kernel.Match for the first size documents that are held.
-func (p *Prober) match(size int, docs []uint32, from int, at, inBlock []uint32) (i, n int) {
-	copy(p.held[size:], pastTheEnd[:])
-	return kernel.Match(&p.held, docs, from, p.held[size-1], at, inBlock)
-}
-
-// pastTheEnd fills up a block that is not full.
-var pastTheEnd = func() (block kernel.Block) {
-	for i := range block {
-		block[i] = MaxDocs
-	}
-	return block
-}()

@@ -39,7 +39,7 @@ func (v *inverter) invert(s *Segment) *postingLists {
 				share = 1 // lists of pairs are many and seldom scored whole, so they are not stored dense
 			}
 			if from < to {
-				n := v.tally(sorted[from:to])
+				n := tally(v.docs, v.counts, sorted[from:to])
 				out.bytes = postings.Append(out.bytes, v.docs[:n], v.counts[:n], s.Docs(), share)
 			}
 			out.end()
@@ -135,8 +135,7 @@ func (v *inverter) collect(s *Segment) int {
 
 // tally turns some ascending documents with repeats into docs and counts, and
 // returns how many there are.
-func (v *inverter) tally(occurrences []uint32) int {
-	docs, counts := v.docs, v.counts
+func tally(docs, counts, occurrences []uint32) int {
 	n, count, last := uint32(0), uint32(0), occurrences[0]
 	for _, doc := range occurrences { // repeats cannot be predicted, so there is no branch
 		same := kernel.One(doc == last)

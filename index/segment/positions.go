@@ -2,8 +2,10 @@ package segment
 
 import (
 	"math/bits"
+	"sync"
 
 	"github.com/salient-search/salient/index/kernel"
+	"github.com/salient-search/salient/index/postings"
 )
 
 // The file has no positions, which would make it a third larger. To find a word
@@ -23,6 +25,7 @@ type PositionList struct {
 	docs      []uint32 // the document at every 1<<docShift-th position
 	docShift  uint
 	text      *Text
+	lists     func() *postingLists
 }
 
 // ahead is how many positions have their words on the way from memory, while one is being read.
@@ -53,6 +56,7 @@ func (s *Segment) listPositions() *PositionList {
 		listed[form] = kernel.One(code >= s.FirstTerm)
 	}
 	l := &PositionList{starts: make([]uint32, len(listed)+1), text: s.Text}
+	l.lists = sync.OnceValue(l.invert)
 	s.eachChunk(func(_ int, forms []uint32) {
 		for _, form := range forms {
 			l.starts[form+1] += listed[form]
@@ -75,8 +79,8 @@ func (s *Segment) listPositions() *PositionList {
 			next[form] += listed[form]
 		}
 	})
-	// Two to four steps for the mean document keep the table small, and few steps have two starts.
-	l.docShift = uint(bits.Len(uint(s.Positions() / max(s.Docs(), 1) / 4)))
+	// One or two steps for the mean document keep the table small, and few steps have two starts.
+	l.docShift = uint(bits.Len(uint(s.Positions() / max(s.Docs(), 1) / 2)))
 	starts, doc := s.Starts(), uint32(0)
 	for position := 0; position < s.Positions(); position += 1 << l.docShift {
 		for int(starts[doc+1]) <= position {
@@ -122,36 +126,73 @@ func (l *PositionList) Documents(docs, positions []uint32) {
 	}
 }
 
-// A Sieve rules out most of the positions that lack a word around them, without reading
-// the stream. It cuts the stream into blocks, and stamps those in which the word stands.
-// Old stamps are never cleared, as one that comes round again only lets more through.
-type Sieve struct {
-	stamps []uint8 // by block
-	stamp  uint8
+// Postings returns those of one listed form. The first call makes them for all.
+func (l *PositionList) Postings(form uint32) postings.List {
+	return postings.Parse(l.lists().at(form), l.text.Docs())
 }
 
-// Keep keeps at least the positions that have one of some listed forms from one offset to another.
-func (s *Sieve) Keep(positions []uint32, l *PositionList, forms []uint32, from, to int) []uint32 {
-	// A block is so long that the offsets reach into two at most.
-	shift := max(bits.Len(uint(to-from)), 4) & 31
-	last := l.text.Positions() - 1
-	if blocks := last>>shift + 1; len(s.stamps) < blocks {
-		s.stamps = make([]uint8, blocks)
-	}
-	s.stamp++
-	stamps, stamp, n := s.stamps, s.stamp, uint32(0)
-	for _, form := range forms {
-		for _, position := range l.Of(form) {
-			stamps[position>>shift] = stamp
+func (l *PositionList) invert() *postingLists {
+	var all stringList
+	var occurrences []uint32
+	docs, counts := make([]uint32, l.text.Docs()), make([]uint32, l.text.Docs())
+	for form := range uint32(len(l.starts) - 1) {
+		if positions := l.Of(form); len(positions) > 0 {
+			occurrences = kernel.Sized(occurrences, len(positions))
+			l.Documents(occurrences, positions)
+			n := tally(docs, counts, occurrences)
+			all.bytes = postings.Append(all.bytes, docs[:n], counts[:n], len(docs), postings.DenseShare)
 		}
+		all.end()
 	}
-	for _, position := range positions {
-		first := min(max(int(position)+from, 0), last) >> shift
-		second := min(max(int(position)+to, 0), last) >> shift
-		positions[n] = position
-		n += kernel.One(stamps[first] == stamp) | kernel.One(stamps[second] == stamp)
+	all.bytes = append(all.bytes, make([]byte, postings.Padding)...)
+	return newPostingLists(&all)
+}
+
+// A Sieve keeps the positions that have some word around them, without reading the
+// stream. It is for one goroutine.
+type Sieve struct {
+	kept         []bool
+	at, inLonger []uint32
+	spare        kernel.Block
+}
+
+// Keep keeps those of some ascending positions that have a listed form from one offset to another.
+func (s *Sieve) Keep(positions []uint32, l *PositionList, forms []uint32, from, to int) []uint32 {
+	s.kept = kernel.Sized(s.kept, len(positions))
+	clear(s.kept)
+	for _, form := range forms {
+		s.mark(positions, l.Of(form), from, to)
+	}
+	n := uint32(0)
+	for i, kept := range s.kept {
+		positions[n] = positions[i]
+		n += kernel.One(kept)
 	}
 	return positions[:n]
+}
+
+// mark marks the positions that have one of others around them. It looks for the shorter list in the longer.
+func (s *Sieve) mark(positions, others []uint32, from, to int) {
+	if len(positions) <= len(others) {
+		found := s.match(others, positions, from, to)
+		for _, i := range s.at[:found] {
+			s.kept[i] = true
+		}
+		return
+	}
+	next := 0
+	for n := range s.match(positions, others, -to, -from) {
+		last := int(others[s.at[n]]) - from
+		for next = max(next, int(s.inLonger[n])); next < len(positions) && int(positions[next]) <= last; next++ {
+			s.kept[next] = true
+		}
+	}
+}
+
+func (s *Sieve) match(longer, shorter []uint32, from, to int) int {
+	s.at, s.inLonger = kernel.Sized(s.at, len(shorter)), kernel.Sized(s.inLonger, len(shorter))
+	window := kernel.Window{Low: int32(from), Width: uint32(to - from)}
+	return kernel.MatchAll(longer, shorter, window, &s.spare, s.at, s.inLonger)
 }
 
 // KeepBeside keeps the positions that have a form of the set so many words after

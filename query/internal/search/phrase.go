@@ -181,7 +181,7 @@ func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, t
 			pile.Add(s.Postings(entry))
 		case isTerm && listed != nil:
 			for _, form := range forms {
-				listed.Documents(pile.Ones(len(listed.Of(form))), listed.Of(form))
+				pile.Add(listed.Postings(form))
 			}
 		case isTerm:
 			pile.Add(p.countIn(s, s.Postings(entry), slices.Clone(forms)))

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/salient-search/salient/index/postings"
@@ -11,9 +12,11 @@ import (
 // rarest word. It sifts them by the positions of its other words, and looks at the
 // stream only beside the few that are left.
 
-// A visit to one position in the stream, which is seldom in the processor's cache, costs
-// about as much as going through so many in a list.
-const visitCost = 24
+// Costs are in steps, each of which looks for one position in a list.
+const (
+	visitCost      = 16 // of reading the stream at one position, which is seldom in the processor's cache
+	skippedPerStep = 16 // positions of the list that is searched
+)
 
 // byPositions returns the postings of a phrase from the list of positions, if there is
 // one and that is the quicker way. For words near each other, slop is not negative, and
@@ -23,67 +26,70 @@ func (p *Plan) byPositions(s *segment.Segment, words []match, slop int) (list po
 	if listed == nil {
 		return list, false
 	}
-	var known []listedWord
+	all := make([]listedWord, len(words))
 	for i := range words {
-		if count, ok := listed.Count(words[i].forms.Forms); ok {
-			known = append(known, listedWord{i, count})
+		count, ok := listed.Count(words[i].forms.Forms)
+		if !ok {
+			count = unlisted
 		}
+		all[i] = listedWord{i, count}
 	}
-	slices.SortFunc(known, func(a, b listedWord) int { return a.count - b.count })
-	reach := slop + len(words) - 1
-	if !paysToList(s, known, slop >= 0, reach) {
+	slices.SortFunc(all, func(a, b listedWord) int { return a.count - b.count })
+	reach := min(slop, s.Positions()) + len(words) - 1
+	if !paysToList(s, all, slop >= 0, reach) {
 		return list, false
 	}
-	rarest := known[0].index
-	positions := p.lists.positionsOf(listed, words[rarest].forms.Forms)
-	for _, word := range known[1:] {
-		from, to := -reach, reach
-		if slop < 0 {
-			from, to = word.index-rarest, word.index-rarest
+	rarest := all[0].index
+	for _, form := range words[rarest].forms.Forms {
+		positions := append(p.lists.positions[:0], listed.Of(form)...)
+		p.lists.positions = positions
+		for _, word := range all[1:] {
+			from, to := -reach, reach
+			if slop < 0 {
+				from, to = word.index-rarest, word.index-rarest
+			}
+			set := &words[word.index].forms
+			switch {
+			case len(positions) == 0:
+			case word.siftsSooner(len(set.Forms), len(positions)):
+				positions = p.lists.sieve.Keep(positions, listed, set.Forms, from, to)
+			case slop < 0:
+				positions = s.KeepBeside(positions, set, from)
+			default:
+				positions = s.KeepNear(positions, set, reach)
+			}
 		}
-		if word.count < visitCost*len(positions) {
-			positions = p.lists.sieve.Keep(positions, listed, words[word.index].forms.Forms, from, to)
-		}
+		listed.Documents(p.lists.pile.Ones(len(positions)), positions)
 	}
-	for i := range words {
-		switch {
-		case i == rarest:
-		case slop < 0:
-			positions = s.KeepBeside(positions, &words[i].forms, i-rarest)
-		default:
-			positions = s.KeepNear(positions, &words[i].forms, reach)
-		}
-	}
-	listed.Documents(p.lists.pile.Ones(len(positions)), positions)
 	return p.lists.sumPile(s), true
 }
 
-// A listedWord is a word of a phrase whose positions are in the list.
+// A listedWord is a word of a phrase, with the number of its positions in the list.
 type listedWord struct{ index, count int }
+
+// unlisted is the count of a word that the list lacks.
+const unlisted = math.MaxInt32
+
+// siftsSooner reports whether some positions are sifted by the word's sooner than the stream is read beside them.
+func (w listedWord) siftsSooner(forms, positions int) bool {
+	return w.count != unlisted && forms*(positions+visitCost)+w.count/skippedPerStep < visitCost*positions
+}
 
 // paysToList reports whether positions are quicker than the postings and the stream. A
 // phrase of common words is better served by the postings of its pairs, which let the
 // pruner skip most documents. Words near each other have no such postings.
-func paysToList(s *segment.Segment, known []listedWord, near bool, reach int) bool {
-	const phraseShare = 200 // of the stream: what the other way usually costs, in steps through a list
+func paysToList(s *segment.Segment, words []listedWord, near bool, reach int) bool {
+	const phraseShare = 200 // of the stream: what the other way usually costs, in steps
+	rarest := words[0].count
 	switch {
-	case len(known) == 0:
+	case rarest == unlisted:
 		return false
 	case near:
-		return known[0].count*reach < s.Positions()
+		return rarest*reach < s.Positions()
 	}
-	cost := visitCost * known[0].count
-	if len(known) > 1 {
-		cost = min(cost, known[0].count+known[1].count)
+	cost := visitCost * rarest
+	if len(words) > 1 && words[1].count != unlisted {
+		cost = 2*rarest + words[1].count/skippedPerStep
 	}
 	return cost < s.Positions()/phraseShare
-}
-
-// positionsOf returns the positions of some forms, in no set order, until the next call.
-func (l *lists) positionsOf(listed *segment.PositionList, forms []uint32) []uint32 {
-	l.positions = l.positions[:0]
-	for _, form := range forms {
-		l.positions = append(l.positions, listed.Of(form)...)
-	}
-	return l.positions
 }
