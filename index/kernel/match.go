@@ -58,6 +58,7 @@ func MatchAll(numbers, values []uint32, w Window, spare *Block, at, inNumbers []
 		if int32(values[i])+w.Low > int32(last) {
 			continue
 		}
+		Prefetch(numbers[start+len(own) : min(start+3*len(spare), len(numbers))])
 		block := spare
 		if len(own) == len(spare) {
 			block = (*Block)(own)

@@ -45,7 +45,7 @@ func (s *Segment) ListPositions() { s.scanned.Store(scansBeforeListing * int64(s
 // countScan notes that so many positions are being scanned.
 func (t *Text) countScan(n int) {
 	if t.scanned.Load() < scansBeforeListing*int64(t.Positions()) { // after that, cores need not share the counter
-		t.scanned.Add(int64(n))
+		t.scanned.Add(int64(n + seekWords))
 	}
 }
 
@@ -116,13 +116,14 @@ func (l *PositionList) Count(forms []uint32) (n int, ok bool) {
 // Documents sets docs to the documents that some positions are in.
 func (l *PositionList) Documents(docs, positions []uint32) {
 	starts := l.text.Starts()
-	for i, position := range positions {
+	for i, position := range positions { // a loop with no branch, so that its waits for memory overlap
 		doc := l.docs[position>>(l.docShift%32)]
-		doc += kernel.One(starts[doc+1] <= position) // usually enough, and with no branch to guess
-		for starts[doc+1] <= position {
-			doc++
+		docs[i] = doc + kernel.One(starts[doc+1] <= position)
+	}
+	for i, position := range positions {
+		for starts[docs[i]+1] <= position {
+			docs[i]++
 		}
-		docs[i] = doc
 	}
 }
 

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"slices"
 
 	"github.com/salient-search/salient/corpus/analysis"
@@ -27,7 +28,7 @@ func (p *Plan) brokenReadings(phrase []matcher) [][]matcher {
 		if !mayBeHalf(phrase[i].Word) || !mayBeHalf(phrase[i+1].Word) {
 			continue
 		}
-		broken := p.searcher.brokenMatcher(phrase[i].Word, phrase[i+1].Word)
+		broken := p.searcher.brokenMatcher(p.ctx, phrase[i].Word, phrase[i+1].Word)
 		if !p.findsAny(&broken) {
 			continue
 		}
@@ -54,7 +55,7 @@ func mayBeHalf(w *syntax.Word) bool {
 }
 
 // brokenMatcher matches the forms whose halves are the two words.
-func (s *Searcher) brokenMatcher(first, second *syntax.Word) matcher {
+func (s *Searcher) brokenMatcher(ctx context.Context, first, second *syntax.Word) matcher {
 	fits := func(half string, w *syntax.Word) bool {
 		word := s.analyzer.Normalize(half)
 		if w.Match == syntax.Inflected {
@@ -63,8 +64,11 @@ func (s *Searcher) brokenMatcher(first, second *syntax.Word) matcher {
 		return segment.TrimPossessive(word) == w.Text
 	}
 	whole := s.analyzer.Normalize(first.Text + second.Text)
-	key := s.keyOf(whole)
-	m := matcher{Word: &syntax.Word{Match: syntax.Inflected, Text: whole, Key: key}, keys: []string{key}}
+	word := &syntax.Word{Match: syntax.Exact, Text: whole}
+	if second.Match == syntax.Inflected {
+		word.Match, word.Key = syntax.Inflected, s.keyOf(whole)
+	}
+	m := s.newMatcher(ctx, word)
 	m.allows = func(form string) bool {
 		before, after, ok := analysis.Halves(form)
 		return ok && fits(before, first) && fits(after, second)

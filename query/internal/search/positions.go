@@ -14,7 +14,7 @@ import (
 
 // Costs are in steps, each of which looks for one position in a list.
 const (
-	visitCost      = 16 // of reading the stream at one position, which is seldom in the processor's cache
+	visitCost      = 32 // of reading the stream at one position, which is seldom in the processor's cache
 	skippedPerStep = 16 // positions of the list that is searched
 )
 
@@ -72,14 +72,14 @@ const unlisted = math.MaxInt32
 
 // siftsSooner reports whether some positions are sifted by the word's sooner than the stream is read beside them.
 func (w listedWord) siftsSooner(forms, positions int) bool {
-	return w.count != unlisted && forms*(positions+visitCost)+w.count/skippedPerStep < visitCost*positions
+	return w.count != unlisted && forms*(positions+visitCost/2)+w.count/skippedPerStep < visitCost*positions
 }
 
 // paysToList reports whether positions are quicker than the postings and the stream. A
 // phrase of common words is better served by the postings of its pairs, which let the
 // pruner skip most documents. Words near each other have no such postings.
 func paysToList(s *segment.Segment, words []listedWord, near bool, reach int) bool {
-	const phraseShare = 200 // of the stream: what the other way usually costs, in steps
+	const phraseShare = 100 // of the stream: what the other way usually costs, in steps
 	rarest := words[0].count
 	switch {
 	case rarest == unlisted:

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/salient-search/salient/corpus/analysis"
@@ -180,6 +181,7 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 	c := Clause{Near: -1}
 	words := make([]Word, len(tokens))
 	var shown strings.Builder
+	shown.Grow(len(it.text))
 	for i, t := range tokens {
 		words[i] = b.word(t)
 		words[i].Tight = i > 0 && t.Gap == "" && t.kind == analysis.Character && tokens[i-1].kind == analysis.Character
@@ -197,7 +199,7 @@ func (b *builder) phrase(it *item, tokens, terms []Token, in scope) int {
 		c.Text = `"` + c.Text + `"`
 	}
 	if it.distance >= 0 {
-		c.Text += fmt.Sprint("~", it.distance)
+		c.Text += "~" + strconv.Itoa(it.distance)
 	}
 	switch last := &words[len(words)-1]; {
 	case it.kind == quoted && len(words) > 1:
