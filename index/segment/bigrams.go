@@ -229,18 +229,37 @@ func (t bigramTable) slot(b bigram) *bigramSlot {
 	return &t[i]
 }
 
-// findBigrams sets entries to the entry of each bigram, or 0. It searches the list
+// tableFor returns the table in which to find n bigrams, or nil. The list is searched
 // until that has taken as long as making a table would.
-func (s *Segment) findBigrams(entries []uint32, bigrams []bigram) {
+func (x *Lexicon) tableFor(n int) bigramTable {
 	const insertsPerSearch = 8
-	enough := int64(s.bigrams.len() / insertsPerSearch)
-	if s.bigramSearches.Load() <= enough && s.bigramSearches.Add(int64(len(bigrams))) <= enough {
+	enough := int64(x.bigrams.len() / insertsPerSearch)
+	if x.bigramSearches.Load() <= enough && x.bigramSearches.Add(int64(n)) <= enough {
+		return nil
+	}
+	return x.bigramTable()
+}
+
+// findBigram returns a bigram's entry, or 0.
+func (x *Lexicon) findBigram(b bigram) uint32 {
+	if b == 0 || x.bigrams.len() == 0 {
+		return 0
+	}
+	if t := x.tableFor(1); t != nil {
+		return t.slot(b).entry
+	}
+	return x.bigrams.find(b)
+}
+
+// findBigrams is findBigram for many.
+func (x *Lexicon) findBigrams(entries []uint32, bigrams []bigram) {
+	t := x.tableFor(len(bigrams))
+	if t == nil {
 		for i, b := range bigrams {
-			entries[i] = s.bigrams.find(b)
+			entries[i] = x.bigrams.find(b)
 		}
 		return
 	}
-	t := s.bigramTable()
 	// The first loop only fetches. It has no branch, so the processor waits for many slots at once.
 	for i, b := range bigrams {
 		entries[i] = t[t.home(b)].entry

@@ -1,6 +1,8 @@
 package segment
 
 import (
+	"sync/atomic"
+
 	"github.com/salient-search/salient/index/kernel"
 	"github.com/salient-search/salient/store"
 )
@@ -33,6 +35,9 @@ type Lexicon struct {
 	parts   store.Array[uint32]
 	lengths patchedArray[uint16]     // each document's terms
 	sizes   store.Array[kernel.Size] // the same, rounded for searches
+
+	bigramTable    func() bigramTable
+	bigramSearches atomic.Int64 // so far, until they are many
 }
 
 type totals struct {

@@ -15,10 +15,8 @@ func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) 
 
 // Find returns the entry with the given key, or 0.
 func (x *Lexicon) Find(key string) uint32 {
-	if b := bigramOf(key); b != 0 && x.bigrams.len() > 0 {
-		if entry := x.bigrams.find(b); entry != 0 {
-			return entry
-		}
+	if entry := x.findBigram(bigramOf(key)); entry != 0 {
+		return entry
 	}
 	n := x.slots.Len()
 	i := home(hashKey(key), n)

@@ -82,7 +82,7 @@ func (s *Segment) CharacterPair(first, second string) (pair CharacterPair, ok bo
 	if s.Docs() < minPairDocs {
 		return pair, false
 	}
-	pair.Entry = s.bigrams.find(joinHalves(halfOf(first), halfOf(second)))
+	pair.Entry = s.findBigram(joinHalves(halfOf(first), halfOf(second)))
 	if pair.Entry == 0 {
 		pair.Entry = s.Find(PairKey(s.analyzer, first+second))
 	}

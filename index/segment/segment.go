@@ -37,9 +37,7 @@ type Segment struct {
 	hidden       sync.Map // entry to postings.List
 	searchedCold atomic.Int32
 
-	halves         func() []uint16 // of each hidden entry: see halfOf
-	bigramTable    func() bigramTable
-	bigramSearches atomic.Int64 // so far, until they are many
+	halves func() []uint16 // of each hidden entry: see halfOf
 }
 
 func newSegment(text *Text, a *analysis.Analyzer) *Segment {

@@ -23,10 +23,10 @@ type builder struct {
 	err   error
 
 	// Memory for the next query too.
-	nodes  []Node // of the root
-	parts  []Part // each clause's first
-	tokens []Token
-	spans  [64]analysis.Span
+	nodes           []Node // of the root
+	parts           []Part // each clause's first
+	tokens, counted []Token
+	spans           [64]analysis.Span
 }
 
 // A scope is what an item inherits from the groups around it.
@@ -238,7 +238,7 @@ func scoring(words []Word, terms []Token) []Word {
 	if words[len(words)-1].Match == Fuzzy {
 		terms = terms[:len(terms)-1]
 	}
-	var kept, stops []Word
+	kept, stops := make([]Word, 0, len(terms)), []Word(nil)
 	for _, t := range terms {
 		w := Word{Match: Inflected, Text: t.Word, Key: t.Key}
 		if t.Dropped() && t.kind != analysis.Character {

@@ -99,7 +99,7 @@ func (b *builder) key(word string, kind analysis.Kind) string {
 }
 
 // terms returns the tokens as an index would count them: characters in pairs,
-// and compounds in their parts.
+// and compounds in their parts. They last until the next call.
 func (b *builder) terms(tokens []Token) []Token {
 	if !slices.ContainsFunc(tokens, func(t Token) bool { return t.kind > analysis.Dropped }) {
 		return tokens
@@ -110,7 +110,7 @@ func (b *builder) terms(tokens []Token) []Token {
 		}
 		return tokens[i].kind == analysis.Character && tokens[i+1].kind == analysis.Character && tokens[i+1].Gap == ""
 	}
-	var out []Token
+	out := b.counted[:0]
 	for i, t := range tokens {
 		switch {
 		case t.kind == analysis.Compound:
@@ -125,6 +125,7 @@ func (b *builder) terms(tokens []Token) []Token {
 			out = append(out, t)
 		}
 	}
+	b.counted = out
 	return out
 }
 
