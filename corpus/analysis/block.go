@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// This file is the fast path of every word rule, for plain ASCII text. A loop
-// over bytes is slow because the processor cannot predict where each word ends.
+// This file is the fast path of every word rule, for ASCII and the common letters of
+// the Latin and Cyrillic alphabets. A loop over bytes is slow because the processor cannot predict where each word ends.
 // So 64 bytes at a time are turned into bit masks, one bit a byte, and words
 // start and end where the mask of letters and digits changes. The fast path
 // stops at the first byte that it cannot decide, such as an apostrophe between
@@ -19,7 +19,7 @@ const (
 	wordByte   = iota // always part of a form
 	infixByte         // may join the word bytes on both sides of it
 	hyphenByte        // may join a word to one on the next line
-	oddByte           // needs the full rule, as does every byte that is not ASCII
+	oddByte           // needs the full rule, as does all else that is not ASCII
 	roles
 )
 
@@ -76,6 +76,10 @@ func (t *byteTable) splitBlock(spans []Span, text string, from int) ([]Span, int
 	var block [blockSize]byte // past the end of the text, zeros separate
 	copy(block[:], text[from:])
 	word, infix, hyphen, odd := t.classify(&block)
+	if odd != 0 {
+		letters := twoByteLetters(&block)
+		word, odd = word|letters, odd&^letters
+	}
 	afterWord := word << 1
 	odd |= afterWord & infix & ((word | odd) >> 1)      // as in can't and 3.5
 	odd |= afterWord & hyphen &^ ((word | hyphen) >> 1) // as at the end of a line
@@ -93,8 +97,23 @@ func (t *byteTable) splitBlock(spans []Span, text string, from int) ([]Span, int
 		ends &= ends - 1
 	}
 	step := bits.TrailingZeros64(starts | 1<<sure)
-	more := odd == 0 && step > 0 && n < room
+	more := sure == blockSize-1 && step > 0 && n < room
 	return spans[:len(spans)+len(found)], from + step, more
+}
+
+// startsLetter reports whether every two-byte character that starts with b, but for × and ÷,
+// is a letter: U+00C0 to U+027F, and U+0400 to U+047F.
+func startsLetter(b byte) bool { return 0xc3 <= b && b <= 0xc9 || b == 0xd0 || b == 0xd1 }
+
+// twoByteLetters returns a mask of both bytes of each such letter.
+func twoByteLetters(block *[blockSize]byte) (mask uint64) {
+	for i, second := range block[1:] {
+		isSign := block[i] == "×"[0] && (second == "×"[1] || second == "÷"[1])
+		if startsLetter(block[i]) && !utf8.RuneStart(second) && !isSign {
+			mask |= 3 << i
+		}
+	}
+	return mask
 }
 
 // classify returns a mask for each role, with bit i for block[i].

@@ -19,6 +19,24 @@
 	SHLQ      $32, AX   \
 	ORQ       AX, out
 
+// SPREAD fills a register with one byte.
+#define SPREAD(byte, x, y) \
+	MOVL         $byte, AX \
+	VMOVD        AX, x     \
+	VPBROADCASTB x, y
+
+// WITHIN sets out to the mask of the bytes from low to low+width.
+#define WITHIN(low, width, out) \
+	SPREAD(low, X6, Y6)   \
+	SPREAD(width, X7, Y7) \
+	VPSUBB   Y6, Y0, Y4   \
+	VPSUBB   Y6, Y1, Y5   \
+	VPMAXUB  Y7, Y4, Y4   \
+	VPMAXUB  Y7, Y5, Y5   \
+	VPCMPEQB Y7, Y4, Y4   \
+	VPCMPEQB Y7, Y5, Y5   \
+	JOIN(Y4, Y5, out)
+
 // SPAN stores the next span at offset(R13), and takes it out of the masks of
 // starts (R9) and ends (R10).
 #define SPAN(offset) \
@@ -68,7 +86,28 @@ block:
 	MASK(Y11, R11)
 	JOIN(Y0, Y1, CX) // not ASCII
 	ORQ     CX, R11
+	TESTQ   CX, CX
+	JZ      classified
 
+	// This is twoByteLetters. DX has the first bytes, and R12 the second ones.
+	WITHIN(0x97, 0, R12)
+	WITHIN(0xb7, 0, CX)
+	ORQ   CX, R12
+	SHRQ  $1, R12
+	WITHIN(0xc3, 0, DX)
+	ANDNQ DX, R12, DX    // less those of × and ÷
+	WITHIN(0xc4, 5, CX)
+	ORQ   CX, DX
+	WITHIN(0xd0, 1, CX)
+	ORQ   CX, DX
+	WITHIN(0x80, 0x3f, R12)
+	SHRQ  $1, R12
+	ANDQ  R12, DX
+	LEAQ  (DX)(DX*2), DX // and the bit after each
+	ORQ   DX, R8
+	ANDNQ R11, DX, R11
+
+classified:
 	// odd |= word<<1 & (infix&((word|odd)>>1) | hyphen&^((word|hyphen)>>1))
 	LEAQ (R8)(R8*1), DX
 	MOVQ R8, AX
@@ -122,8 +161,8 @@ spans:
 	JNZ   spans
 
 	ADDQ  R8, BX
-	TESTQ R11, R11
-	JNZ   stop
+	CMPQ  R12, $63
+	JNE   stop
 	TESTQ R8, R8
 	JNZ   block
 

@@ -29,8 +29,8 @@ func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
 			}
 			from = int(last.Start)
 		}
-		// After a form that does not start in ASCII, the next is likely to be in
-		// the same script. So keep to the full rule until an ASCII one comes.
+		// After a form in a script that the fast path lacks, the next is likely to be in
+		// the same one. So keep to the full rule until the script changes.
 		for len(spans) < cap(spans) {
 			start, end := a.opts.Words.next(text, from)
 			from = end
@@ -38,7 +38,7 @@ func (a *Analyzer) Split(spans []Span, text string, from int) ([]Span, int) {
 				break
 			}
 			spans = append(spans, Span{uint32(start), uint32(end)})
-			if text[start] < utf8.RuneSelf {
+			if text[start] < utf8.RuneSelf || startsLetter(text[start]) {
 				break
 			}
 		}

@@ -89,7 +89,10 @@ func checkSplit(t *testing.T, a *Analyzer, text string, room int) {
 // randomText mixes plain words with every kind of oddity, in varying measure.
 func randomText(r *rand.Rand) string {
 	plain := []string{" ", " ", " ", ", ", "a", "I", "the", "Word", "7", "42", "\n", "a-", "pneumonoultramicroscopic"}
-	odd := strings.Split("'|’|ʼ|.|,|:|;|-|--|-\n|¬\r\n|+|++|#|_|\"|\t|\u00ad|\u200d|\u0301|é|я|Ж|İ|ß|Σ|ﬁ|東|ー|ﾞ|ที่|हि|א|👍|“|\xff|\xd0|\x00|U.S|C|٣|@|$|%|/|://|www.|.org|=\n|`|·", "|")
+	if r.IntN(2) == 0 {
+		plain = append(plain, "я", "Слово", "ѿ", "für", "Łódź", "ɿ", "ø")
+	}
+	odd := strings.Split("'|’|ʼ|.|,|:|;|-|--|-\n|¬\r\n|+|++|#|_|\"|\t|\u00ad|\u200d|\u0301|é|я|Ж|İ|ß|Σ|ﬁ|東|ー|ﾞ|ที่|हि|א|👍|“|\xff|\xd0|\x00|U.S|C|٣|@|$|%|/|://|www.|.org|=\n|`|·|×|÷|«|\xc3|\x97|ґ|҂", "|")
 	var b strings.Builder
 	rate := r.Float64() * r.Float64()
 	for range r.IntN(200) {
@@ -155,6 +158,11 @@ func TestShortcutsAgreeWithUnicode(t *testing.T) {
 		s, c := string(r), lookUpClass(r)
 		if !utf8.ValidRune(r) {
 			continue
+		}
+		var block [blockSize]byte
+		copy(block[:], s)
+		if twoByteLetters(&block) != 0 && (c != letter || !unicode.IsLetter(r)) {
+			t.Errorf("%U is taken for a letter", r)
 		}
 		if classOf(r) != c || skipCommonLetters(s, 0) > 0 && c != letter || (skipMarks(s, 0) > 0) != (c == mark) {
 			t.Errorf("%U (letter: %v) is not treated as class %d", r, unicode.IsLetter(r), c)

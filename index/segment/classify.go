@@ -53,6 +53,7 @@ func (d *draft) classify(forms *Strings, stems *Stems, known *Segment) *draft {
 	var waiting []int // their forms
 	flush := func() {
 		stems.stem(words)
+		d.keys.prefetch(words)
 		for i, form := range waiting {
 			d.codes[form] = d.keys.intern(words[i])
 		}

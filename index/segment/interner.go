@@ -107,20 +107,29 @@ func shortKeyOf(b *[shortKey + 1]byte, n uint32) key {
 	}
 }
 
+func (t *interner) keyOf(s string) key {
+	if len(s) > shortKey {
+		return key{maphash.String(t.seed, s), longTail}
+	}
+	var b [shortKey + 1]byte
+	return shortKeyOf(&b, uint32(copy(b[:], s)))
+}
+
 // locate returns the key of s, and the slot that holds it or would.
 func (t *interner) locate(s string) (key, *slot) {
-	k := key{tail: longTail}
-	if len(s) <= shortKey {
-		var b [shortKey + 1]byte
-		k = shortKeyOf(&b, uint32(copy(b[:], s)))
-	} else {
-		k.head = maphash.String(t.seed, s)
-	}
+	k := t.keyOf(s)
 	for i := t.home(k); ; i = (i + 1) & (len(t.slots) - 1) {
 		at := &t.slots[i]
 		if at.tail == 0 || at.head == k.head && at.tail == k.tail && (k.tail != longTail || t.at(at.id) == s) {
 			return k, at
 		}
+	}
+}
+
+// prefetch starts to fetch the slots of some strings, so that the waits of finding them overlap.
+func (t *interner) prefetch(all []string) {
+	for _, s := range all {
+		kernel.Prefetch(t.slots[t.home(t.keyOf(s)):][:1])
 	}
 }
 

@@ -49,6 +49,7 @@ func (s *Stems) stem(words []string) {
 	}
 	missing := make([]int, 0, len(words))
 	s.mu.Lock()
+	s.words.prefetch(words)
 	for i, word := range words {
 		if id, ok := s.words.find(word); ok {
 			words[i] = s.stems.at(id)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	fastutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding"
 )
 
@@ -97,7 +98,7 @@ var errBinary = errors.New("not text but binary data; leave it out with `Options
 // Prose from an old word processor has its codes too, but is mostly words.
 func isBinary(b []byte) bool {
 	// Binary data has NULs or is not UTF-8. Looking for that is much faster than counting.
-	if bytes.IndexByte(b, 0) < 0 && utf8.Valid(b[:wholeRunes(b)]) {
+	if bytes.IndexByte(b, 0) < 0 && fastutf8.Valid(b[:wholeRunes(b)]) {
 		return false
 	}
 	controls, prose, total := 0, 0, 0

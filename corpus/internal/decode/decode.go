@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	fastutf8 "github.com/segmentio/asm/utf8" // ten times as quick as unicode/utf8 on Russian or Chinese
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/japanese"
@@ -55,7 +56,7 @@ func String(b []byte, named encoding.Encoding) (string, error) {
 	if enc == nil {
 		rest, marked := bytes.CutPrefix(b, []byte(bom))
 		switch {
-		case utf8.Valid(rest):
+		case fastutf8.Valid(rest):
 			return unsafe.String(unsafe.SliceData(rest), len(rest)), nil
 		case inManyBlocks(rest, isBinary):
 			return "", errBinary
