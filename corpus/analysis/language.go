@@ -77,16 +77,28 @@ type stemmer struct {
 	stem    func(word string) string
 	name    string // with %s for the language
 	version string
+	quick   bool // it takes no longer than finding a word among a million, about 200 ns
 }
 
 const snowballStemmer = "the %s Snowball stemmer"
 
 func compiled(stem func(*snowballstem.Env) bool) stemmer {
-	return stemmer{func(word string) string { return run(stem, word) }, snowballStemmer, snowballstemVersion}
+	return stemmer{
+		stem: func(word string) string { return run(stem, word) },
+		name: snowballStemmer, version: snowballstemVersion,
+	}
+}
+
+func quick(s stemmer) stemmer {
+	s.quick = true
+	return s
 }
 
 func kljensen(stem func(word string, stemStopWords bool) string) stemmer {
-	return stemmer{func(word string) string { return stem(word, true) }, snowballStemmer, kljensenVersion}
+	return stemmer{
+		stem: func(word string) string { return stem(word, true) },
+		name: snowballStemmer, version: kljensenVersion,
+	}
 }
 
 var languages = [...]language{
@@ -96,11 +108,14 @@ var languages = [...]language{
 		spellings: []string{"أ", "ا", "إ", "ا", "آ", "ا"}, // writers often leave these marks off
 	},
 	{name: "chinese", codes: "zh zho chi 中文"},
-	{name: "danish", codes: "da dan dansk", stemmer: compiled(danish.Stem), stop: snowballList(da.DanishStopWords)},
+	{
+		name: "danish", codes: "da dan dansk",
+		stemmer: quick(compiled(danish.Stem)), stop: snowballList(da.DanishStopWords),
+	},
 	{name: "dutch", codes: "nl nld dut nederlands", stemmer: compiled(dutch.Stem), stop: snowballList(nl.DutchStopWords)},
 	{
 		name: english, codes: "en eng",
-		stemmer: stemmer{stemEnglish, snowballStemmer, kljensenVersion}, stop: ownList(englishStop),
+		stemmer: stemmer{stem: stemEnglish, name: snowballStemmer, version: kljensenVersion}, stop: ownList(englishStop),
 	},
 	{name: "finnish", codes: "fi fin suomi", stemmer: compiled(finnish.Stem), stop: snowballList(fi.FinnishStopWords)},
 	{
@@ -111,28 +126,28 @@ var languages = [...]language{
 	},
 	{
 		name: german, codes: "de deu ger deutsch",
-		stemmer:   stemmer{stemGerman, "the %s2 Snowball stemmer", snowballstemVersion},
+		stemmer:   stemmer{stem: stemGerman, name: "the %s2 Snowball stemmer", version: snowballstemVersion},
 		stop:      snowballList(de.GermanStopWords),
 		spellings: []string{"ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue"},
 	},
 	{
 		name: greek, codes: "el ell gre ελληνικά",
-		stemmer: stemmer{stemGreek, snowballStemmer, "the algorithm of Snowball 2.2"},
+		stemmer: stemmer{stem: stemGreek, name: snowballStemmer, version: "the algorithm of Snowball 2.2"},
 		stop:    stopList{author: lucene, file: el.GreekStopWords},
 	},
 	{name: "hebrew", codes: "he iw heb עברית", stop: ownList(hebrewStop)},
 	{
 		name: "hindi", codes: "hi hin हिन्दी हिंदी",
-		stemmer: stemmer{stemHindi, "Ramanathan and Rao's %s stemmer", bleveVersion},
+		stemmer: stemmer{stem: stemHindi, name: "Ramanathan and Rao's %s stemmer", version: bleveVersion},
 		stop:    stopList{author: savoy, file: hi.HindiStopWords},
 	},
 	{
 		name: "hungarian", codes: "hu hun magyar",
-		stemmer: compiled(hungarian.Stem), stop: snowballList(hu.HungarianStopWords),
+		stemmer: quick(compiled(hungarian.Stem)), stop: snowballList(hu.HungarianStopWords),
 	},
 	{
 		name: "irish", codes: "ga gle gaeilge",
-		stemmer: compiled(irish.Stem), stop: snowballList(ga.IrishStopWords),
+		stemmer: quick(compiled(irish.Stem)), stop: snowballList(ga.IrishStopWords),
 	},
 	{
 		name: "italian", codes: "it ita italiano",
@@ -146,7 +161,8 @@ var languages = [...]language{
 	{name: "japanese", codes: "ja jpn 日本語"},
 	{
 		name: korean, codes: "ko kor 한국어",
-		stemmer: stemmer{stemKorean, "salient's rules for %s endings", ownVersion}, stop: ownList(koreanStop),
+		stemmer: stemmer{stem: stemKorean, name: "salient's rules for %s endings", version: ownVersion},
+		stop:    ownList(koreanStop),
 	},
 	{
 		name: "norwegian", codes: "no nb nn nor nob nno norsk",
@@ -154,7 +170,7 @@ var languages = [...]language{
 	},
 	{
 		name: "persian", codes: "fa fas per farsi فارسی",
-		stemmer:   stemmer{stemPersian, "salient's rules for %s endings", ownVersion},
+		stemmer:   stemmer{stem: stemPersian, name: "salient's rules for %s endings", version: ownVersion},
 		stop:      stopList{author: savoy, file: fa.PersianStopWords},
 		spellings: []string{"أ", "ا", "إ", "ا", "آ", "ا", "ى", "ي", "ۀ", "ه", "ة", "ه"},
 	},
@@ -170,7 +186,7 @@ var languages = [...]language{
 	},
 	{
 		name: "russian", codes: "ru rus русский",
-		stemmer: compiled(russian.Stem), stop: snowballList(ru.RussianStopWords),
+		stemmer: quick(compiled(russian.Stem)), stop: snowballList(ru.RussianStopWords),
 		spellings: []string{"ё", "е", "Ё", "Е", "\u0301", ""}, // the last marks stress
 	},
 	{

@@ -35,6 +35,9 @@ func (a *Analyzer) Stem(word string) string {
 	return a.stem(word, a.opts.Stem)
 }
 
+// StemsSlowly reports whether Stem takes long enough for its answers to be worth keeping.
+func (a *Analyzer) StemsSlowly() bool { return a.opts.Stem == Snowball && !a.lang.stemmer.quick }
+
 // Headword returns the dictionary word of a form or a word, in lower case. Runs,
 // running and Run's give run, while internal and international stay apart. If
 // the language has no lemmas, it returns the word itself, normalised, and false.
@@ -55,7 +58,9 @@ func (a *Analyzer) Headword(form string) (headword string, ok bool) {
 
 // stem applies a stemmer to a word in lower case.
 func (a *Analyzer) stem(word string, stemmer Stemmer) string {
-	if plain, _ := scanASCII(word); !plain {
+	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
+	if simple, _ := scanSimple(word); !simple {
+		isDigit = unicode.IsDigit
 		if isAddress(word) {
 			return cmp.Or(stemAddress(word), word)
 		}
@@ -74,7 +79,7 @@ func (a *Analyzer) stem(word string, stemmer Stemmer) string {
 		word = cmp.Or(strings.TrimSuffix(word, "'s"), word)
 	}
 	// Korean writes its particles onto numbers too, as in 1948년에.
-	if a.lang.name != korean && strings.ContainsFunc(word, unicode.IsDigit) {
+	if a.lang.name != korean && strings.ContainsFunc(word, isDigit) {
 		return word
 	}
 	stem := word

@@ -6,7 +6,7 @@ import (
 	"github.com/salient-search/salient/corpus/analysis"
 )
 
-// Stems remembers an analyzer's stems from one segment to the next, since
+// Stems remembers an analyzer's stems from one segment to the next, where
 // stemming costs more than all else that is done to a form. It is safe for
 // concurrent use.
 type Stems struct {
@@ -25,7 +25,7 @@ const (
 
 // NewStems returns an empty memory of a's stems.
 func NewStems(a *analysis.Analyzer) *Stems {
-	s := &Stems{analyzer: a, costly: a.Options().Stem == analysis.Snowball}
+	s := &Stems{analyzer: a, costly: a.StemsSlowly()}
 	s.words.reset()
 	return s
 }

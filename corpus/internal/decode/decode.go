@@ -234,7 +234,7 @@ func (r *reader) check() error {
 		return err
 	}
 	switch {
-	case utf8.Valid(b):
+	case fastutf8.Valid(b):
 		r.valid = len(b)
 		r.line += Breaks(b)
 		r.settled = r.settled || r.named != nil && utf8.RuneCount(b) < len(b)
