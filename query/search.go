@@ -154,6 +154,9 @@ func (c *Corpus) prepare(p *search.Plan, o SearchOptions, ranked bool) error {
 // describe returns the results for some hits, but for their Total.
 func (c *Corpus) describe(ctx context.Context, p *search.Plan, top []Scored, o SearchOptions) (*Results, error) {
 	results := &Results{Hits: make([]Hit, len(top))}
+	if !o.Brief {
+		p.Expect(top)
+	}
 	for i, scored := range top {
 		h := &results.Hits[i]
 		h.Ref, h.Score = refTo(c.searched, scored.Doc), scored.Score

@@ -50,8 +50,8 @@ func (a *Array[T]) Expect(i, j int) {
 	}
 	size := int(unsafe.Sizeof(a.data[0]))
 	start, end := a.off+i*size, a.off+j*size
-	if !a.blob.isSeen(start/blockSize) || !a.blob.isSeen((end-1)/blockSize) {
-		prefetch(a.blob.value[start:end])
+	if first, last := start/blockSize, (end-1)/blockSize; !a.blob.isSeen(first) || !a.blob.isSeen(last) {
+		a.blob.expect(first, last)
 	}
 }
 

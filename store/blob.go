@@ -38,9 +38,11 @@ type Blob struct {
 	ref   Ref
 	value []byte
 	seen  []atomic.Uint64 // a bit for each block that has been checked
-	waits atomic.Int64    // how many timed reads have had to wait for the disk
+	waits atomic.Int64    // how many reads have had to wait for the disk
 	cold  *atomic.Bool    // the file's: see Array.Expect
 	next  *Blob           // the next piece, or nil
+
+	sumsExpected atomic.Bool
 }
 
 func newBlob(ref Ref, value []byte, cold *atomic.Bool) *Blob {
@@ -122,8 +124,9 @@ func (b *Blob) verify(first, last int) {
 	sums := b.value[b.ref.Blocks*blockSize:]
 	if last-first >= 8 {
 		prefetch(b.value[first*blockSize : (last+1)*blockSize])
-	} else if first%timedEvery == 0 {
+	} else {
 		defer b.noteWait(time.Now())
+		b.expect(first, last)
 	}
 	for i := first; i <= last; i++ {
 		seen, bit := &b.seen[i/64], uint64(1)<<(i%64)
@@ -137,8 +140,17 @@ func (b *Blob) verify(first, last int) {
 	}
 }
 
-// Reading the clock takes time, so only one block in timedEvery is timed.
-const timedEvery = 8
+// expect asks the disk for some blocks without waiting, if the file is cold. A block lies on
+// two pages, and its checksum on a third, which would otherwise come one after another.
+func (b *Blob) expect(first, last int) {
+	if !b.cold.Load() {
+		return
+	}
+	prefetch(b.value[first*blockSize : (last+1)*blockSize])
+	if !b.sumsExpected.Swap(true) {
+		prefetch(b.value[b.ref.Blocks*blockSize:])
+	}
+}
 
 // noteWait reads the whole blob ahead once many of its blocks have had to come
 // from the disk one by one. By then, reading them all in order would have been
@@ -154,7 +166,7 @@ func (b *Blob) noteWait(start time.Time) {
 	}
 	b.cold.Store(true)
 	waits := b.waits.Add(1)
-	if waits == int64(2+b.ref.Blocks/seekCost/timedEvery) {
+	if waits == int64(16+b.ref.Blocks/seekCost) {
 		prefetch(b.value)
 	}
 }

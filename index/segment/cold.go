@@ -1,5 +1,7 @@
 package segment
 
+import "iter"
+
 // The first search of the day reads a few hundred pages from the disk. This file asks
 // for them in a few batches, and not one at a time.
 
@@ -55,6 +57,37 @@ func (s *Strings) expect(i int) {
 func (l *postingLists) expectSpan(i uint32) {
 	l.groups.Expect(int(i/groupLen), int(i/groupLen)+1)
 	l.offsets.Expect(int(i), int(i)+2)
+}
+
+// ExpectDocuments asks for what showing some documents will read: their ids, their words,
+// and the separators between those. Each step needs what the one before has asked for.
+func ExpectDocuments(docs iter.Seq2[*Segment, int]) {
+	const mostWords = 1 << 16 // a longer document is read ahead when it is scanned
+	span := func(s *Segment, doc int) (start, end int) {
+		start, end = s.Span(doc)
+		return start, min(end, start+mostWords)
+	}
+	for s, doc := range docs {
+		if !s.starts.Cold() {
+			return
+		}
+		s.starts.Expect(doc, doc+2)
+		s.ids.starts.Expect(doc/idStep, doc/idStep+2)
+	}
+	for s, doc := range docs {
+		start, end := span(s, doc)
+		s.words.codes.Expect(start, end)
+		s.ranks.Expect(start/rankStep, end/rankStep+1)
+		s.irregular.Expect(start/64, end/64+1)
+		s.ids.expect(doc / idStep)
+	}
+	for s, doc := range docs {
+		start, end := span(s, doc)
+		first := int(s.ranks.At(start / rankStep))
+		last := int(s.ranks.At((end-1)/rankStep)) + rankStep
+		s.breaks.codes.Expect(first, last)
+		s.breaks.firsts.Expect(first/stretch, last/stretch+2)
+	}
 }
 
 // expectForms asks for all the forms, once. A snippet's words lie all over them.

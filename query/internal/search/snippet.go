@@ -9,6 +9,7 @@ import (
 	"github.com/salient-search/salient/corpus"
 	"github.com/salient-search/salient/index/segment"
 	"github.com/salient-search/salient/query/internal/offsets"
+	"github.com/salient-search/salient/query/internal/topk"
 )
 
 // A Snippet is the stretch of a document's text that best shows why it matched.
@@ -53,6 +54,20 @@ func (p *Plan) marks(doc int) (marks []mark) {
 	}
 	slices.SortFunc(marks, func(a, b mark) int { return compareSpans(a.Span, b.Span) })
 	return marks
+}
+
+// Expect says that some hits are about to be described, which is then quicker if the
+// index has to come from the disk.
+func (p *Plan) Expect(hits []topk.Scored) {
+	const most = 100
+	sc := p.searcher.scope
+	segment.ExpectDocuments(func(yield func(*segment.Segment, int) bool) {
+		for _, hit := range hits[:min(len(hits), most)] {
+			if !yield(sc.Locate(sc.First(hit.Doc))) {
+				return
+			}
+		}
+	})
 }
 
 // Describe returns a hit's title, the bytes of it that match, and its snippet. A
