@@ -45,8 +45,12 @@ func (s *Segment) HasPairs(entry uint32) bool {
 	if entry < s.FirstTerm {
 		return true
 	}
-	costPerDoc := s.Positions()/s.Docs() + seekWords
-	return s.DF(entry)*costPerDoc*commonShare >= s.Positions()
+	return s.ReadingCost(entry)*commonShare >= s.Positions()
+}
+
+// ReadingCost returns about how many words take as long to read as the documents with an entry.
+func (s *Segment) ReadingCost(entry uint32) int {
+	return s.DF(entry) * (s.Positions()/s.Docs() + seekWords)
 }
 
 // PairPostings returns lists that together have at least the documents in which

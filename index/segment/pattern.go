@@ -21,7 +21,7 @@ func (s *Segment) Word(form uint32) string { return TrimPossessive(s.analyzer.No
 // A FormSet is a set of a segment's forms. The zero value is empty.
 type FormSet struct {
 	Forms []uint32 // ascending
-	bits  []uint64 // from Forms[0] on
+	bits  []uint64 // a word of zeros for the forms out of range, and then a bit for each from Forms[0] on
 }
 
 // NewFormSet returns the set of the given forms, which it sorts and keeps.
@@ -31,10 +31,10 @@ func NewFormSet(forms []uint32) FormSet {
 	}
 	slices.Sort(forms)
 	forms = slices.Compact(forms)
-	bits := make([]uint64, (forms[len(forms)-1]-forms[0])/64+1)
+	bits := make([]uint64, (forms[len(forms)-1]-forms[0])/64+2)
 	for _, form := range forms {
 		i := form - forms[0]
-		bits[i/64] |= 1 << (i % 64)
+		bits[i/64+1] |= 1 << (i % 64)
 	}
 	return FormSet{forms, bits}
 }
@@ -54,7 +54,9 @@ func (s *FormSet) Has(form uint32) bool {
 		return false
 	}
 	i := form - s.Forms[0]
-	return int(i/64) < len(s.bits) && s.bits[i/64]>>(i%64)&1 != 0
+	// Whether a form lies in the range cannot be predicted, so that takes no branch.
+	word := (i/64 + 1) & -kernel.One(int(i/64) < len(s.bits)-1)
+	return s.bits[word]>>(i%64)&1 != 0
 }
 
 // codes returns two ranges of the stream's codes that together cover the set. It

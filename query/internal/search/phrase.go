@@ -166,9 +166,10 @@ const fewDropped = 8
 // an entry's forms, the entry's postings serve. The others are found in the stream. If
 // the postings are just those of one term, it returns that too.
 func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, term uint32) {
-	var scattered []uint32 // forms of dropped words, to be found in one scan
+	var scattered []uint32 // forms to be found in one scan of the stream
 	var room [16]uint32
 	pile, listed := &p.lists.pile, s.PositionList()
+	scans := listed == nil && scansSooner(s, word.entries)
 	for i, entry := range word.entries {
 		forms := s.FormsOf(room[:0], entry)
 		all := len(forms)
@@ -183,9 +184,9 @@ func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, t
 			for _, form := range forms {
 				pile.Add(listed.Postings(form))
 			}
-		case isTerm:
+		case isTerm && !scans:
 			pile.Add(p.countIn(s, s.Postings(entry), slices.Clone(forms)))
-		case whole && i < fewDropped:
+		case !isTerm && whole && i < fewDropped:
 			pile.Add(s.HiddenPostings(entry))
 		default:
 			scattered = append(scattered, forms...)
@@ -195,6 +196,19 @@ func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, t
 		pile.Add(s.ScanForms(scattered))
 	}
 	return p.lists.sumPile(s), 0
+}
+
+// scansSooner reports whether one scan for the forms of many terms, as *ness has, is
+// quicker than reading the documents of each term in turn.
+func scansSooner(s *segment.Segment, entries []uint32) bool {
+	const slower = 8 // a scan for many forms, beside one for a few
+	cost := 0
+	for _, entry := range entries {
+		if entry >= s.FirstTerm {
+			cost += s.ReadingCost(entry)
+		}
+	}
+	return cost > slower*s.Positions()
 }
 
 // countIn returns the postings of some forms in the documents of a list.

@@ -129,11 +129,15 @@ func (st *Stats) labelTerm(term uint32, counts []Spellings, named []string) stri
 	case 1:
 		return all[0].text
 	}
+	words := st.wordsOf(all)
+	if len(words) == 1 {
+		return words[0].commonest.text
+	}
 	for _, count := range counts {
 		named = st.appendNamed(named, count)
 	}
 	var parts []string
-	for _, w := range st.wordsOf(all) {
+	for _, w := range words {
 		if slices.Contains(named, w.headword) {
 			parts = append(parts, w.commonest.text)
 		}
