@@ -235,16 +235,24 @@ func (b *bench) timeQueries(engine, workload string, tasks []driver.Task) []figu
 func (b *bench) measureQueries(engine, workload string, tasks []driver.Task) []figure {
 	ix := b.warmIndex(engine, workload)
 	out, err := "", ix.time.err
+	rounds := 3 // Lucene's program has rounds of its own
+	if engine == lucene {
+		rounds = 1
+	}
 	if err == nil {
-		out, err = b.serve(engine, ix.path, tasks)
+		out, err = b.serve(engine, ix.path, slices.Repeat(tasks, rounds))
 	}
 	figures, answers := make([]figure, len(tasks)), strings.NewReader(out)
-	for i := range figures {
-		f := &figures[i]
-		if f.err = err; err == nil {
-			_, f.err = fmt.Fscan(answers, &f.value, &f.hits)
+	for round := range rounds {
+		for i := range figures {
+			f := figure{counted: true, err: err}
+			if err == nil {
+				_, f.err = fmt.Fscan(answers, &f.value, &f.hits)
+			}
+			if round == 0 || f.err != nil || f.value < figures[i].value {
+				figures[i] = f
+			}
 		}
-		f.counted = true
 	}
 	return figures
 }

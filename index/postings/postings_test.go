@@ -60,7 +60,9 @@ func TestAgainstPlainLists(t *testing.T) {
 			}
 		}
 		slices.Sort(probes)
-		compare(t, p, postings.New(slices.Clone(docs), counts, total), docs, counts, slices.Compact(probes))
+		probes = slices.Compact(probes)
+		compare(t, p, postings.New(slices.Clone(docs), counts, total), docs, counts, probes)
+		compare(t, p, new(postings.Arena).New(docs, counts, total), docs, counts, probes)
 	}
 }
 

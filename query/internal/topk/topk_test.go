@@ -9,7 +9,7 @@ import (
 
 // drawScores returns scores of either sign, many of them equal or too close for a float32.
 func drawScores(r *rand.Rand) []Scored {
-	items := make([]Scored, r.IntN(1500))
+	items := make([]Scored, r.IntN([]int{30, 1500}[r.IntN(2)]))
 	for i, doc := range r.Perm(len(items)) {
 		score := math.Round(r.NormFloat64()*50)/10 + float64(r.IntN(3))*1e-12
 		items[i] = Scored{doc, []float64{score, score, 0, math.Copysign(0, -1), -1e-60}[r.IntN(5)]}
@@ -19,7 +19,7 @@ func drawScores(r *rand.Rand) []Scored {
 
 func TestSelectingEqualsSorting(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 200 {
+	for range 400 {
 		items, k := drawScores(r), []int{0, 1, 10, 200, 1000}[r.IntN(5)]
 		want := slices.SortedFunc(slices.Values(items), CompareScored)
 		if k > 0 {

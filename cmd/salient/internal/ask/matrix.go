@@ -143,8 +143,11 @@ func (m *matrixWriter) widen(a *Answer, x *query.Matrix, r Request) error {
 func (m *matrixWriter) sparse(a *Answer, c *query.Corpus, x *query.Matrix) error {
 	var refs []query.Ref
 	a.Matrix = func(file table.Entries) (docs, terms []string, err error) {
+		docs = make([]string, 0, x.Len)
 		err = each(x.All, func(row query.MatrixRow) error {
-			refs = append(refs, row.Ref)
+			if m.fields.names != nil {
+				refs = append(refs, row.Ref)
+			}
 			docs = append(docs, row.ID)
 			return addWeights(file, len(docs)-1, row)
 		})
