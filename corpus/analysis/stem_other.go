@@ -30,6 +30,13 @@ func stemEnglish(word string) string {
 
 // stemGerman is Snowball's German2, which reads ae, oe and ue as ä, ö and ü.
 func stemGerman(word string) string {
+	if strings.Contains(word, "ae") || strings.Contains(word, "oe") || strings.Contains(word, "ue") {
+		word = withUmlauts(word)
+	}
+	return run(germanstem.Stem, word)
+}
+
+func withUmlauts(word string) string {
 	isVowel := func(r rune) bool { return strings.ContainsRune("aeiouyäöü", r) }
 	letters := []rune(word)
 	out := make([]rune, 0, len(letters))
@@ -48,7 +55,7 @@ func stemGerman(word string) string {
 		out = append(out, r)
 		afterVowel = isVowel(r) && !consonant
 	}
-	return run(germanstem.Stem, string(out))
+	return string(out)
 }
 
 // stemHindi evens out the ways to write one sound, then removes a suffix.
