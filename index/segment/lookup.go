@@ -37,13 +37,18 @@ func (x *Lexicon) Find(key string) uint32 {
 // go in first, so that they lie where they are first looked for.
 func hashSlots(keys *Strings, entries, df []uint32) []uint32 {
 	slots := make([]uint32, keys.Len()*3/2+1)
+	homes := make([]uint32, keys.Len()) // found first, so that slots can be fetched ahead
+	for index := range homes {
+		homes[index] = uint32(home(hashKey(keys.At(index)), len(slots)))
+	}
 	for _, tier := range []struct{ low, high uint32 }{{64, math.MaxUint32}, {4, 63}, {0, 3}} {
 		for index := 1; index < keys.Len(); index++ {
 			entry := entries[index]
 			if df[entry] < tier.low || df[entry] > tier.high {
 				continue
 			}
-			i := home(hashKey(keys.At(index)), len(slots))
+			kernel.Prefetch(slots[homes[min(index+ahead, len(homes)-1)]:][:1])
+			i := int(homes[index])
 			for slots[i] != 0 {
 				i = (i + 1) % len(slots)
 			}
