@@ -23,6 +23,7 @@ func (s *Segment) Fill(b *Bag, doc int) {
 	}
 	start, end := s.Span(doc)
 	stream, seen := s.words.codes.Slice(start, end), b.seen
+	kernel.Prefetch(stream[:min(len(stream), chunk)])
 	forms := kernel.Sized(b.Forms, min(len(stream), len(seen)+1))
 	var n uint32
 	for _, code := range stream { // each code is written, but kept only if it is new
