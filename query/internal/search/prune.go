@@ -42,7 +42,7 @@ type pruner struct {
 
 	// The segment at hand.
 	seg, base  int
-	own        *index.SegmentScorer
+	own        *index.SegmentScorer // its part of scorer
 	cursors    []cursor
 	window     window
 	candidates []uint32  // ascending
