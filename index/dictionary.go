@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -18,10 +19,12 @@ const (
 )
 
 type lazyDictionary struct {
-	price int64 // 0 if there is to be none
-	forms int64 // in all segments
-	spent atomic.Int64
-	get   func() *segment.Dictionary
+	segs   []*segment.Segment
+	forms  int64 // in all segments
+	fits   bool  // within maxDictionary
+	spent  atomic.Int64
+	making sync.Mutex
+	made   atomic.Pointer[segment.Dictionary]
 }
 
 func (d *lazyDictionary) init(segs []*segment.Segment) {
@@ -30,32 +33,37 @@ func (d *lazyDictionary) init(segs []*segment.Segment) {
 		d.forms += int64(s.FormCount())
 		bytes += s.FormBytes()
 	}
-	if bytes <= maxDictionary {
-		d.price = scansPerDictionary * d.forms
-	}
-	d.get = sync.OnceValue(func() *segment.Dictionary { return segment.NewDictionary(segs) })
+	d.segs, d.fits = segs, bytes <= maxDictionary
 }
 
 // insteadOf returns the dictionary, or else notes that the caller will spend so much without it.
-func (d *lazyDictionary) insteadOf(cost int64) *segment.Dictionary {
-	if d.price > 0 && d.spent.Load() >= d.price {
-		return d.get()
+// While one search makes it, the others go on without. If that one is cancelled, the count starts again.
+func (d *lazyDictionary) insteadOf(ctx context.Context, cost int64) *segment.Dictionary {
+	if made := d.made.Load(); made != nil || !d.fits {
+		return made
 	}
-	d.spent.Add(cost)
-	return nil
+	if d.spent.Add(cost)-cost < scansPerDictionary*d.forms || !d.making.TryLock() {
+		return nil
+	}
+	defer d.making.Unlock()
+	d.spent.Store(0)
+	if d.made.Load() == nil {
+		d.made.Store(segment.NewDictionary(ctx, d.segs))
+	}
+	return d.made.Load()
 }
 
 // DictionaryToSearch returns the index's dictionary, or nil if the caller had better scan
 // every form. Use it inside Guard.
 //
 // It is plumbing, not for users.
-func (ix *Index) DictionaryToSearch() *segment.Dictionary {
-	return ix.dictionary.insteadOf(ix.dictionary.forms)
+func (ix *Index) DictionaryToSearch(ctx context.Context) *segment.Dictionary {
+	return ix.dictionary.insteadOf(ctx, ix.dictionary.forms)
 }
 
 // DictionaryToLookUp is DictionaryToSearch, for a caller that wants only one known word.
 //
 // It is plumbing, not for users.
-func (ix *Index) DictionaryToLookUp() *segment.Dictionary {
-	return ix.dictionary.insteadOf(formsPerLookUp * int64(len(ix.segs)))
+func (ix *Index) DictionaryToLookUp(ctx context.Context) *segment.Dictionary {
+	return ix.dictionary.insteadOf(ctx, formsPerLookUp*int64(len(ix.segs)))
 }

@@ -163,7 +163,7 @@ func (p *Pile) place(docs, sums []uint32) (most uint32) {
 	sums = sums[:len(docs)]
 	clear(sums)
 	for i, doc := range p.docs {
-		upToOwn := marked[doc/64] << (^doc % 64)
+		upToOwn := marked[doc/64] << (63 - doc%64) // the bits of later documents fall off
 		rank := int(before[doc/64]) + bits.OnesCount64(upToOwn) - 1
 		docs[rank] = doc
 		sums[rank] += counts[i]

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"sync"
@@ -32,22 +33,33 @@ func (r FormRef) Seg() int { return int(r >> 32) }
 // Form returns the form's number there.
 func (r FormRef) Form() uint32 { return uint32(r) }
 
-// NewDictionary returns the dictionary of some segments.
-func NewDictionary(segs []*Segment) *Dictionary {
+// NewDictionary returns the dictionary of some segments, or nil if it is cancelled.
+func NewDictionary(ctx context.Context, segs []*Segment) *Dictionary {
 	d := new(Dictionary)
 	d.words.reset()
 	var mu sync.Mutex
-	wordsOfForms := parallel.Map(len(segs), func(seg int) []uint32 {
-		words := segs[seg].normalizeForms()
+	number := func(ids []uint32, words []string) []uint32 {
 		mu.Lock()
 		defer mu.Unlock()
-		d.words.grow(words.len())
-		ids := make([]uint32, words.len())
-		for i := range ids {
-			ids[i] = d.words.intern(words.at(uint32(i)))
+		d.words.prefetch(words)
+		for _, word := range words {
+			ids = append(ids, d.words.intern(word))
+		}
+		return ids
+	}
+	wordsOfForms := parallel.Map(len(segs), func(seg int) (ids []uint32) {
+		ids = make([]uint32, 0, segs[seg].FormCount())
+		for words := range segs[seg].wordBatches() {
+			if ctx.Err() != nil {
+				break
+			}
+			ids = number(ids, words)
 		}
 		return ids
 	})
+	if ctx.Err() != nil {
+		return nil
+	}
 	d.groupForms(wordsOfForms)
 	d.shapes = make([]shape, d.words.len())
 	for id := range d.shapes {
@@ -58,12 +70,22 @@ func NewDictionary(segs []*Segment) *Dictionary {
 	return d
 }
 
-// normalizeForms returns the word of each form, from FirstForm on.
-func (s *Segment) normalizeForms() (words stringList) {
-	for _, form := range s.EachForm() {
-		words.add(s.analyzer.Normalize(form))
+// wordBatches yields the word of each form from FirstForm on, a few at a time.
+func (s *Segment) wordBatches() iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		words := make([]string, 0, 256)
+		for _, form := range s.EachForm() {
+			words = append(words, s.analyzer.Normalize(form))
+			if len(words) < cap(words) {
+				continue
+			}
+			if !yield(words) {
+				return
+			}
+			words = words[:0]
+		}
+		yield(words)
 	}
-	return words
 }
 
 // groupForms is a counting sort of all forms by their words.
@@ -84,8 +106,8 @@ func (d *Dictionary) groupForms(wordsOfForms [][]uint32) {
 	}
 }
 
-// Phrased returns, in order, the forms whose Word is the given one.
-func (d *Dictionary) Phrased(word string) (forms []FormRef) {
+// FormsOfWord returns, in order, the forms whose Word is the given one.
+func (d *Dictionary) FormsOfWord(word string) (forms []FormRef) {
 	for _, spelled := range [...]string{word, word + "'s"} {
 		if id, ok := d.words.find(spelled); ok && TrimPossessive(spelled) == word {
 			forms = append(forms, d.formsOf(id)...)

@@ -54,8 +54,9 @@ func (s *FormSet) Has(form uint32) bool {
 		return false
 	}
 	i := form - s.Forms[0]
-	// Whether a form lies in the range cannot be predicted, so that takes no branch.
-	word := (i/64 + 1) & -kernel.One(int(i/64) < len(s.bits)-1)
+	// Whether a form lies in the range cannot be predicted, so one outside reads word 0, with no branch.
+	inRange := kernel.One(int(i/64) < len(s.bits)-1)
+	word := (i/64 + 1) * inRange
 	return s.bits[word]>>(i%64)&1 != 0
 }
 

@@ -79,7 +79,8 @@ func (s *Segment) listPositions() *PositionList {
 			next[form] += listed[form]
 		}
 	})
-	// One or two steps for the mean document keep the table small, and few steps have two starts.
+	// A step is half to all of the mean document. So the table is small, and yet a position
+	// nearly always lies in the document that it gives or in the next.
 	l.docShift = uint(bits.Len(uint(s.Positions() / max(s.Docs(), 1) / 2)))
 	starts, doc := s.Starts(), uint32(0)
 	for position := 0; position < s.Positions(); position += 1 << l.docShift {

@@ -33,7 +33,7 @@ type binding struct {
 	loose bool
 	run   bool // it is a run of characters, whose pattern is made when it is first needed
 
-	entry    uint32            // of a term, or of the term that has the same list
+	entry    uint32            // whose stored list this is, so that its best hits serve; or 0
 	best     *index.Best       // the term's best hits, if they are stored
 	patterns []pattern         // of a phrase, of the rarest word of near, or of a term's forms
 	near     []segment.FormSet // of words that must be near each other

@@ -122,7 +122,10 @@ type Locator struct {
 }
 
 func (oc *Occurrences) newLocator(ctx context.Context) *Locator {
-	l := &Locator{ix: oc.searcher.ix, clauses: oc.clauses}
+	l := &Locator{ix: oc.searcher.ix, clauses: slices.Clone(oc.clauses)}
+	for i := range l.clauses { // a finder makes some patterns on first use, and keeps them in the bindings
+		l.clauses[i].in = slices.Clone(l.clauses[i].in)
+	}
 	l.finder.open(ctx, l.ix.Segments(), nil)
 	if oc.company != nil {
 		l.companion, l.window = oc.company.other.newLocator(ctx), oc.company.window

@@ -42,9 +42,13 @@ func (p *Plan) matchers(c *clause) [][]matcher {
 	for i, phrase := range c.Phrases {
 		phrases[i] = make([]matcher, len(phrase))
 		for j := range phrase {
+			if first := slices.Index(phrase, phrase[j]); first < j { // a repeated word is searched for once
+				phrases[i][j] = phrases[i][first]
+				continue
+			}
 			phrases[i][j] = p.searcher.newMatcher(p.ctx, &phrase[j])
 			if phrase[j].Match == syntax.Fuzzy {
-				c.fuzzy = append(c.fuzzy, phrases[i][j].forms...)
+				c.fuzzy = append(c.fuzzy, phrases[i][j].search()...)
 			}
 		}
 	}
@@ -75,7 +79,8 @@ func (p *Plan) bindPhrases(c *clause, seg int, phrases [][]matcher) {
 		b.addPattern(phrase, words, c.Near >= 0)
 		if list, ok := p.byPositions(s, words, c.Near); ok {
 			bounded = append(bounded, list)
-			exact = exact && b.patterns[len(b.patterns)-1].tight == nil
+			// Two readings may find the same broken word, which then must not count twice.
+			exact = exact && len(b.patterns) == 1 && b.patterns[0].tight == nil
 			continue
 		}
 		exact = false

@@ -70,7 +70,8 @@ type listedWord struct{ index, count int }
 // unlisted is the count of a word that the list lacks.
 const unlisted = math.MaxInt32
 
-// siftsSooner reports whether some positions are sifted by the word's sooner than the stream is read beside them.
+// siftsSooner reports whether searching the word's positions is quicker than reading the stream
+// beside so many others.
 func (w listedWord) siftsSooner(forms, positions int) bool {
 	return w.count != unlisted && forms*(positions+visitCost/2)+w.count/skippedPerStep < visitCost*positions
 }

@@ -30,7 +30,7 @@ func (s *Searcher) regexpForms(ctx context.Context, text string) []segment.FormR
 	// Normalising may change letters outside ASCII, so for those each form is also tried as people see it.
 	accented := utf8.RuneCountInString(expression) < len(expression)
 	if !accented {
-		if d := s.ix.DictionaryToSearch(); d != nil {
+		if d := s.ix.DictionaryToSearch(ctx); d != nil {
 			return formsThatFit(ctx, d.Fitting([]string{prefix}), fits)
 		}
 	}

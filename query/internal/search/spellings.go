@@ -22,7 +22,7 @@ const wordsPerCheck = 1024
 
 func (s *Searcher) wildcardForms(ctx context.Context, wildcard string) []segment.FormRef {
 	fits := func(word string) bool { return spelling.MatchGlob(wildcard, word) }
-	if d := s.ix.DictionaryToSearch(); d != nil {
+	if d := s.ix.DictionaryToSearch(ctx); d != nil {
 		return formsThatFit(ctx, d.Fitting(syntax.Pieces(wildcard)), fits)
 	}
 	first := wildcard[0]
@@ -40,7 +40,7 @@ func (s *Searcher) fuzzyForms(ctx context.Context, word string, edits int) []seg
 	fits := func(other string) bool {
 		return other == word || edits > 0 && spelling.Edits(want, other, edits) <= edits
 	}
-	if d := s.ix.DictionaryToSearch(); d != nil {
+	if d := s.ix.DictionaryToSearch(ctx); d != nil {
 		return formsThatFit(ctx, d.Near(word, edits), fits)
 	}
 	mayFit := segment.MayBeNear(word, edits)

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/salient-search/salient/corpus/analysis"
 	"github.com/salient-search/salient/index/segment"
@@ -12,9 +13,11 @@ import (
 // A matcher finds the forms that one word of a phrase stands for.
 type matcher struct {
 	*syntax.Word
-	// Either its forms are known, or else the keys of the entries that they belong to.
+	// It has one of these three. A search is put off, as the rest of the phrase may make it needless.
 	forms  []segment.FormRef
-	keys   []string
+	search func() []segment.FormRef
+	keys   []string // of the entries that its forms belong to
+
 	allows func(form string) bool // if not nil, a further condition on its forms
 }
 
@@ -28,19 +31,19 @@ func (s *Searcher) newMatcher(ctx context.Context, w *syntax.Word) matcher {
 	}
 	switch w.Match {
 	case syntax.Exact:
-		if d := s.ix.DictionaryToLookUp(); d != nil {
-			m.forms = d.Phrased(w.Text)
+		if d := s.ix.DictionaryToLookUp(ctx); d != nil {
+			m.forms = d.FormsOfWord(w.Text)
 		} else {
 			m.keys = slices.Compact([]string{s.keyOf(w.Text), s.keyOf(w.Text + "'s")})
 		}
 	case syntax.Inflected:
 		m.keys = []string{w.Key}
 	case syntax.Wildcard:
-		m.forms = s.wildcardForms(ctx, w.Text)
+		m.search = sync.OnceValue(func() []segment.FormRef { return s.wildcardForms(ctx, w.Text) })
 	case syntax.Regexp:
-		m.forms = s.regexpForms(ctx, w.Text)
+		m.search = sync.OnceValue(func() []segment.FormRef { return s.regexpForms(ctx, w.Text) })
 	case syntax.Fuzzy:
-		m.forms = s.fuzzyForms(ctx, w.Text, w.Edits)
+		m.search = sync.OnceValue(func() []segment.FormRef { return s.fuzzyForms(ctx, w.Text, w.Edits) })
 	}
 	return m
 }
@@ -71,6 +74,9 @@ func (m *matcher) in(s *segment.Segment, seg int) match {
 }
 
 func (m *matcher) formsIn(s *segment.Segment, seg int) (forms []uint32) {
+	if m.search != nil {
+		m.forms = m.search()
+	}
 	if m.keys == nil {
 		start, _ := slices.BinarySearch(m.forms, segment.RefTo(seg, 0))
 		end, _ := slices.BinarySearch(m.forms, segment.RefTo(seg+1, 0))

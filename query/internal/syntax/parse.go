@@ -167,10 +167,11 @@ func (it *item) takeChunk(text string, a *analysis.Analyzer) (rest string) {
 	return text[end:]
 }
 
-// mayEndChunk rules out most letters and digits at once: those of Latin, Greek and
-// Cyrillic, and Han characters.
+// mayEndChunk rules out most letters and digits at once. It passes the three ranges that
+// hold all the spaces, brackets and quotation marks.
 func mayEndChunk(r rune) bool {
-	return r <= ')' || r >= utf8.RuneSelf && r <= '»' || r >= 0x1680 && r <= 0x3000
+	const oghamSpace, ideographicSpace = '\u1680', '\u3000'
+	return r <= ')' || utf8.RuneSelf <= r && r <= '»' || oghamSpace <= r && r <= ideographicSpace
 }
 
 // opensQuote reports whether a quotation starts right after punctuation, as in

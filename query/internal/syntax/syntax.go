@@ -223,7 +223,7 @@ func (p *Parser) Parse(text string, a *analysis.Analyzer, o Options) (q *Query, 
 	return q, err
 }
 
-// Reset forgets the last query, and all that it refers to.
+// Reset forgets the last query, whose terms may point into an index that is about to be closed.
 func (p *Parser) Reset() {
 	clear(p.items)
 	p.builder.Options, p.builder.a = Options{}, nil
