@@ -44,6 +44,10 @@ type job struct {
 
 func main() {
 	log.SetFlags(log.Ltime)
+	// Build salient as it is released. Linking to the C library would add a millisecond to each command.
+	if err := os.Setenv("CGO_ENABLED", "0"); err != nil {
+		log.Fatal(err)
+	}
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}

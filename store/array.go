@@ -37,7 +37,7 @@ func (a *Array[T]) At(i int) T { return a.Slice(i, i+1)[0] }
 func (a *Array[T]) All() []T { return a.Slice(0, len(a.data)) }
 
 // Cold reports whether the array's file has kept a reader waiting for the disk.
-func (a *Array[T]) Cold() bool { return a.blob != nil && a.blob.cold.Load() }
+func (a *Array[T]) Cold() bool { return a.blob != nil && a.blob.disk.isCold() }
 
 // Expect says that the elements from i up to j will soon be read. If the file is cold,
 // it asks the disk for them without waiting. Pages that are asked for together come

@@ -39,18 +39,18 @@ type Blob struct {
 	value []byte
 	seen  []atomic.Uint64 // a bit for each block that has been checked
 	waits atomic.Int64    // how many reads have had to wait for the disk
-	cold  *atomic.Bool    // the file's: see Array.Expect
+	disk  *disk           // the file's
 	next  *Blob           // the next piece, or nil
 
 	sumsExpected atomic.Bool
 }
 
-func newBlob(ref Ref, value []byte, cold *atomic.Bool) *Blob {
+func newBlob(ref Ref, value []byte, d *disk) *Blob {
 	rightSize := ref.Blocks >= 1 && ref.Blocks <= len(value) && len(value) == ref.Blocks*(blockSize+4)
 	if !rightSize || uintptr(unsafe.Pointer(&value[0]))%8 != 0 {
 		Damaged("blob %d has the wrong size or place", ref.Key)
 	}
-	return &Blob{ref: ref, value: value, cold: cold, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
+	return &Blob{ref: ref, value: value, disk: d, seen: make([]atomic.Uint64, (ref.Blocks+63)/64)}
 }
 
 // padding returns the zeros that bring n bytes to a multiple of size.
@@ -137,36 +137,5 @@ func (b *Blob) verify(first, last int) {
 			Damaged("block %d of blob %d fails its checksum", i, b.ref.Key)
 		}
 		seen.Or(bit)
-	}
-}
-
-// expect asks the disk for some blocks without waiting, if the file is cold. A block lies on
-// two pages, and its checksum on a third, which would otherwise come one after another.
-func (b *Blob) expect(first, last int) {
-	if !b.cold.Load() {
-		return
-	}
-	prefetch(b.value[first*blockSize : (last+1)*blockSize])
-	if !b.sumsExpected.Swap(true) {
-		prefetch(b.value[b.ref.Blocks*blockSize:])
-	}
-}
-
-// noteWait reads the whole blob ahead once many of its blocks have had to come
-// from the disk one by one. By then, reading them all in order would have been
-// as quick. With a cold cache this makes phrases and concordances four times faster.
-func (b *Blob) noteWait(start time.Time) {
-	const (
-		fromDisk = 20 * time.Microsecond // a read from memory is quicker than this
-		// One block read at random costs as much as this many read in order.
-		seekCost = 32
-	)
-	if time.Since(start) <= fromDisk {
-		return
-	}
-	b.cold.Store(true)
-	waits := b.waits.Add(1)
-	if waits == int64(16+b.ref.Blocks/seekCost) {
-		prefetch(b.value)
 	}
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"sync/atomic"
 	"testing"
 )
 
@@ -16,7 +15,7 @@ func BeforeStep(t *testing.T, fn func() error) {
 // BlobOf returns a blob of the given bytes, with valid checksums.
 func BlobOf(data []byte) *Blob {
 	value, ref := seal(append(make([]byte, 0, 2*len(data)+2*blockSize), data...))
-	return newBlob(ref, value, new(atomic.Bool))
+	return newBlob(ref, value, new(disk))
 }
 
 // Encode returns the bytes of the arrays that bind lists.

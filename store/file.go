@@ -56,7 +56,7 @@ type File struct {
 	manifest []byte
 	users    atomic.Int64 // calls inside Guard, and one more until Close
 	closed   atomic.Bool
-	cold     atomic.Bool // some block has had to come from the disk
+	disk     disk
 }
 
 // Open opens the file at path for reading. The error wraps fs.ErrNotExist,
@@ -165,7 +165,7 @@ func (f *File) Size() int64 { return f.size }
 // Blob returns the blob that ref names. Call it inside Guard, from one
 // goroutine at a time.
 func (f *File) Blob(ref Ref) *Blob {
-	b := newBlob(ref, f.value(ref), &f.cold)
+	b := newBlob(ref, f.value(ref), &f.disk)
 	if next, ok := b.nextRef(); ok {
 		b.next = f.Blob(next)
 	}

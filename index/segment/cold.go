@@ -5,7 +5,7 @@ import "iter"
 // The first search of the day reads a few hundred pages from the disk. This file asks
 // for them in a few batches, and not one at a time.
 
-// coldSearches is how many searches count as the first. One slow read marks a file as
+// coldSearches is how many searches count as the first. A file that was cold counts as
 // cold for good, and asking for pages that are already there takes a third of a search.
 const coldSearches = 16
 
