@@ -85,6 +85,20 @@ func Prefetch(segs []*Segment, keys []string, guesses []uint32) {
 	}
 }
 
+// PrefetchEntries starts to fetch what FormsOf and Postings will read for some entries.
+func (s *Segment) PrefetchEntries(entries []uint32) {
+	if !s.inverted.Load() {
+		return
+	}
+	lists, ranges := s.lists(), s.ranges.Unchecked()
+	for _, entry := range entries {
+		lists.prefetch(entry)
+		if int(entry) < len(ranges) {
+			kernel.Prefetch(ranges[entry:][:1])
+		}
+	}
+}
+
 // prefetch starts to fetch string i. Nothing is checked, so i may be any number.
 func (s *Strings) prefetch(i uint32) {
 	starts, data := s.starts.Unchecked(), s.bytes.Unchecked()

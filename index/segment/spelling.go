@@ -3,8 +3,11 @@ package segment
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/salient-search/salient/index/kernel"
 )
 
 // This file searches a Dictionary for wildcards and fuzzy words.
@@ -107,23 +110,20 @@ func startOf(word string) (start uint32, ok bool) {
 	return start, n == 3
 }
 
-// Fitting yields each word that may be the given pieces with anything between them.
+// Fitting yields at least each word that is the given pieces with anything between them.
 func (d *Dictionary) Fitting(pieces []string) Words {
-	return func(yield func(string, []FormRef) bool) {
-		table, want := d.byStart(), shapeOf(strings.Join(pieces, ""))
-		candidates := table.words
-		if start, ok := startOf(pieces[0]); ok {
-			candidates = table.at(start)
-		}
-		for _, c := range candidates {
-			if c.shape.lacks(want) > 0 {
-				continue
-			}
-			if word := d.words.at(c.id); strings.HasPrefix(word, pieces[0]) && !yield(word, d.formsOf(c.id)) {
-				return
-			}
+	table, want := d.byStart(), shapeOf(strings.Join(pieces, ""))
+	candidates := table.words
+	if start, ok := startOf(pieces[0]); ok {
+		candidates = table.at(start)
+	}
+	ids := make([]uint32, 0, min(len(candidates), 256))
+	for _, c := range candidates {
+		if c.shape.lacks(want) == 0 {
+			ids = append(ids, c.id)
 		}
 	}
+	return d.each(ids)
 }
 
 // MayBeNear returns a quick test that passes every word within some edits of word, and few others.
@@ -134,22 +134,38 @@ func MayBeNear(word string, edits int) func(other string) bool {
 
 // Near yields each word that passes that test.
 func (d *Dictionary) Near(word string, edits int) Words {
-	return func(yield func(string, []FormRef) bool) {
-		want := shapeOf(word)
-		if edits > 1 {
-			for id, shape := range d.shapes {
-				if shape.mayBeNear(want, edits) && !yield(d.words.at(uint32(id)), d.formsOf(uint32(id))) {
-					return
-				}
+	want, ids := shapeOf(word), make([]uint32, 0, 128)
+	if edits > 1 {
+		for id, shape := range d.shapes {
+			if shape.mayBeNear(want, edits) {
+				ids = append(ids, uint32(id))
 			}
-			return
 		}
-		// One edit gives only some 150 sets of letters, so those are looked up.
-		table := d.byLetters()
-		for letters := range oneEditFrom(want.letterSet()) {
-			for _, c := range table.at(letters) {
-				passes := c.shape.letterSet() == letters && c.shape.mayBeNear(want, edits)
-				if passes && !yield(d.words.at(c.id), d.formsOf(c.id)) {
+		return d.each(ids)
+	}
+	// One edit gives only some 150 sets of letters, so those are looked up.
+	table := d.byLetters()
+	for letters := range oneEditFrom(want.letterSet()) {
+		for _, c := range table.at(letters) {
+			if c.shape.letterSet() == letters && c.shape.mayBeNear(want, edits) {
+				ids = append(ids, c.id)
+			}
+		}
+	}
+	return d.each(ids)
+}
+
+// each yields the words with some numbers. It fetches them a batch at a time, so that the
+// waits for memory overlap.
+func (d *Dictionary) each(ids []uint32) Words {
+	return func(yield func(string, []FormRef) bool) {
+		for batch := range slices.Chunk(ids, 32) {
+			for _, id := range batch {
+				kernel.Prefetch(d.words.bytes[d.words.starts[id]:][:1])
+				kernel.Prefetch(d.formsOf(id)[:1])
+			}
+			for _, id := range batch {
+				if !yield(d.words.at(id), d.formsOf(id)) {
 					return
 				}
 			}

@@ -173,6 +173,7 @@ const fewDropped = 8
 func (p *Plan) countForms(s *segment.Segment, word match) (list postings.List, term uint32) {
 	var scattered []uint32 // forms to be found in one scan of the stream
 	var room [16]uint32
+	s.PrefetchEntries(word.entries)
 	pile, listed := &p.lists.pile, s.PositionList()
 	scans := listed == nil && scansSooner(s, word.entries)
 	for i, entry := range word.entries {
