@@ -6,7 +6,8 @@ import (
 )
 
 // This file is the fast path of every word rule, for ASCII and the common letters of
-// the Latin and Cyrillic alphabets. A loop over bytes is slow because the processor cannot predict where each word ends.
+// the Latin and Cyrillic alphabets. A loop over bytes is slow because the processor
+// cannot predict where each word ends.
 // So 64 bytes at a time are turned into bit masks, one bit a byte, and words
 // start and end where the mask of letters and digits changes. The fast path
 // stops at the first byte that it cannot decide, such as an apostrophe between

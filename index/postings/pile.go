@@ -134,8 +134,8 @@ func (p *Pile) sumBySorting(a *Arena, total int) List {
 }
 
 // sumByRank sets a bit for each document. The bits before that one then give its place
-// in the answer. No step has a branch for the processor to guess, which makes this three
-// times as quick as reading the bits in order.
+// in the answer. No step has a branch for the processor to guess, which makes this about
+// twice as quick as reading the bits in order.
 func (p *Pile) sumByRank(a *Arena, total int) List {
 	p.marked = kernel.Sized(p.marked, (total+63)/64)
 	p.before = kernel.Sized(p.before, len(p.marked))

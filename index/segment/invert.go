@@ -47,7 +47,6 @@ func (v *inverter) invert(s *Segment) *postingLists {
 		}
 		start = end
 	}
-	out.bytes = append(out.bytes, make([]byte, postings.Padding)...)
 	return newPostingLists(&out)
 }
 

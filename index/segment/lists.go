@@ -24,7 +24,9 @@ type listGroup struct {
 	wide  uint32 // if not 0, where the group's offsets end in postingLists.wide
 }
 
+// newPostingLists takes some encoded lists over, and adds the padding that must follow the last.
 func newPostingLists(all *stringList) *postingLists {
+	all.bytes = append(all.bytes, make([]byte, postings.Padding)...)
 	groups := make([]listGroup, 0, len(all.starts)/groupLen+1)
 	offsets := make([]uint16, len(all.starts))
 	var wide []uint32

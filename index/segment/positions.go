@@ -28,7 +28,7 @@ type PositionList struct {
 	lists     func() *postingLists
 }
 
-// ahead is how many positions have their words on the way from memory, while one is being read.
+// ahead is how many reads are on their way from memory, while a loop uses an earlier one.
 const ahead = 8
 
 // PositionList returns the segment's list, or nil if it is not yet worth making.
@@ -146,7 +146,6 @@ func (l *PositionList) invert() *postingLists {
 		}
 		all.end()
 	}
-	all.bytes = append(all.bytes, make([]byte, postings.Padding)...)
 	return newPostingLists(&all)
 }
 

@@ -91,16 +91,19 @@ func (r *Ranker) Set(s string) error { return choose(r, "ranker", s, rankers...)
 var rankers = []Ranker{BM25, Cosine, Match, Meaning}
 
 // Validate reports a ranker that does not exist.
-func (r Ranker) Validate() error {
-	if r == "" || slices.Contains(rankers, r) { // with nothing allocated, as every search asks
-		return nil
-	}
-	return new(Ranker).Set(string(r))
-}
+func (r Ranker) Validate() error { return checkChoice("ranker", string(r), rankers) }
 
 func choose[T ~string](to *T, what, name string, valid ...T) error {
+	if err := checkChoice(what, name, valid); err != nil {
+		return err
+	}
+	*to = T(name)
+	return nil
+}
+
+// checkChoice allocates nothing for a valid name, as every search checks its ranker.
+func checkChoice[T ~string](what, name string, valid []T) error {
 	if name == "" || slices.Contains(valid, T(name)) {
-		*to = T(name)
 		return nil
 	}
 	names := make([]string, len(valid))

@@ -74,17 +74,11 @@ func (m *matcher) in(s *segment.Segment, seg int) match {
 }
 
 func (m *matcher) formsIn(s *segment.Segment, seg int) (forms []uint32) {
-	if m.search != nil {
-		m.forms = m.search()
-	}
-	if m.keys == nil {
-		start, _ := slices.BinarySearch(m.forms, segment.RefTo(seg, 0))
-		end, _ := slices.BinarySearch(m.forms, segment.RefTo(seg+1, 0))
-		forms = make([]uint32, end-start)
-		for i, ref := range m.forms[start:end] {
-			forms[i] = ref.Form()
-		}
-		return forms
+	switch {
+	case m.search != nil:
+		return formsOfSegment(m.search(), seg)
+	case m.keys == nil:
+		return formsOfSegment(m.forms, seg)
 	}
 	for _, key := range m.keys {
 		if entry := s.Find(key); entry != 0 {
@@ -93,6 +87,17 @@ func (m *matcher) formsIn(s *segment.Segment, seg int) (forms []uint32) {
 	}
 	if m.Match == syntax.Exact { // and not the other words with its stem
 		forms = slices.DeleteFunc(forms, func(form uint32) bool { return s.Word(form) != m.Text })
+	}
+	return forms
+}
+
+// formsOfSegment returns those of some sorted forms that are one segment's.
+func formsOfSegment(refs []segment.FormRef, seg int) []uint32 {
+	start, _ := slices.BinarySearch(refs, segment.RefTo(seg, 0))
+	end, _ := slices.BinarySearch(refs, segment.RefTo(seg+1, 0))
+	forms := make([]uint32, end-start)
+	for i, ref := range refs[start:end] {
+		forms[i] = ref.Form()
 	}
 	return forms
 }
